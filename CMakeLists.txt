@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(Shingle VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Overlaps MPI communication with the loops around it")
+
+option(SHINGLE_COMPILER "Build the rewriter and the plugin, which need Clang" ON)
+option(SHINGLE_TESTS "Build the tests" ON)
+option(SHINGLE_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(ShingleBuild)
+include(ShingleDependencies)
+
+shingle_add_subdirectories(lib)
+shingle_add_subdirectories(tools)
+if(SHINGLE_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

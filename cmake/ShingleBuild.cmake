@@ -1,0 +1,26 @@
+# Settings and helpers that every part of the build shares.
+include(GNUInstallDirs)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${SHINGLE_WERROR}>:-Werror>)
+add_compile_definitions(SHINGLE_VERSION="${PROJECT_VERSION}")
+include_directories("${PROJECT_SOURCE_DIR}/include")
+
+# Adds each folder under `parent` that has a CMakeLists.txt.
+function(shingle_add_subdirectories parent)
+  file(GLOB lists CONFIGURE_DEPENDS "${parent}/*/CMakeLists.txt")
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory("${folder}")
+  endforeach()
+endfunction()

@@ -1,0 +1,75 @@
+/// \file
+/// The way into the compiler. One action takes a translation unit through
+///
+///   source -> Frontend -> Model -> Rewrite -> text and diagnostics
+///
+/// and the rewriter, the compiler prefix and the plugin are shells around it.
+#ifndef SHINGLE_REWRITE_ACTION_H
+#define SHINGLE_REWRITE_ACTION_H
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class FrontendAction;
+} // namespace clang
+
+namespace shingle {
+
+enum class EmitKind {
+  Runtime, ///< Calls into libshingle.
+  Plain    ///< Explicit MPI calls, and no library.
+};
+
+struct RewriteOptions {
+  EmitKind Emit = EmitKind::Runtime;
+  /// Makes each refusal an error.
+  bool Strict = false;
+  /// Remarks on each rewritten site.
+  bool Remarks = false;
+  /// Lists the unmarked candidates, as remarks and in the result, and rewrites
+  /// nothing.
+  bool Suggest = false;
+  /// Opens each rewritten file with a `#line` that names the original.
+  bool NameOriginal = true;
+  /// Declares the runtime; goes in at file scope, ahead of a file's first edit.
+  std::string Prelude = "#include <shingle/shingle.h>\n";
+  /// Gives the text of the tuning file to bake into a site, or none if empty.
+  std::function<std::string(const std::string &SiteName)> BakedTuning;
+};
+
+struct RewrittenFile {
+  /// As the preprocessor named it.
+  std::string Path;
+  std::string Text;
+  bool IsMain = false;
+};
+
+/// An unmarked MPI call with a loop beside it.
+struct Suggestion {
+  std::string File;
+  unsigned CallLine = 0;
+  /// The line above which the pragma goes.
+  unsigned PragmaLine = 0;
+  std::string Operation;
+  /// The pragma to write, or empty if there is a reason against.
+  std::string Pragma;
+  std::string Reason;
+};
+
+struct RewriteResult {
+  /// The files that changed; none after an error.
+  std::vector<RewrittenFile> Files;
+  std::vector<Suggestion> Suggestions;
+};
+
+/// Verdicts go to the compiler instance's diagnostics. Both arguments must
+/// outlive the action.
+std::unique_ptr<clang::FrontendAction>
+createRewriteAction(const RewriteOptions &Options, RewriteResult &Result);
+
+} // namespace shingle
+
+#endif
