@@ -11,8 +11,8 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+set(SHINGLE_CLANG_VERSION 19 CACHE STRING "Major version of Clang to build on")
 if(SHINGLE_COMPILER)
-  set(SHINGLE_CLANG_VERSION 19 CACHE STRING "Major version of Clang to build on")
   find_package(Clang REQUIRED CONFIG
                HINTS "/usr/lib/llvm-${SHINGLE_CLANG_VERSION}/lib/cmake/clang")
   add_library(ShingleClang INTERFACE)

@@ -11,3 +11,32 @@ function(shingle_unit_test name)
 endfunction()
 
 shingle_add_subdirectories(unit)
+
+find_package(Python3 3.9 REQUIRED)
+find_program(SHINGLE_FILECHECK FileCheck REQUIRED
+             HINTS "/usr/lib/llvm-${SHINGLE_CLANG_VERSION}/bin" ${LLVM_TOOLS_BINARY_DIR})
+cmake_path(GET SHINGLE_FILECHECK PARENT_PATH llvm_bin)
+find_file(SHINGLE_LIT lit.py REQUIRED HINTS "${llvm_bin}/../build/utils/lit")
+cmake_path(GET SHINGLE_LIT PARENT_PATH lit_folder)
+string(COMPARE NOTEQUAL "${Clang_FOUND}" "" has_compiler)
+
+# Only these go on the tests' PATH: the folder also holds compilers and linkers.
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+foreach(tool FileCheck count not split-file)
+  file(CREATE_LINK "${llvm_bin}/${tool}" "${CMAKE_CURRENT_BINARY_DIR}/bin/${tool}" SYMBOLIC)
+endforeach()
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(support/shingle-lit.in "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/shingle-lit" @ONLY)
+
+foreach(preload polite synchronous)
+  add_library(${preload} MODULE support/${preload}.c)
+  target_compile_definitions(${preload} PRIVATE _GNU_SOURCE)
+  target_include_directories(${preload} SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+  target_link_libraries(${preload} PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(${preload} PROPERTIES
+                        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+endforeach()
+add_custom_target(test-support DEPENDS polite synchronous)
+
+add_test(NAME lit COMMAND "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/shingle-lit" -sv
+                          "${CMAKE_CURRENT_SOURCE_DIR}")

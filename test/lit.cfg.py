@@ -1,0 +1,104 @@
+"""Configures lit. Run some tests with `build/bin/shingle-lit -v test/Runtime`.
+
+A test is a .c, .cpp or .test file outside any folder named Inputs. Its RUN lines are bash, with
+pipefail. Shingle's programs, FileCheck, not, count and split-file are on PATH. Besides lit's own
+%s (the test), %S (its folder) and %t (a scratch name), there are:
+
+  %mpicc, %mpicxx   the build's MPI compilers
+  %mpiexec          its launcher, with a time limit; idle ranks yield, so they may outnumber cores
+  %mpiexec_sync     the same with synchronous sends, which exposes any reliance on buffering
+  %shingle_cflags   finds shingle.h
+  %shingle_libs     links the build's libshingle
+  %mpi_cflags       finds mpi.h, for compilers other than %mpicc
+  %clang, %clangxx  the Clang that Shingle is built on
+  %gcc, %gxx        GCC
+  %plugin           the path of the Clang plugin
+  %root, %build     the source tree and the build tree
+  %cmake, %python, %version
+
+  %openmpi_cc, %openmpi_cxx, %openmpi_exec   Open MPI, whichever MPI the build uses
+
+Features for REQUIRES lines:
+
+  compiler   the rewriter and the plugin are built
+  throttle   shingle-throttle can work on this machine
+  openmpi    Open MPI is installed
+  slow       lit was given --param slow
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+
+# lit provides these two.
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+source, build, llvm = Path(config.source_dir), Path(config.build_dir), Path(config.llvm_bin)
+
+config.name = "Shingle"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs", "cases", "support", "unit"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(build / "test")
+
+config.environment.update(
+    PATH=os.pathsep.join([str(build / "bin"), str(build / "test/bin"), os.environ["PATH"]]),
+    OMP_WAIT_POLICY="passive",
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_btl="self,vader",
+    OMPI_MCA_mpi_yield_when_idle="1",
+    OMPI_MCA_oob_tcp_if_include="lo",
+    OMPI_MCA_pml="ob1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+)
+
+launch = source / "test/support/launch"
+polite, synchronous = build / "test/libpolite.so", build / "test/libsynchronous.so"
+commands: dict[str, list[Any]] = {
+    "mpicc": [config.mpicc],
+    "mpicxx": [config.mpicxx],
+    "mpiexec": [launch, polite, config.mpiexec],
+    "mpiexec_sync": [launch, f"{polite}:{synchronous}", config.mpiexec],
+    "shingle_cflags": [f"-I{source}/include"],
+    "shingle_libs": [f"-L{build}/lib", f"-Wl,-rpath,{build}/lib", "-lshingle"],
+    "mpi_cflags": [f"-isystem{folder}" for folder in config.mpi_includes],
+    "clang": [llvm / "clang"],
+    "clangxx": [llvm / "clang++"],
+    "gcc": ["gcc"],
+    "gxx": ["g++"],
+    "plugin": [build / "lib/libShinglePlugin.so"],
+    "root": [source],
+    "build": [build],
+    "cmake": [config.cmake],
+    "python": [sys.executable],
+    "version": [config.version],
+    "openmpi_cc": ["mpicc.openmpi"],
+    "openmpi_cxx": ["mpicxx.openmpi"],
+    "openmpi_exec": [launch, polite, "mpiexec.openmpi"],
+}
+for name, words in commands.items():
+    config.substitutions.append((rf"%{name}\b", shlex.join(map(str, words))))
+
+
+def can_throttle() -> bool:
+    throttle = build / "bin/shingle-throttle"
+    command = [str(throttle), "--rate", "1gbit", "--", "true"]
+    return throttle.exists() and subprocess.run(command, capture_output=True).returncode == 0
+
+
+features = {
+    "compiler": config.has_compiler,
+    "throttle": can_throttle(),
+    "openmpi": shutil.which("mpicc.openmpi") and shutil.which("mpiexec.openmpi"),
+    "slow": "slow" in lit_config.params,
+}
+config.available_features.update(name for name, present in features.items() if present)
