@@ -1,0 +1,58 @@
+// Reads and writes whole files. Failures throw an Error that names the file.
+#ifndef SHINGLE_SUPPORT_FILES_H
+#define SHINGLE_SUPPORT_FILES_H
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace shingle {
+
+/// Refuses a file of more than \p Limit bytes.
+std::string readFile(const std::filesystem::path &Path,
+                     size_t Limit = size_t{1} << 30);
+
+/// Leaves the old content or the new, whenever the process or machine dies.
+void writeFileAtomically(const std::filesystem::path &Path,
+                         std::string_view Content);
+
+/// Appends in one write, which is on the disk by the time this returns.
+void appendToFile(const std::filesystem::path &Path, std::string_view Content);
+
+/// Creates \p Path and its parents, unless they exist.
+void createDirectory(const std::filesystem::path &Path);
+
+/// A fresh directory that is removed with this object.
+class TemporaryDirectory {
+public:
+  explicit TemporaryDirectory(const std::filesystem::path &Parent =
+                                  std::filesystem::temp_directory_path());
+  TemporaryDirectory(const TemporaryDirectory &) = delete;
+  TemporaryDirectory &operator=(const TemporaryDirectory &) = delete;
+  ~TemporaryDirectory();
+
+  const std::filesystem::path &path() const { return Path; }
+
+private:
+  std::filesystem::path Path;
+};
+
+/// Owns a file descriptor.
+class Descriptor {
+public:
+  explicit Descriptor(int Number) : Number(Number) {}
+  /// Opens \p Path with the \p Flags of open(2).
+  Descriptor(const std::filesystem::path &Path, int Flags);
+  Descriptor(const Descriptor &) = delete;
+  Descriptor &operator=(const Descriptor &) = delete;
+  ~Descriptor();
+
+  int get() const { return Number; }
+
+private:
+  int Number;
+};
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,105 @@
+// Whole-file input and output on POSIX descriptors.
+#include "shingle/Support/Files.h"
+
+#include "shingle/Support/Error.h"
+#include "shingle/Support/Units.h"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace fs = std::filesystem;
+
+namespace shingle {
+namespace {
+
+[[noreturn]] void fail(const std::string &Verb, const fs::path &Path,
+                       int Cause = errno) {
+  throw Error("cannot " + Verb + " '" + Path.string() +
+              "': " + std::strerror(Cause));
+}
+
+void writeDurably(const fs::path &Path, int Flags, std::string_view Content) {
+  Descriptor File(Path, O_WRONLY | O_CREAT | Flags);
+  while (!Content.empty()) {
+    ssize_t Written = write(File.get(), Content.data(), Content.size());
+    if (Written >= 0)
+      Content.remove_prefix(Written);
+    else if (errno != EINTR)
+      fail("write", Path);
+  }
+  // Pipes and terminals have no disk, and answer EINVAL.
+  if (fdatasync(File.get()) != 0 && errno != EINVAL)
+    fail("write", Path);
+}
+
+} // namespace
+
+Descriptor::Descriptor(const fs::path &Path, int Flags)
+    : Number(open(Path.c_str(), Flags | O_CLOEXEC, 0666)) {
+  if (Number < 0)
+    fail("open", Path);
+}
+
+Descriptor::~Descriptor() { close(Number); }
+
+std::string readFile(const fs::path &Path, size_t Limit) {
+  Descriptor File(Path, O_RDONLY);
+  std::string Content;
+  std::array<char, 16384> Block{};
+  while (ssize_t Count = read(File.get(), Block.data(), Block.size())) {
+    if (Count > 0)
+      Content.append(Block.data(), Count);
+    else if (errno != EINTR)
+      fail("read", Path);
+    if (Content.size() > Limit)
+      throw Error("'" + Path.string() + "' is larger than the limit of " +
+                  formatBytes(static_cast<double>(Limit)));
+  }
+  return Content;
+}
+
+void writeFileAtomically(const fs::path &Path, std::string_view Content) {
+  std::error_code Failure;
+  // Renaming would replace a device such as /dev/null instead of writing to it.
+  if (fs::is_other(Path, Failure)) {
+    writeDurably(Path, 0, Content);
+    return;
+  }
+  fs::path Draft = Path.string() + ".draft" + std::to_string(getpid());
+  try {
+    writeDurably(Draft, O_TRUNC, Content);
+    if (rename(Draft.c_str(), Path.c_str()) != 0)
+      fail("write", Path);
+  } catch (const Error &) {
+    fs::remove(Draft, Failure);
+    throw;
+  }
+}
+
+void appendToFile(const fs::path &Path, std::string_view Content) {
+  writeDurably(Path, O_APPEND, Content);
+}
+
+void createDirectory(const fs::path &Path) {
+  std::error_code Failure;
+  fs::create_directories(Path, Failure);
+  if (Failure)
+    fail("create the directory", Path, Failure.value());
+}
+
+TemporaryDirectory::TemporaryDirectory(const fs::path &Parent) {
+  std::string Name = fs::absolute(Parent) / "shingle-XXXXXX";
+  if (!mkdtemp(Name.data()))
+    fail("create a directory in", Parent);
+  Path = Name;
+}
+
+TemporaryDirectory::~TemporaryDirectory() {
+  std::error_code Ignored;
+  fs::remove_all(Path, Ignored);
+}
+
+} // namespace shingle
