@@ -1,5 +1,12 @@
 # Settings and helpers that every part of the build shares.
+
+# The programs find the libraries and headers from their own place, so the build tree and every
+# installed tree have one layout.
+set(CMAKE_INSTALL_LIBDIR lib)
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

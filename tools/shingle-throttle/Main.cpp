@@ -1,0 +1,92 @@
+/// \file
+/// shingle-throttle: runs an MPI job on one machine over a rate-limited link,
+/// so that overlap can be seen without a cluster.
+#include "Link.h"
+
+#include <CLI/CLI.hpp>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <system_error>
+#include <unistd.h>
+
+namespace {
+
+/// As for env and timeout: statuses that a job is unlikely to give.
+enum ExitStatus { CannotThrottle = 125, CannotRun = 126, NotFound = 127 };
+
+constexpr double SlowestBits = 1e6, FastestBits = 1e12;
+
+/// Settings that take each MPI off shared memory and onto the loopback.
+constexpr std::pair<const char *, const char *> OverLoopback[] = {
+    {"MPIR_CVAR_NOLOCAL", "1"},
+    {"HYDRA_LAUNCHER", "fork"},
+    {"UCX_TLS", "tcp,self"},
+    {"UCX_NET_DEVICES", "lo"},
+    {"FI_PROVIDER", "tcp"},
+    {"FI_TCP_IFACE", "lo"},
+    {"OMPI_MCA_pml", "ob1"},
+    {"OMPI_MCA_btl", "tcp,self"},
+    {"OMPI_MCA_osc", "^sm"},
+    {"OMPI_MCA_btl_tcp_if_include", "lo"},
+    {"OMPI_MCA_oob_tcp_if_include", "lo"}};
+
+/// Reads a rate such as "2.5gbit" or "100 Mbit/s", in bits per second.
+double parseRate(const std::string &Text) {
+  const std::map<std::string, double> Units = {
+      {"kbit", 1e3}, {"mbit", 1e6}, {"gbit", 1e9}, {"tbit", 1e12}};
+  char *Rest = nullptr;
+  double Number = std::strtod(Text.c_str(), &Rest);
+  std::string Name = CLI::detail::to_lower(CLI::detail::trim_copy(Rest));
+  if (Name.ends_with("/s"))
+    Name.resize(Name.size() - 2);
+  auto Unit = Units.find(Name);
+  double Bits = Unit == Units.end() ? 0 : Number * Unit->second;
+  if (Bits >= SlowestBits && Bits <= FastestBits)
+    return Bits;
+  throw CLI::ValidationError(
+      "--rate",
+      "'" + Text + "' is not a rate from 1mbit to 1tbit, such as 2.5gbit");
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  CLI::App App("Runs an MPI job on this machine over a rate-limited link.",
+               "shingle-throttle");
+  App.footer("Example: shingle-throttle --rate 1gbit -- mpiexec -n 2 ./app\n"
+             "The exit status is the job's, or 125 if there can be no link.");
+  App.set_version_flag("--version", "shingle-throttle " SHINGLE_VERSION);
+  double Bits = 1e9;
+  App.add_option_function<std::string>(
+         "--rate", [&](const std::string &Text) { Bits = parseRate(Text); },
+         "Shared by all ranks and both directions")
+      ->type_name("RATE")
+      ->default_str("1gbit");
+
+  // The job's words are not options, and reach it exactly as typed.
+  char **End = Argv + Argc;
+  char **Dashes = std::find(Argv, End, std::string_view("--"));
+  CLI11_PARSE(App, Dashes - Argv, Argv);
+  if (End - Dashes < 2)
+    return App.exit(CLI::RequiredError("A launch command after --"));
+  char **Job = Dashes + 1;
+
+  try {
+    shingle::enterThrottledNetwork(static_cast<uint64_t>(Bits / 8));
+  } catch (const std::system_error &Error) {
+    std::cerr << "shingle-throttle: error: " << Error.what() << '\n'
+              << "shingle-throttle: note: this needs root or unprivileged user "
+                 "namespaces; containers and AppArmor often forbid both\n";
+    return CannotThrottle;
+  }
+  for (auto [Name, Value] : OverLoopback)
+    setenv(Name, Value, /*replace=*/1);
+
+  execvp(Job[0], Job);
+  int Cause = errno;
+  std::cerr << "shingle-throttle: error: cannot run '" << Job[0]
+            << "': " << std::strerror(Cause) << '\n';
+  return Cause == ENOENT ? NotFound : CannotRun;
+}
