@@ -1,0 +1,179 @@
+/// \file
+/// Questions a compiler by having it preprocess an empty file verbosely, which
+/// works through any wrapper.
+#include "shingle/Driver/Toolchain.h"
+
+#include "shingle/Command/Scan.h"
+#include "shingle/Support/Error.h"
+#include "shingle/Support/Files.h"
+#include "shingle/Support/Process.h"
+#include "shingle/Support/Units.h"
+
+#include <filesystem>
+#include <fstream>
+#include <span>
+#include <sstream>
+
+namespace fs = std::filesystem;
+
+namespace shingle {
+namespace {
+
+/// Clang's flags for a toolchain: those that the user's own may override, and
+/// those that must yield to them.
+struct Toolchain {
+  Words Before, After;
+};
+
+/// The last value of __STDC_VERSION__ or __cplusplus that means each dialect.
+using Dialect = std::pair<long, const char *>;
+constexpr Dialect CDialects[] = {{199409, "89"},
+                                 {199901, "99"},
+                                 {201112, "11"},
+                                 {201710, "17"},
+                                 {202311, "2x"}};
+constexpr Dialect CxxDialects[] = {{199711, "++98"}, {201103, "++11"},
+                                   {201402, "++14"}, {201703, "++17"},
+                                   {202002, "++20"}, {202302, "++2b"}};
+
+using Macros = std::map<std::string, std::string>;
+
+Macros readMacros(const std::string &Listing) {
+  Macros Result;
+  std::istringstream Lines(Listing);
+  for (std::string Directive, Name, Value;
+       Lines >> Directive >> Name && getline(Lines, Value);)
+    Result[Name] = trim(Value);
+  return Result;
+}
+
+void adoptMacros(const Macros &Defined, bool IsCxx, Toolchain &Result) {
+  auto Stated = Defined.find(IsCxx ? "__cplusplus" : "__STDC_VERSION__");
+  long Version = Stated == Defined.end() ? 0 : std::stol(Stated->second);
+  std::string Family = Defined.contains("__STRICT_ANSI__") ? "c" : "gnu";
+  for (auto [Last, Name] :
+       IsCxx ? std::span<const Dialect>(CxxDialects) : CDialects)
+    if (Version <= Last) {
+      Result.Before.push_back("-std=" + Family + Name);
+      break;
+    }
+  // Reserved names describe the compiler, and headers must not take Clang for
+  // GCC. The rest come from a wrapper.
+  for (const auto &[Name, Value] : Defined)
+    if (!Name.starts_with('_') || Name == "_OPENMP")
+      Result.Before.push_back("-D" + Name + "=" + Value);
+}
+
+/// Clang's own headers take the place of the compiler's in the search order.
+void adoptSearchPath(const std::string &Log, Toolchain &Result) {
+  size_t List = Log.find("#include <...>");
+  if (List == std::string::npos)
+    return;
+  std::istringstream Lines(Log.substr(Log.find('\n', List) + 1));
+  std::string Own;
+  for (std::string Line; getline(Lines, Line) && Line.starts_with(' ');) {
+    std::string Folder(trim(Line));
+    if (Own.empty() && fs::exists(fs::path(Folder) / "stdarg.h") &&
+        fs::exists(fs::path(Folder) / "stddef.h") &&
+        !fs::exists(fs::path(Folder) / "stdio.h"))
+      Own = Folder;
+    else if (Own.empty())
+      Result.After.push_back("-isystem" + Folder);
+    else
+      Result.Before.push_back("-idirafter" + Folder);
+  }
+  Result.Before.emplace_back("-nostdlibinc");
+  // For the headers that Clang lacks, such as quadmath.h.
+  if (!Own.empty())
+    Result.After.push_back("-idirafter" + Own);
+}
+
+std::optional<Toolchain> question(const Words &Line, bool IsCxx) {
+  Completion Answer;
+  try {
+    // CPATH is left to Clang, for its folders are not system folders.
+    Answer = run({.Arguments = Line,
+                  .Variables = {{"LC_ALL", "C"}, {"CPATH", std::nullopt}}});
+  } catch (const Error &) {
+    return std::nullopt; // A database may come from another machine.
+  }
+  if (!Answer.succeeded())
+    return std::nullopt;
+  Toolchain Result;
+  adoptMacros(readMacros(Answer.Output), IsCxx, Result);
+  adoptSearchPath(Answer.Errors, Result);
+  return Result;
+}
+
+bool selectsToolchain(const Argument &Option) {
+  return Option.is({"-B", "-ansi", "-isysroot", "-m32", "-m64", "-target"}) ||
+         Option.startsWith({"--gcc-", "--sysroot", "--target", "-cc=", "-cxx=",
+                            "-fopenmp", "-fno-openmp", "-nostd", "-stdlib"});
+}
+
+std::optional<Toolchain> probe(const CompileCommand &Command, bool IsCxx) {
+  if (Command.Compiler.empty())
+    return std::nullopt;
+  Words Line = {Command.Compiler.back(), "-E",       "-dM", "-v",
+                IsCxx ? "-xc++" : "-xc", "/dev/null"};
+  for (const Argument &Option : Command.Arguments)
+    if (selectsToolchain(Option))
+      append(Line, Option.Spelling);
+  static std::map<Words, std::optional<Toolchain>> Answers;
+  if (!Answers.contains(Line))
+    Answers[Line] = question(Line, IsCxx);
+  return Answers[Line];
+}
+
+Toolchain defaultToolchain(bool IsCxx) {
+  if (fs::exists(SHINGLE_MPI_HEADERS "/mpi.h"))
+    return {{}, {"-idirafter" SHINGLE_MPI_HEADERS}};
+  return probe({{IsCxx ? "mpicxx" : "mpicc"}, {}}, IsCxx).value_or(Toolchain());
+}
+
+/// Options that cannot change the program's meaning, but for which Clang may
+/// reject GCC's values or look for files.
+bool isBeyondParsing(const Argument &Option) {
+  return Option.startsWith({"--param", "-cc=", "-cxx=", "-fauto-profile",
+                            "-fcf-protection", "-flto", "-fprofile", "-g",
+                            "-mfpmath", "-mtune", "-specs", "--specs"});
+}
+
+} // namespace
+
+Words translateForClang(const CompileCommand &Command, const Argument &Source) {
+  std::optional<Toolchain> Found = probe(Command, Source.isCxx());
+  if (!Found)
+    Found = defaultToolchain(Source.isCxx());
+  Words Line = {SHINGLE_CLANG, "-fsyntax-only"};
+  append(Line, Found->Before);
+  for (const Argument &Option : Command.readingOptions()) {
+    // GCC only warns of a dialect of the other language.
+    bool IsForeignDialect =
+        Option.Name.starts_with("-std=") &&
+        (Option.Name.find("++") != std::string::npos) != Source.isCxx();
+    if (!IsForeignDialect && !isBeyondParsing(Option))
+      append(Line, Option.Spelling);
+  }
+  append(Line, Found->After);
+  append(Line, {"-x", Source.Language, Source.Value});
+  return Line;
+}
+
+bool compilerReachesPragma(const CompileCommand &Command,
+                           const Argument &Source) {
+  TemporaryDirectory Folder;
+  std::string Output = Folder.path() / "preprocessed";
+  Words Line = {Command.Compiler.back()};
+  append(Line, spell(Command.readingOptions()));
+  append(Line, {"-E", "-w", "-x", Source.Language, Source.Value, "-o", Output});
+  if (!run({Line}).succeeded())
+    return true;
+  std::ifstream Lines(Output);
+  for (std::string Text; getline(Lines, Text);)
+    if (trim(Text).starts_with("#pragma") && scan(Text).Marked)
+      return true;
+  return false;
+}
+
+} // namespace shingle

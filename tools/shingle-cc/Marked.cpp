@@ -1,0 +1,69 @@
+/// \file
+/// The half of shingle-cc that loads Clang: rewrites the marked sources of a
+/// command, and has the real compiler compile the result.
+#include "shingle/Command/Installation.h"
+#include "shingle/Driver/Driver.h"
+#include "shingle/Driver/Stage.h"
+#include "shingle/Driver/Toolchain.h"
+
+#include <csignal>
+#include <iostream>
+
+using namespace shingle;
+
+namespace {
+
+bool needsParse(const CompileCommand &Command, const Argument &Source) {
+  // A header is rewritten in each unit that includes it, not when precompiled.
+  if (!Source.isSource() || Source.isHeader())
+    return false;
+  IncludeGraph Graph(Source.Value, IncludeOptions::of(Command));
+  return Graph.isMarked() ||
+         (Graph.isIncomplete() && compilerReachesPragma(Command, Source));
+}
+
+int compile(const Words &Typed) {
+  Settings Chosen;
+  CompileCommand Command = CompileCommand::parse(Chosen.applyLeading(Typed));
+  Request What = Request::from(Chosen);
+  What.ForThisCompile = true;
+
+  Stage Copies(Command);
+  bool Failed = false;
+  for (size_t Index = 0; Index < Command.Arguments.size(); ++Index) {
+    const Argument &Source = Command.Arguments[Index];
+    if (!needsParse(Command, Source))
+      continue;
+    Outcome Parsed = rewrite(Command, Source, What);
+    // Code without a live pragma need not suit Clang.
+    if (!Parsed.Succeeded && !compilerReachesPragma(Command, Source))
+      continue;
+    std::cerr << Parsed.Diagnostics;
+    Failed |= !Parsed.Succeeded;
+    Copies.substitute(Index, Parsed.Result.Files);
+    if (!Chosen.SaveDirectory.empty())
+      saveCopies(Parsed.Result.Files, Chosen.SaveDirectory);
+  }
+  if (Failed)
+    return 1;
+
+  Installation Tree = Installation::around("/proc/self/exe", 2);
+  // A refused site keeps its pragma, and has had its warning.
+  Words Extra = {"-Wno-unknown-pragmas"};
+  append(Extra, Tree.compileFlags());
+  append(Extra, Tree.linkFlags(Command));
+  // Outlive an interrupted compiler, to remove the copies.
+  std::signal(SIGINT, [](int) {});
+  return Copies.compile(Extra, Chosen.TuningFile);
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  try {
+    return compile({Argv + 1, Argv + Argc});
+  } catch (const std::runtime_error &Failure) {
+    std::cerr << "shingle-cc: error: " << Failure.what() << '\n';
+    return 1;
+  }
+}

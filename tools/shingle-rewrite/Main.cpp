@@ -1,0 +1,89 @@
+/// \file
+/// shingle-rewrite: the standalone rewriter, for one file or a whole build.
+#include "Findings.h"
+#include "Options.h"
+
+#include "shingle/Command/IncludeGraph.h"
+#include "shingle/Command/Installation.h"
+#include "shingle/Driver/Database.h"
+#include "shingle/Driver/Driver.h"
+#include "shingle/Support/Error.h"
+#include "shingle/Support/Files.h"
+
+#include <iostream>
+
+using namespace shingle;
+
+namespace {
+
+std::vector<Unit> findUnits(const Options &Asked) {
+  Words Flags = Asked.Flags.value_or(Words());
+  if (Asked.Verify)
+    append(Flags, {"-Xclang", "-verify"});
+  // Output of an earlier run includes shingle.h.
+  append(Flags, Installation::around("/proc/self/exe", 1).compileFlags());
+
+  std::string Build = Asked.Build;
+  if (Build.empty() && !Asked.Flags)
+    Build = findDatabase(Asked.Files.front());
+  return Build.empty() ? unitsFromFlags(Asked.Files, Flags)
+                       : unitsFromDatabase(Build, Asked.Files, Flags);
+}
+
+/// Most of a build has no pragma, and need not even suit Clang.
+bool isWorthParsing(const Unit &Each, const Options &Asked) {
+  if (!Asked.Files.empty() || Asked.Suggest)
+    return true;
+  IncludeGraph Graph(Each.Source.Value, IncludeOptions::of(Each.Command));
+  return Graph.isMarked() || Graph.isIncomplete();
+}
+
+void deliver(const Findings &Found, const Options &Asked) {
+  if (Asked.InPlace)
+    Found.replaceFiles();
+  else if (Asked.Diff)
+    Found.printPatch();
+  else if (!Asked.Chosen.SaveDirectory.empty())
+    saveCopies(Found.files(), Asked.Chosen.SaveDirectory);
+  else if (!Asked.Output.empty() && Asked.Output != "-")
+    writeFileAtomically(Asked.Output, Found.onlyText(Asked.Files.front()));
+  else if (Asked.wantsOneText() &&
+           !(std::cout << Found.onlyText(Asked.Files.front()) << std::flush))
+    throw Error("cannot write to standard output");
+}
+
+bool rewriteAll(const Options &Asked) {
+  Request What = Request::from(Asked.Chosen);
+  What.Options.Suggest = Asked.Suggest;
+  What.Options.NameOriginal = Asked.wantsOneText();
+
+  Findings Found;
+  bool Succeeded = true;
+  for (const Unit &Each : findUnits(Asked)) {
+    WorkingDirectory Within(Each.Directory);
+    if (!isWorthParsing(Each, Asked))
+      continue;
+    Outcome Parsed = rewrite(Each.Command, Each.Source, What);
+    if (!Asked.Json || !Parsed.Succeeded)
+      std::cerr << Parsed.Diagnostics;
+    Succeeded &= Parsed.Succeeded;
+    Found.add(Parsed.Result, Each.Source.Value);
+  }
+  if (Asked.Json)
+    Found.printSuggestionsAsJson();
+  else if (Succeeded)
+    deliver(Found, Asked);
+  return Succeeded;
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  Options Asked = Options::parse(Argc, Argv);
+  try {
+    return rewriteAll(Asked) ? 0 : 1;
+  } catch (const std::runtime_error &Failure) {
+    std::cerr << "shingle-rewrite: error: " << Failure.what() << '\n';
+    return 1;
+  }
+}
