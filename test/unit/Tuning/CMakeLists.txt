@@ -1,2 +1,3 @@
-shingle_unit_test(TuningTests SOURCES TuningFileTest.cpp LIBRARIES ShingleTuningFile)
+shingle_unit_test(TuningTests SOURCES SearchTest.cpp SessionTest.cpp TuningFileTest.cpp
+                  LIBRARIES ShingleTuning)
 target_compile_definitions(TuningTests PRIVATE INPUTS="${PROJECT_SOURCE_DIR}/test/Tuning/Inputs")

@@ -1,0 +1,48 @@
+// The bench that really builds and launches the user's program.
+#ifndef SHINGLE_TUNING_LAUNCHER_H
+#define SHINGLE_TUNING_LAUNCHER_H
+
+#include "shingle/Support/Process.h"
+#include "shingle/Tuning/Bench.h"
+#include "shingle/Tuning/Options.h"
+#include "shingle/Tuning/Output.h"
+
+#include <filesystem>
+
+namespace shingle::tuning {
+
+class Launcher : public Bench {
+public:
+  /// Ranks read and write files in \p Scratch, so they must all see it.
+  Launcher(const Options &Asked, std::filesystem::path Scratch);
+
+  Outcome run(const Request &Trial) override;
+
+  /// Leaves \p Candidate built, or throws an Error. Without a build command
+  /// there is nothing to do.
+  void install(const TuningFile &Candidate);
+
+  /// A hash of the executable files that the launch command names.
+  std::string fingerprint() const;
+
+private:
+  // These throw the Outcome of a trial that went wrong.
+  void build(const TuningFile &Candidate);
+  Completion launch(const Request &Trial);
+  double measure(const Completion &Run) const;
+  std::string compareWithTileZero(const Request &Trial,
+                                  const std::string &Output);
+  void verify(const Request &Trial, const std::string &Output);
+
+  Environment environment(const Request &Trial) const;
+  std::vector<Target> readReport() const;
+
+  const Options &Asked;
+  std::filesystem::path Scratch;
+  LinePattern Figure, Ignored;
+  std::optional<std::map<std::string, std::string>> Built;
+};
+
+} // namespace shingle::tuning
+
+#endif

@@ -1,0 +1,24 @@
+// The command line of shingle-tune.
+#ifndef SHINGLE_TUNE_COMMANDLINE_H
+#define SHINGLE_TUNE_COMMANDLINE_H
+
+#include "shingle/Tuning/Options.h"
+
+#include <variant>
+
+namespace shingle::tuning {
+
+struct CommandLine {
+  Options Asked;
+  std::string Out = "shingle-tuning";
+  std::string Merge;
+  bool Fresh = false, SameProgram = false, DryRun = false, Quiet = false;
+};
+
+/// Gives an exit status instead if it has printed help or a usage error. Throws
+/// an Error for a malformed value.
+std::variant<CommandLine, int> parseCommandLine(int Argc, char **Argv);
+
+} // namespace shingle::tuning
+
+#endif
