@@ -1,3 +1,4 @@
-shingle_unit_test(TuningTests SOURCES SearchTest.cpp SessionTest.cpp TuningFileTest.cpp
-                  LIBRARIES ShingleTuning)
+shingle_unit_test(TuningTests
+                  SOURCES LearnerTest.cpp SearchTest.cpp SessionTest.cpp TuningFileTest.cpp
+                  LIBRARIES ShingleLearner ShingleTuning)
 target_compile_definitions(TuningTests PRIVATE INPUTS="${PROJECT_SOURCE_DIR}/test/Tuning/Inputs")

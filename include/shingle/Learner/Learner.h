@@ -1,0 +1,98 @@
+// How SHINGLE_MODE=auto chooses between blocking and tile sizes while a program
+// runs. There is no clock and no MPI here. Each rank has its own Learner, and
+// they stay in step because they decide only from costs summed over all ranks.
+#ifndef SHINGLE_LEARNER_LEARNER_H
+#define SHINGLE_LEARNER_LEARNER_H
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace shingle {
+
+/// Races blocking against a few tile sizes over a site's first calls, dropping
+/// losers as it goes. Then it keeps to the winner, times a few calls now and
+/// then, and races again if they have drifted.
+class Learner {
+public:
+  /// The tile size that stands for the blocking call.
+  static constexpr int64_t Blocking = 0;
+  static constexpr int LongestRace = 20;
+
+  struct Prior {
+    bool Stream;  ///< The guess that the first two calls follow.
+    int64_t Tile; ///< Where the search for a tile size starts.
+    int64_t SmallestTile, LargestTile;
+    /// Streaming wins a tie, since it may gain at an end that is not timed.
+    bool FavourStreaming = false;
+  };
+
+  struct Step {
+    int64_t Tile;
+    bool Timed; ///< The caller is to record the call's cost.
+  };
+
+  /// Replaces each cost by its sum over the ranks. They are integers so that
+  /// all ranks get the same sums.
+  using Agreement = std::function<void(std::span<int64_t>)>;
+
+  Learner(const Prior &Start, Agreement Agree);
+
+  /// Says how to run the next call. This is the only place where ranks agree,
+  /// and they all come to do so at the same call.
+  Step next() {
+    if (Untimed == 0)
+      return nextTimed();
+    --Untimed;
+    return {Choice, false};
+  }
+
+  /// Gives the cost of the latest timed step. Skipping it spoils one sample.
+  void record(int64_t Nanoseconds) { Costs.at(Cursor - 1) = Nanoseconds; }
+
+  /// What is chosen, or leads so far.
+  int64_t choice() const { return Choice; }
+  /// The evidence for the choice, for the report.
+  std::string explain() const;
+
+private:
+  struct Contender {
+    int64_t Tile;
+    std::vector<int64_t> Costs = {};
+    bool Dropped = false;
+
+    double cost() const;
+  };
+
+  Step nextTimed();
+  void startRace(int64_t First, int64_t Second);
+  void judgeRound();
+  void settle();
+  void review();
+  void watch();
+  void enter(int64_t Tile);
+  const Contender &blocking() const { return Field.front(); }
+  const Contender &bestStream() const;
+
+  int64_t Untimed = 0; ///< Calls to go before the plan starts.
+  int64_t Choice = Blocking;
+
+  Prior Start;
+  Agreement Agree;
+  std::vector<Contender> Field; ///< Blocking comes first.
+  std::vector<int64_t> Plan;    ///< The tiles of the calls up to the agreement.
+  std::vector<int64_t> Costs;   ///< One for each of the plan's calls.
+  size_t Cursor = 0;
+
+  bool Racing = true, Drifting = false;
+  int Races = 0, RaceCalls = 0;
+  double SettledCost = 0;
+  int64_t Patience = 1; ///< Grows when a new race only confirms the choice.
+  int64_t Earlier = -1; ///< The choice before this race.
+};
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,3 @@
+add_library(ShingleLearner STATIC Learner.cpp)
+target_link_libraries(ShingleLearner PRIVATE ShingleUnits)
+set_target_properties(ShingleLearner PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -1,0 +1,154 @@
+// The race between blocking and tile sizes, and the watch for drift.
+#include "shingle/Learner/Learner.h"
+
+#include "shingle/Support/Units.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace shingle {
+namespace {
+
+/// A contender this much slower than the leader is out of the race.
+constexpr double Hopeless = 1.15;
+/// A difference smaller than this is a tie.
+constexpr double Tie = 1.03;
+constexpr double Drift = 1.25;
+constexpr int64_t TileRatio = 4;
+
+/// Reviews are spaced so that their agreements cost next to nothing.
+constexpr double LeastCallsBetweenReviews = 16;
+constexpr double LeastNanosecondsBetweenReviews = 1e8;
+constexpr size_t ReviewCalls = 5;
+
+double lowerMedian(std::vector<int64_t> Costs) {
+  std::ranges::sort(Costs);
+  return static_cast<double>(
+      std::max<int64_t>(1, Costs[(Costs.size() - 1) / 2]));
+}
+
+} // namespace
+
+double Learner::Contender::cost() const {
+  return Costs.empty() ? INFINITY : lowerMedian(Costs);
+}
+
+Learner::Learner(const Prior &Start, Agreement Agree)
+    : Start(Start), Agree(std::move(Agree)) {
+  if (Start.Stream)
+    startRace(Start.Tile, Blocking);
+  else
+    startRace(Blocking, Start.Tile);
+  Untimed = 1; // The first call finds pages, caches and connections cold.
+}
+
+void Learner::startRace(int64_t First, int64_t Second) {
+  Field = {{Blocking}, {First == Blocking ? Second : First}};
+  Plan = {First, Second};
+  Choice = First;
+  Racing = true;
+  RaceCalls = 1;
+  ++Races;
+}
+
+const Learner::Contender &Learner::bestStream() const {
+  return *std::ranges::min_element(Field.begin() + 1, Field.end(), {},
+                                   &Contender::cost);
+}
+
+Learner::Step Learner::nextTimed() {
+  if (Cursor == Plan.size()) {
+    Agree(Costs);
+    Racing ? judgeRound() : review();
+    Cursor = 0;
+    if (Untimed > 0)
+      return next();
+  }
+  if (Cursor == 0)
+    Costs.assign(Plan.size(), 0);
+  return {Plan[Cursor++], true};
+}
+
+void Learner::enter(int64_t Tile) {
+  Tile = std::clamp(Tile, Start.SmallestTile, Start.LargestTile);
+  if (!std::ranges::count(Field, Tile, &Contender::Tile))
+    Field.push_back({Tile});
+}
+
+void Learner::judgeRound() {
+  for (size_t I = 0; I < Plan.size(); ++I)
+    std::ranges::find(Field, Plan[I], &Contender::Tile)
+        ->Costs.push_back(Costs[I]);
+  RaceCalls += static_cast<int>(Plan.size());
+
+  int64_t Tile = bestStream().Tile;
+  double Streaming = bestStream().cost();
+  double Handicap = Start.FavourStreaming ? 1 / Hopeless : Tie;
+  Choice = Streaming * Handicap < blocking().cost() ? Tile : Blocking;
+
+  // One slow call may be noise; two are a verdict.
+  double Cutoff = Hopeless * std::min(Streaming, blocking().cost());
+  for (Contender &Each : Field)
+    Each.Dropped = Each.Costs.size() >= 2 &&
+                   static_cast<double>(std::ranges::min(Each.Costs)) > Cutoff;
+  if (Streaming <= Cutoff) {
+    enter(Tile / TileRatio);
+    enter(Tile * TileRatio);
+  }
+
+  Plan.clear();
+  for (const Contender &Each : Field)
+    if (!Each.Dropped)
+      Plan.push_back(Each.Tile);
+  // So that none always follows the same rival.
+  std::ranges::rotate(Plan, Plan.begin() + RaceCalls % std::ssize(Plan));
+  if (Plan.size() == 1 || RaceCalls + std::ssize(Plan) > LongestRace)
+    settle();
+}
+
+void Learner::settle() {
+  SettledCost = std::ranges::find(Field, Choice, &Contender::Tile)->cost();
+  bool Confirmed = Races > 1 && (Choice == Blocking) == (Earlier == Blocking);
+  Patience = Confirmed ? std::min<int64_t>(2 * Patience, 64) : 1;
+  Racing = Drifting = false;
+  watch();
+}
+
+void Learner::watch() {
+  double Calls = std::clamp(LeastNanosecondsBetweenReviews / SettledCost,
+                            LeastCallsBetweenReviews, 1e6);
+  Untimed = Patience * static_cast<int64_t>(Calls);
+  Plan.assign(ReviewCalls, Choice);
+}
+
+void Learner::review() {
+  double Ratio = lowerMedian(Costs) / SettledCost;
+  bool Drifted = Ratio > Drift || Ratio < 1 / Drift;
+  if (Drifted && Drifting) {
+    Earlier = Choice;
+    startRace(Choice, Choice == Blocking ? bestStream().Tile : Blocking);
+    return;
+  }
+  Drifting = Drifted;
+  watch();
+}
+
+std::string Learner::explain() const {
+  const Contender &Stream = bestStream();
+  if (Stream.Costs.empty())
+    return Races > 1 ? "the times have drifted, and it is looking again"
+                     : "the first guess, with too few calls to compare";
+  std::string Text =
+      Racing ? "so far" : "over " + std::to_string(RaceCalls) + " calls";
+  Text += ", the best stream";
+  if (Start.SmallestTile != Start.LargestTile)
+    Text += " (tile " + formatSize(Stream.Tile) + ")";
+  Text += " took " + formatPercent(Stream.cost() / blocking().cost()) +
+          " of the blocking time";
+  if (Races > 1)
+    Text +=
+        "; this was look " + std::to_string(Races) + ", as the times drifted";
+  return Text;
+}
+
+} // namespace shingle

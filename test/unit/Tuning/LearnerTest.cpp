@@ -1,0 +1,136 @@
+// Tests the learner of the auto mode against simulated sites.
+#include "shingle/Learner/Learner.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <barrier>
+#include <cmath>
+#include <random>
+#include <thread>
+
+using namespace shingle;
+
+namespace {
+
+constexpr int64_t K = 1024;
+constexpr Learner::Prior Hopeful{true, 64 * K, 4 * K, 4096 * K};
+constexpr Learner::Prior Doubtful{false, 64 * K, 4 * K, 4096 * K};
+
+using Link = std::function<double(int64_t Tile)>;
+
+/// Streaming costs \p Best times blocking at \p BestTile, and more either side.
+Link valley(double Best, int64_t BestTile) {
+  return [=](int64_t Tile) {
+    if (Tile == Learner::Blocking)
+      return 1.0;
+    return Best + 0.02 * std::pow(std::log2(Tile) - std::log2(BestTile), 2);
+  };
+}
+
+void alone(std::span<int64_t>) {}
+
+/// Makes calls of about 10 ms, and returns the tile of each.
+std::vector<int64_t> drive(Learner &Site, int Calls, const Link &Cost) {
+  std::vector<int64_t> Tiles;
+  for (int Call = 0; Call < Calls; ++Call) {
+    Learner::Step Next = Site.next();
+    if (Next.Timed)
+      Site.record(std::llround(1e7 * Cost(Next.Tile)));
+    Tiles.push_back(Next.Tile);
+  }
+  return Tiles;
+}
+
+/// Adds jitter, and now and then a call that takes twice as long.
+Link noisy(const Link &Cost, unsigned Seed) {
+  return [Cost, Random = std::mt19937(Seed)](int64_t Tile) mutable {
+    return Cost(Tile) * std::lognormal_distribution(0.0, 0.02)(Random) *
+           (Random() % 15 == 0 ? 2 : 1);
+  };
+}
+
+} // namespace
+
+TEST(Learner, FollowsTheGuessForTwoCalls) {
+  Learner Streams(Hopeful, alone);
+  EXPECT_EQ(drive(Streams, 2, valley(2, K)), (std::vector{64 * K, 64 * K}));
+  Learner Blocks(Doubtful, alone);
+  EXPECT_EQ(drive(Blocks, 2, valley(0.5, K)), std::vector<int64_t>(2, 0));
+}
+
+TEST(Learner, SettlesOnTheBestTileWithinTwentyCalls) {
+  for (const Learner::Prior &Start : {Hopeful, Doubtful})
+    for (int64_t Best : {4 * K, 16 * K, 64 * K, 256 * K, 1024 * K}) {
+      Learner Site(Start, alone);
+      drive(Site, Learner::LongestRace, valley(0.6, Best));
+      EXPECT_EQ(drive(Site, 200, valley(0.6, Best)), std::vector(200, Best));
+    }
+}
+
+TEST(Learner, GivesUpOnAHopelessStreamAfterTwoTries) {
+  Learner Site(Doubtful, alone);
+  auto Tiles = drive(Site, 1000, valley(1.4, 64 * K));
+  EXPECT_EQ(std::ranges::count(Tiles, Learner::Blocking), 998);
+  EXPECT_EQ(Site.explain(), "over 5 calls, the best stream (tile 64K) took "
+                            "140.0% of the blocking time");
+}
+
+TEST(Learner, BlocksOnATieUnlessToldOtherwise) {
+  Learner Collective(Hopeful, alone);
+  EXPECT_EQ(drive(Collective, 30, valley(0.99, 64 * K)).back(), 0);
+  Learner Sender({true, 64 * K, 64 * K, 64 * K, true}, alone);
+  EXPECT_EQ(drive(Sender, 30, valley(1.01, 64 * K)).back(), 64 * K);
+}
+
+TEST(Learner, FollowsDriftBothWays) {
+  Learner Site(Doubtful, alone);
+  Link Idle = valley(1.3, 64 * K);
+  Link Congested = [](int64_t Tile) { return 3 * valley(0.6, 64 * K)(Tile); };
+  EXPECT_EQ(drive(Site, 100, Idle).back(), 0);
+  EXPECT_EQ(drive(Site, 100, Congested).back(), 64 * K);
+  EXPECT_EQ(drive(Site, 100, Idle).back(), 0);
+}
+
+TEST(Learner, LosesLittleToNoise) {
+  for (double Best : {0.6, 1.1}) {
+    Link Truth = valley(Best, 256 * K);
+    double Total = 0;
+    for (unsigned Seed = 0; Seed < 200; ++Seed) {
+      Learner Site(Hopeful, alone);
+      drive(Site, Learner::LongestRace, noisy(Truth, Seed));
+      for (int64_t Tile : drive(Site, 200, noisy(Truth, ~Seed)))
+        Total += Truth(Tile);
+    }
+    EXPECT_LT(Total / (200 * 200), 1.01 * std::min(Best, 1.0));
+  }
+}
+
+TEST(Learner, RanksThatSeeDifferentTimesStayInStep) {
+  constexpr int Ranks = 3;
+  std::barrier Meeting(Ranks);
+  std::array<std::vector<int64_t>, Ranks> Posted;
+  std::array<std::vector<int64_t>, Ranks> Tiles;
+  auto Rank = [&](int Me) {
+    Learner Site(Hopeful, [&](std::span<int64_t> Costs) {
+      Posted[Me].assign(Costs.begin(), Costs.end());
+      Meeting.arrive_and_wait();
+      for (size_t I = 0; I < Costs.size(); ++I)
+        Costs[I] = Posted[0].at(I) + Posted[1].at(I) + Posted[2].at(I);
+      Meeting.arrive_and_wait();
+    });
+    for (int Phase = 0; Phase < 4; ++Phase)
+      for (int64_t Tile :
+           drive(Site, 100,
+                 noisy(valley(0.3 + 0.3 * Me + Phase % 2, K << 3 * Me), Me)))
+        Tiles[Me].push_back(Tile);
+  };
+  {
+    std::jthread One(Rank, 1);
+    std::jthread Two(Rank, 2);
+    Rank(0);
+  }
+  EXPECT_EQ(Tiles[0], Tiles[1]);
+  EXPECT_EQ(Tiles[0], Tiles[2]);
+}
