@@ -12,6 +12,7 @@ include(ShingleDependencies)
 
 shingle_add_subdirectories(lib)
 shingle_add_subdirectories(tools)
+include(ShinglePackage)
 if(SHINGLE_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -28,7 +28,7 @@ endforeach()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(support/shingle-lit.in "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/shingle-lit" @ONLY)
 
-foreach(preload polite synchronous)
+foreach(preload polite spy synchronous)
   add_library(${preload} MODULE support/${preload}.c)
   target_compile_definitions(${preload} PRIVATE _GNU_SOURCE)
   target_include_directories(${preload} SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
@@ -36,7 +36,9 @@ foreach(preload polite synchronous)
   set_target_properties(${preload} PROPERTIES
                         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
-add_custom_target(test-support DEPENDS polite synchronous)
+target_sources(spy PRIVATE support/polite.c)
+target_link_libraries(spy PRIVATE MPI::MPI_C)
+add_custom_target(test-support DEPENDS polite spy synchronous)
 
 add_test(NAME lit COMMAND "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/shingle-lit" -sv
                           "${CMAKE_CURRENT_SOURCE_DIR}")

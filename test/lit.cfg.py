@@ -14,6 +14,7 @@ pipefail. Shingle's programs, FileCheck, not, count and split-file are on PATH. 
   %gcc, %gxx        GCC
   %plugin           the path of the Clang plugin
   %root, %build     the source tree and the build tree
+  %overlaps PROGRAM SITE...   runs a program, and fails unless each site overlapped some bytes
   %cmake, %python, %version
 
   %openmpi_cc, %openmpi_cxx, %openmpi_exec   Open MPI, whichever MPI the build uses
@@ -22,6 +23,7 @@ Features for REQUIRES lines:
 
   compiler   the rewriter and the plugin are built
   throttle   shingle-throttle can work on this machine
+  mpich      the build's MPI is Debian's MPICH
   openmpi    Open MPI is installed
   slow       lit was given --param slow
 """
@@ -45,7 +47,7 @@ source, build, llvm = Path(config.source_dir), Path(config.build_dir), Path(conf
 config.name = "Shingle"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".test"]
-config.excludes = ["Inputs", "cases", "support", "unit"]
+config.excludes = ["Inputs", "support", "unit"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 
@@ -64,6 +66,7 @@ config.environment.update(
 launch = source / "test/support/launch"
 polite, synchronous = build / "test/libpolite.so", build / "test/libsynchronous.so"
 commands: dict[str, list[Any]] = {
+    "overlaps": [sys.executable, source / "test/support/overlaps.py", polite, config.mpiexec],
     "mpicc": [config.mpicc],
     "mpicxx": [config.mpicxx],
     "mpiexec": [launch, polite, config.mpiexec],
@@ -98,6 +101,7 @@ def can_throttle() -> bool:
 features = {
     "compiler": config.has_compiler,
     "throttle": can_throttle(),
+    "mpich": Path(config.mpicc).name == "mpicc.mpich",
     "openmpi": shutil.which("mpicc.openmpi") and shutil.which("mpiexec.openmpi"),
     "slow": "slow" in lit_config.params,
 }

@@ -1,0 +1,1 @@
+shingle_unit_test(CommandTest SOURCES CompileCommandTest.cpp ScanTest.cpp LIBRARIES ShingleCommand)
