@@ -16,8 +16,8 @@ find_package(Python3 3.9 REQUIRED)
 find_program(SHINGLE_FILECHECK FileCheck REQUIRED
              HINTS "/usr/lib/llvm-${SHINGLE_CLANG_VERSION}/bin" ${LLVM_TOOLS_BINARY_DIR})
 cmake_path(GET SHINGLE_FILECHECK PARENT_PATH llvm_bin)
-find_file(SHINGLE_LIT lit.py REQUIRED HINTS "${llvm_bin}/../build/utils/lit")
-cmake_path(GET SHINGLE_LIT PARENT_PATH lit_folder)
+find_path(SHINGLE_LIT_DIR lit/main.py REQUIRED
+          HINTS "${llvm_bin}/../build/utils/lit" "${llvm_bin}/../utils/lit" "${Python3_SITELIB}")
 string(COMPARE NOTEQUAL "${Clang_FOUND}" "" has_compiler)
 
 # Only these go on the tests' PATH: the folder also holds compilers and linkers.
