@@ -1,0 +1,1 @@
+shingle_unit_test(ScheduleTest SOURCES ScheduleTest.cpp LIBRARIES ShingleSchedule)
