@@ -1,0 +1,26 @@
+add_library(ShingleRuntime OBJECT
+  Buffer.cpp Call.cpp Channel.cpp Checker.cpp CollectiveStream.cpp Exchange.cpp Execution.cpp
+  ExecutionCalls.cpp ExecutionRequests.cpp Flatten.cpp Fusion.cpp Half.cpp Interface.cpp
+  InterfaceCalls.cpp Layout.cpp Mailbox.cpp MatchedStream.cpp Pacer.cpp PageGuard.cpp
+  PeerStream.cpp PlainStream.cpp Policy.cpp Progress.cpp Report.cpp Settings.cpp Site.cpp
+  Stream.cpp StreamPlan.cpp Transports.cpp Turn.cpp)
+set(parts ShingleFiles ShingleSchedule)
+target_link_libraries(ShingleRuntime PRIVATE ${parts} MPI::MPI_CXX nlohmann_json::nlohmann_json)
+target_compile_options(ShingleRuntime PRIVATE -fno-semantic-interposition)
+
+add_library(shingle SHARED $<TARGET_OBJECTS:ShingleRuntime>)
+target_link_libraries(shingle PRIVATE ${parts} MPI::MPI_C)
+target_include_directories(shingle INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_options(shingle PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
+set_target_properties(shingle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1
+                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
+
+# For SimGrid, whose ranks would share the globals of a shared library.
+add_library(shingle-static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:ShingleRuntime>)
+target_link_libraries(shingle-static PUBLIC ${parts})
+
+install(TARGETS shingle EXPORT ShingleTargets)
+install(FILES "${PROJECT_SOURCE_DIR}/include/shingle/shingle.h"
+              "${PROJECT_SOURCE_DIR}/include/shingle/strips.h"
+        DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/shingle")

@@ -1,0 +1,114 @@
+// The arguments of one MPI call, and which of them mean anything on this rank.
+#ifndef SHINGLE_RUNTIME_CALL_H
+#define SHINGLE_RUNTIME_CALL_H
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <optional>
+
+namespace shingle {
+
+enum class Operation {
+  Allgather,
+  Allgatherv,
+  Alltoall,
+  Alltoallv,
+  Bcast,
+  Gather,
+  Gatherv,
+  Scatter,
+  Scatterv,
+  Allreduce,
+  Reduce,
+  ReduceScatter,
+  ReduceScatterBlock,
+  Send,
+  Ssend,
+  Recv,
+  Sendrecv
+};
+
+/// How one direction of an operation looks.
+struct Flow {
+  enum Ranks { None, All, Root, AllButRoot } Who;
+  enum Blocks {
+    One,     ///< `Count` elements.
+    Equal,   ///< `Count` for each rank, in a row.
+    Counted, ///< `Counts[p]` for each rank, in a row.
+    Placed,  ///< `Counts[p]` at `Displacements[p]`.
+    OwnCount ///< One block of `Counts[rank]`.
+  } What = One;
+};
+
+struct Traits {
+  Flow Out, In;
+  bool Rooted = false;
+};
+
+const Traits &traitsOf(Operation Op);
+
+inline bool isPointToPoint(Operation Op) { return Op >= Operation::Send; }
+inline bool isReduction(Operation Op) {
+  return Op >= Operation::Allreduce && !isPointToPoint(Op);
+}
+
+/// The arguments of one direction.
+struct Message {
+  const void *Buffer = nullptr;
+  int Count = 0;
+  MPI_Datatype Type = MPI_DATATYPE_NULL;
+  const int *Counts = nullptr, *Displacements = nullptr;
+  int Peer = 0, Tag = 0; ///< Of point-to-point calls only.
+
+  bool inPlace() const { return Buffer == MPI_IN_PLACE; }
+  void *writable() const { return const_cast<void *>(Buffer); }
+};
+
+/// This process's place in an intracommunicator.
+struct Place {
+  int Rank = 0, Ranks = 0;
+};
+
+struct Call {
+  Operation Op;
+  Message Out, In;
+  MPI_Comm Comm;
+  int Root = 0;
+  MPI_Op Reduction = MPI_OP_NULL;
+  MPI_Status *Status = MPI_STATUS_IGNORE;
+
+  /// Makes the original call.
+  int run() const;
+
+  /// Starts the non-blocking form of a collective.
+  int start(MPI_Comm On, MPI_Request *Request) const;
+
+  /// Whether the direction's arguments are significant here.
+  bool sends(Place Here) const;
+  bool receives(Place Here) const;
+
+  /// Whether MPI would accept the arguments, as far as they are read here.
+  bool valid(Place Here) const;
+
+  /// The largest message between two ranks, where all ranks of a collective
+  /// know it alike. For point-to-point calls, the message sent.
+  std::optional<int64_t> messageBytes(Place Here) const;
+
+  /// Whether another order of reduction may give other bits.
+  bool mayRound() const;
+
+  /// Whether later calls must wait until this one is complete. Their messages
+  /// could otherwise cause a match that the program had ruled out.
+  bool ordersLaterCalls() const;
+};
+
+/// Stands for a receive buffer that does not exist yet.
+void *laterBuffer();
+
+/// Whether an error on \p Comm ends the job, so that no call returns one.
+bool errorsAreFatal(MPI_Comm Comm);
+
+} // namespace shingle
+
+#endif

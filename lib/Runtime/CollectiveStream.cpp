@@ -1,0 +1,210 @@
+// A row of non-blocking collectives, called rounds. MPI matches them by order,
+// so they start in ascending order whichever is ready first.
+#include "Transports.h"
+
+#include "shingle/shingle.h"
+
+#include <utility>
+
+namespace shingle {
+namespace {
+
+class RoundStream : public Stream {
+public:
+  std::optional<Claim> claim(Direction Way) const override {
+    // Collectives never match messages, whose streams claim the other way.
+    if (Way == Direction::Out || Next == Rounds.size())
+      return std::nullopt;
+    return Claim{Comm};
+  }
+
+  void advance() override {
+    while (Next < Rounds.size() && Rounds[Next].Unready == 0 &&
+           std::cmp_less(InFlight, Setup.Chosen.Depth) &&
+           !heldBack(Direction::In, {Comm})) {
+      Round &R = Rounds[Next++];
+      for (const Tile *T : R.Tiles)
+        if (T->Way == Direction::Out)
+          countSent(T->Packed.size() * receivers(*T));
+      post({&R},
+           [&](MPI_Request *Request) { return launch(R.Tiles, Request); });
+    }
+  }
+
+protected:
+  RoundStream(const StreamSetup &Setup, Shape Data)
+      : Stream(Setup, std::move(Data)),
+        Comm(Setup.Link->lane(Setup.Link->nextCollectiveLane())) {
+    ++Setup.Link->CollectiveStreams;
+  }
+
+  virtual size_t roundOf(const Tile &T) const = 0;
+  /// \p Tiles are those sent and then those received, by block.
+  virtual int launch(std::span<Tile *const> Tiles, MPI_Request *Request) = 0;
+
+  void formRounds() {
+    for (Half *H : {&Data.Out, &Data.In})
+      for (Tile &T : H->Tiles) {
+        Rounds.resize(std::max(Rounds.size(), roundOf(T) + 1));
+        Rounds[roundOf(T)].Tiles.push_back(&T);
+        ++Rounds[roundOf(T)].Unready;
+      }
+  }
+
+  MPI_Comm Comm;
+
+private:
+  struct Round {
+    std::vector<Tile *> Tiles;
+    size_t Unready = 0;
+  };
+
+  int receivers(const Tile &T) const {
+    const int Peer = Data.Out.blockOf(T).Peer;
+    return Peer == Everyone && !isReduction(Setup.Args.Op)
+               ? here().Ranks - 1
+               : Peer != here().Rank;
+  }
+
+  void start(Tile &T) override { --Rounds[roundOf(T)].Unready; }
+
+  void completed(Ticket Meaning, const MPI_Status &) override {
+    for (Tile *T : static_cast<Round *>(Meaning.Subject)->Tiles)
+      finish(*T);
+  }
+
+  std::vector<Round> Rounds;
+  size_t Next = 0;
+};
+
+/// Cuts on whole elements, in the program's own datatype. A reduce-scatter is
+/// a reduction to each rank in turn.
+class ReductionStream final : public RoundStream {
+public:
+  ReductionStream(const StreamSetup &Setup, Shape Given)
+      : RoundStream(Setup, std::move(Given)) {
+    const Cut Rule{Setup.Chosen.Tile,
+                   std::max<int64_t>(1024 / std::ssize(Data.Out.Blocks), 1),
+                   Data.Out.Type->size()};
+    for (Half *H : {&Data.Out, &Data.In}) {
+      H->Copies = Staging::Elements;
+      H->cut(Rule);
+    }
+    formRounds();
+  }
+
+private:
+  size_t roundOf(const Tile &T) const override {
+    const size_t Own = Data.Out.Blocks.size() == 1 ? 0 : here().Rank;
+    return Data.Out.Blocks[T.Way == Direction::Out ? T.Block : Own].FirstTile +
+           T.Number;
+  }
+
+  int launch(std::span<Tile *const> Tiles, MPI_Request *Request) override {
+    const Call &C = Setup.Args;
+    const Tile &Part = *Tiles[0];
+    const int Count = Part.Packed.size() / Data.Out.Type->size();
+    const int Root = Data.Out.blockOf(Part).Peer;
+    const char *From = Data.Out.elements(Part);
+    char *To = Tiles.size() > 1 ? Data.In.elements(*Tiles[1]) : nullptr;
+    return Root == Everyone ? MPI_Iallreduce(From, To, Count, C.In.Type,
+                                             C.Reduction, Comm, Request)
+                            : MPI_Ireduce(From, To, Count, C.In.Type,
+                                          C.Reduction, Root, Comm, Request);
+  }
+};
+
+/// Round n moves the packed tile n of every block. The blocks are equal, and
+/// lie in a row.
+class SliceStream final : public RoundStream {
+public:
+  SliceStream(const StreamSetup &Setup, Shape Given)
+      : RoundStream(Setup, std::move(Given)) {
+    // A round is one request, so a few are affordable at any size.
+    const Cut Rule{Setup.Chosen.Tile,
+                   Setup.Args.Op == Operation::Bcast
+                       ? 1024
+                       : std::max<int64_t>(mostTilesPerPeer(here()), 8)};
+    Data.Out.cut(Rule);
+    Data.In.cut(Rule);
+    formRounds();
+  }
+
+private:
+  size_t roundOf(const Tile &T) const override { return T.Number; }
+
+  int launch(std::span<Tile *const> Tiles, MPI_Request *Request) override {
+    const Tile &First = *Tiles[0];
+    const int Length = First.Packed.size();
+    if (Setup.Args.Op == Operation::Bcast)
+      return MPI_Ibcast(half(First.Way).wire(First), Length, MPI_BYTE,
+                        Setup.Args.Root, Comm, Request);
+
+    MPI_Datatype Bytes = MPI_DATATYPE_NULL, Spaced = MPI_DATATYPE_NULL;
+    MPI_Type_contiguous(Length, MPI_BYTE, &Bytes);
+    MPI_Type_create_resized(Bytes, 0, half(First.Way).blockOf(First).Bytes,
+                            &Spaced);
+    MPI_Type_commit(&Spaced);
+    const auto Slice = [&](const Half &H) {
+      return Message{H.Tiles.empty() ? nullptr : H.wire(H.Tiles[First.Number]),
+                     1, Spaced};
+    };
+    Call Part = Setup.Args;
+    Part.Out = Slice(Data.Out);
+    Part.In = Slice(Data.In);
+    const int Code = Part.start(Comm, Request);
+    MPI_Type_free(&Spaced);
+    MPI_Type_free(&Bytes);
+    return Code;
+  }
+};
+
+/// The call as it is, in its non-blocking form.
+class WholeStream final : public RoundStream {
+public:
+  WholeStream(const StreamSetup &Setup, Shape Given)
+      : RoundStream(Setup, std::move(Given)) {
+    for (Half *H : {&Data.Out, &Data.In}) {
+      H->Copies = Staging::None;
+      H->leaveWhole();
+    }
+    formRounds();
+    // MPI may read the arrays until the request completes.
+    const Call &C = Setup.Args;
+    const auto Keep = [&](const int *Array, bool Significant) {
+      return Array && Significant ? std::vector(Array, Array + here().Ranks)
+                                  : std::vector<int>();
+    };
+    const bool Sends = C.sends(here()) && !C.Out.inPlace();
+    const bool Receives = C.receives(here());
+    Arrays = {Keep(C.Out.Counts, Sends), Keep(C.Out.Displacements, Sends),
+              Keep(C.In.Counts, Receives), Keep(C.In.Displacements, Receives)};
+  }
+
+private:
+  size_t roundOf(const Tile &) const override { return 0; }
+
+  int launch(std::span<Tile *const>, MPI_Request *Request) override {
+    Call C = Setup.Args;
+    C.Out.Counts = Arrays[0].data();
+    C.Out.Displacements = Arrays[1].data();
+    C.In.Counts = Arrays[2].data();
+    C.In.Displacements = Arrays[3].data();
+    return C.start(Comm, Request);
+  }
+
+  std::array<std::vector<int>, 4> Arrays;
+};
+
+} // namespace
+
+std::unique_ptr<Stream> openCollectiveStream(const StreamSetup &Setup,
+                                             Shape Data) {
+  if (Setup.Chosen.Tile == SHINGLE_WHOLE)
+    return std::make_unique<WholeStream>(Setup, std::move(Data));
+  if (isReduction(Setup.Args.Op))
+    return std::make_unique<ReductionStream>(Setup, std::move(Data));
+  return std::make_unique<SliceStream>(Setup, std::move(Data));
+}
+
+} // namespace shingle

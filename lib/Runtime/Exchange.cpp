@@ -1,0 +1,70 @@
+// Queues tiles by peer. A producer never waits for room in a window.
+#include "Exchange.h"
+
+#include "Transports.h"
+
+#include <cstring>
+
+namespace shingle {
+
+Exchange::Exchange(const StreamSetup &Setup, Shape Given)
+    : Stream(Setup, std::move(Given)), Queues(here().Ranks) {
+  dropOwnBlocks();
+  const Cut Rule{Setup.Chosen.Tile, mostTilesPerPeer(here())};
+  Data.Out.cut(Rule);
+  Data.In.cut(Rule);
+  for (const Tile &T : Data.Out.Tiles) {
+    const int Peer = Data.Out.blockOf(T).Peer;
+    Undelivered.push_back(Peer == Everyone ? here().Ranks - 1
+                                           : Peer != here().Rank);
+    Unposted += Undelivered.back();
+  }
+}
+
+void Exchange::start(Tile &T) {
+  const auto [Rank, Ranks] = here();
+  const int Peer = half(T.Way).blockOf(T).Peer;
+  if (T.Way == Direction::In) {
+    if (Peer != Rank)
+      receive(T);
+    return;
+  }
+  if (Peer == Everyone)
+    for (int Distance = 1; Distance < Ranks; ++Distance)
+      enqueue(T, (Rank + Distance) % Ranks);
+  else if (Peer != Rank)
+    return enqueue(T, Peer);
+
+  const Block &Own = Data.In.Blocks[Data.In.Blocks.size() == 1 ? 0 : Rank];
+  if (Own.Bytes > 0) {
+    Tile &Twin = Data.In.Tiles[Own.FirstTile + T.Number];
+    std::memcpy(Data.In.wire(Twin), Data.Out.wire(T), T.Packed.size());
+    finish(Twin);
+  }
+  if (Peer == Rank)
+    finish(T);
+}
+
+void Exchange::enqueue(Tile &T, int Peer) {
+  Queues[Peer].Ready.push_back(&T);
+  pump(Peer);
+}
+
+Tile *Exchange::nextFor(int Peer) {
+  Queue &Q = Queues[Peer];
+  if (Q.Posted == Q.Ready.size() || Q.Travelling == Setup.Chosen.Depth)
+    return nullptr;
+  Tile *T = Q.Ready[Q.Posted++];
+  ++Q.Travelling;
+  --Unposted;
+  countSent(T->Packed.size());
+  return T;
+}
+
+void Exchange::delivered(Tile &T, int Peer) {
+  --Queues[Peer].Travelling;
+  if (--Undelivered[Data.Out.indexOf(T)] == 0)
+    finish(T);
+}
+
+} // namespace shingle

@@ -1,0 +1,43 @@
+// The common part of transports that move each tile straight to its peer: a
+// queue of ready tiles for each peer, and a copy for the rank's own block.
+#ifndef SHINGLE_RUNTIME_EXCHANGE_H
+#define SHINGLE_RUNTIME_EXCHANGE_H
+
+#include "Stream.h"
+
+namespace shingle {
+
+class Exchange : public Stream {
+public:
+  bool sendsInAnyOrder() const final { return Data.Out.Blocks.size() > 1; }
+
+protected:
+  Exchange(const StreamSetup &Setup, Shape Data);
+
+  /// Posts what \p Peer has room for, by nextFor.
+  virtual void pump(int Peer) = 0;
+  virtual void receive(Tile &T) = 0;
+
+  /// Takes the next ready tile, if fewer than the depth are on their way.
+  Tile *nextFor(int Peer);
+  /// A tile that nextFor gave needs its memory no more.
+  void delivered(Tile &T, int Peer);
+  bool allPosted() const { return Unposted == 0; }
+
+private:
+  void start(Tile &T) final;
+  void enqueue(Tile &T, int Peer);
+
+  struct Queue {
+    std::vector<Tile *> Ready;
+    size_t Posted = 0;
+    int Travelling = 0;
+  };
+  std::vector<Queue> Queues;
+  std::vector<int> Undelivered; ///< By tile: to how many peers.
+  int64_t Unposted = 0;
+};
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,268 @@
+// Begins and ends executions, and takes the description of their work.
+#include "Execution.h"
+
+#include "shingle/Schedule/IntervalIndex.h"
+
+#include <cstdio>
+#include <utility>
+
+namespace shingle {
+
+static thread_local std::vector<std::unique_ptr<Execution>> Pool;
+
+/// Handles differ in type between families, so nothing of MPI may be called.
+static void requireSameAbi(const shingle_site &Handle) {
+  if (Handle.abi_ == SHINGLE_ABI)
+    return;
+  const auto Family = [](int Abi) {
+    return (Abi & 0xff) == 1   ? "MPICH"
+           : (Abi & 0xff) == 2 ? "Open MPI"
+                               : "another MPI";
+  };
+  if (Handle.abi_ >> 8 != SHINGLE_ABI >> 8)
+    std::fprintf(stderr,
+                 "shingle: error: this program was rewritten by another "
+                 "version of Shingle than libshingle's; rebuild it\n");
+  else
+    std::fprintf(stderr,
+                 "shingle: error: %s was compiled for %s, but libshingle for "
+                 "%s; build Shingle with the program's MPI\n",
+                 Handle.file_, Family(Handle.abi_), Family(SHINGLE_ABI));
+  std::fflush(nullptr);
+  std::_Exit(EXIT_FAILURE);
+}
+
+Execution &Execution::of(shingle_site &Handle) {
+  if (Execution *E = current(&Handle))
+    return *E;
+  requireSameAbi(Handle);
+  if (Pool.empty())
+    Pool.push_back(std::make_unique<Execution>());
+  Execution &E = *Pool.back().release();
+  Pool.pop_back();
+  Handle.state_ = &E;
+  E.Handle = &Handle;
+  E.Where = {Handle.name_, Handle.file_,  Handle.line_,  Handle.match_,
+             Handle.tile_, Handle.depth_, Handle.tuning_};
+  E.Role = Handle.role_;
+  E.Memo = &SiteMemo::of(E.Where);
+  return E;
+}
+
+void Execution::chain(Execution &Next) {
+  Later = &Next;
+  Next.Earlier = this;
+}
+
+void Execution::finish() {
+  for (const Turn &T : std::span(Turns).subspan(NextTurn))
+    if (T.Flow)
+      fatal(Where, "the work was left, by an exception or a jump, after tiles "
+                   "had been posted; its call can no longer be skipped");
+  Turns.erase(Turns.begin() + NextTurn, Turns.end());
+  for (Turn &T : Turns)
+    if (T.Flow)
+      T.Flow->settleThrough(Never);
+  if (Phase == Described)
+    for (Stream *S : Stream::live())
+      if (S->feeder() == &Job)
+        S->detach();
+  account();
+
+  if (Earlier)
+    Earlier->Later = nullptr;
+  if (Later) {
+    Later->Earlier = nullptr;
+    Later->InheritedHindrance = hindrance();
+  }
+  Handle->state_ = nullptr;
+  Earlier = Later = nullptr;
+  Began.reset();
+  Phase = Undescribed;
+  Job.Doubt = InheritedHindrance = nullptr;
+  Turns.clear();
+  NextTurn = TermsCleared = 0;
+  LoopBegan = false;
+  Source.reset();
+  Started.clear();
+  Batches.reset();
+  Pool.emplace_back(this);
+}
+
+/// What kept the work from overlapping anything, if something did.
+const char *Execution::hindrance() const {
+  if (isProducer() && (Earlier || InheritedHindrance))
+    return Earlier ? Earlier->hindrance() : InheritedHindrance;
+  if (Job.Doubt)
+    return Job.Doubt;
+  if (Phase != Described)
+    return "no work was described";
+  if (Pace.uncut())
+    return "a dependence keeps the loops from advancing together";
+  return nullptr;
+}
+
+void Execution::account() {
+  if (Turns.empty() && !Batches)
+    return;
+  std::optional<Tally> Fused;
+  if (Batches)
+    Fused = Batches->finish();
+  const double Ended = MPI_Wtime();
+  if (Fused && Fused->Calls > 0 && localSettings().Report) {
+    Fused->Seconds = Ended - *Began;
+    record(Where, *Fused);
+  }
+
+  for (const Turn &T : Turns) {
+    if (T.Rule)
+      T.Rule->finished(*T.Chosen, Ended - (Source ? Source->Began : *Began));
+    if (!T.reported())
+      continue;
+    const auto Record = [&](const Site &For, double Since, Traffic Moved,
+                            const char *Hindrance, const char *Otherwise) {
+      Tally Counted = T.tally(Moved, Hindrance ? Hindrance : Otherwise);
+      Counted.Seconds = (Ended - Since) / Turns.size();
+      record(For, Counted);
+    };
+    constexpr const char *NotReady =
+        "every tile is written by the last iteration, or after the loop";
+    const Traffic Sent = T.Flow ? T.Flow->sent() : Traffic();
+    if (Source)
+      Record(Source->Where, Source->Began, Sent, Source->Hindrance, NotReady);
+    if (isProducer()) {
+      Record(Where, *Began, Sent, hindrance(), NotReady);
+      continue;
+    }
+    const auto First = Phase == Described && !Job.Doubt ? Pace.firstIteration()
+                                                        : std::optional(Never);
+    Record(Where, *Began, T.Flow ? T.Flow->received(First) : Traffic(),
+           hindrance(), "the first iteration needs every tile");
+  }
+}
+
+/// Whether some call of this site may yet stream. It is only a guess.
+bool Execution::mayStream() {
+  const auto Expected = std::span(Turns).subspan(NextTurn);
+  if (std::ranges::any_of(Expected, &Turn::streams))
+    return true;
+  if (!Expected.empty() && Expected.back().Chosen)
+    return false;
+  return !Memo->likelyToBlock() ||
+         !std::ranges::all_of(
+             Expected, [&](const Turn &T) { return Memo->hasSeen(T.Args); });
+}
+
+bool Execution::hasUseForDescription() {
+  if (isProducer())
+    return !Earlier && !Turns.empty() && mayStream();
+  return Role == SHINGLE_CONSUMER &&
+         ((Earlier ? Earlier : this)->mayStream() ||
+          (Later && !Later->Turns.empty() && Later->mayStream()));
+}
+
+bool Execution::describing() {
+  if (Phase == Describing) {
+    Builder.close();
+    Phase = Described;
+    if (isProducer() && !Job.Doubt)
+      openExpected(*this);
+    return false;
+  }
+  begin();
+  if (Phase == Described || Job.Doubt || !hasUseForDescription())
+    return false;
+  // The earlier work is over, and terms may be read from its receive buffers.
+  if (Earlier)
+    for (Turn &T : Earlier->Turns)
+      if (T.Flow)
+        T.Flow->detach();
+  Phase = Describing;
+  Builder.open(Job);
+  Pace.reset();
+  return true;
+}
+
+void Execution::doubt(const char *Why) {
+  if (Job.Doubt)
+    return;
+  Job.Doubt = Why;
+  for (Turn &T : std::span(Turns).first(NextTurn))
+    if (T.Flow)
+      T.Flow->settleThrough(Never);
+}
+
+bool Execution::inDoubt() {
+  if (Phase != Describing)
+    return Job.Doubt;
+  Builder.flush();
+  const auto NewTerms = std::span(Job.Terms).subspan(TermsCleared);
+  if (Job.Doubt || NewTerms.empty())
+    return Job.Doubt;
+  TermsCleared = Job.Terms.size();
+
+  // A table of any length may ask, and the full test comes at the end anyway.
+  constexpr size_t FewFootprints = 64;
+  if (Job.Accesses.size() + Job.Terms.size() < FewFootprints)
+    Builder.close();
+
+  // All of a chain's earlier calls come before the work, but only those of a
+  // producer that are followed by another come before any of its terms.
+  const Execution *Caller = isProducer() ? this : Earlier;
+  if (!Caller || Caller->Turns.empty())
+    return Job.Doubt;
+  for (const Turn &T :
+       std::span(Caller->Turns).first(Caller->Turns.size() - isProducer())) {
+    if (Job.Doubt)
+      break;
+    const Channel *Link = Channel::of(T.Args.Comm);
+    if (!T.Expected && (!Link || !arraysOf(T.Args, Link->place()).empty() ||
+                        !T.Args.valid(Link->place())))
+      doubt("an earlier call may receive into memory that the work uses");
+    else if (mayTouch(NewTerms, T.Expected
+                                    ? T.Expected->written()
+                                    : Shape(T.Args, Link->place()).written()))
+      doubt("a call receives into memory that subscripts or arguments use");
+  }
+  return Job.Doubt;
+}
+
+/// With no shape, the call may touch anything.
+void Execution::distrustIfTouching(const Shape *Data) {
+  if (!Data) {
+    if (!Job.Terms.empty())
+      doubt("a call with unknown buffers may change subscripts or arguments");
+    return;
+  }
+  const std::vector<Interval> Written = Data->written();
+  if (mayTouch(Job.Terms, Written))
+    doubt("a call receives into memory that subscripts or arguments use");
+  else if (anyOverlap(Job.Variables, Written) ||
+           anyOverlap(Job.Variables, Data->Out.blockMemory()))
+    doubt("a buffer holds a variable that the work assigns");
+}
+
+Pacer *Execution::pacer() {
+  if (Phase == Describing) {
+    Phase = Described;
+    doubt("the description was cut short");
+  }
+  return Phase == Described && !Job.Doubt ? &Pace : nullptr;
+}
+
+Pacer *Execution::pacerForLoop() {
+  // By now a consumer's calls have all been made.
+  if (pacer() && !isProducer() && !std::exchange(LoopBegan, true)) {
+    Pace.putRimLast();
+    if (Later)
+      Later->openExpected(*this);
+  }
+  return pacer();
+}
+
+void Execution::reach(int Statement) {
+  if (pacer())
+    Pace.reach(Job.stepOfStatement(Statement));
+}
+
+} // namespace shingle

@@ -1,0 +1,111 @@
+// One execution of a site: the state behind shingle_site::state_.
+//
+// A producer feeds its own calls, and a consumer consumes its own. In a chain,
+// a consumer's work also feeds the producer after it, and a producer's calls
+// pass to the consumer after it.
+#ifndef SHINGLE_RUNTIME_EXECUTION_H
+#define SHINGLE_RUNTIME_EXECUTION_H
+
+#include "Fusion.h"
+#include "Pacer.h"
+#include "Turn.h"
+#include "shingle/Schedule/Description.h"
+
+namespace shingle {
+
+class Execution {
+public:
+  /// Begins an execution, from a pool, unless one is under way.
+  static Execution &of(shingle_site &Handle);
+  /// Null if none is.
+  static Execution *current(const shingle_site *Handle) {
+    return Handle ? static_cast<Execution *>(Handle->state_) : nullptr;
+  }
+
+  void chain(Execution &Next);
+  /// Completes all that was called, and returns this to the pool.
+  void finish();
+
+  // The work
+
+  bool describing();
+  /// Null unless a description is open.
+  Description *description() {
+    return Phase == Describing ? &Builder : nullptr;
+  }
+  void doubt(const char *Why);
+  bool inDoubt();
+  /// Null unless the work is described beyond doubt.
+  Pacer *pacer();
+  /// The same, as the loop begins.
+  Pacer *pacerForLoop();
+  void reach(int Statement);
+
+  // The calls. Those that return may have finished the execution.
+
+  void expect(const Call &C);
+  int call(const Call &Fresh);
+  int startRequest(const Call &C, MPI_Request *Request);
+  /// \p Statuses may be null.
+  int waitAll(std::span<MPI_Request> Requests, MPI_Status *Statuses,
+              bool Single);
+
+private:
+  /// A call that this consumer completes, though a producer made it.
+  struct Origin {
+    Site Where;
+    double Began;
+    const char *Hindrance;
+  };
+
+  bool isProducer() const { return Role == SHINGLE_PRODUCER; }
+  Execution *consumer() {
+    return Role == SHINGLE_CONSUMER ? this : isProducer() ? Later : nullptr;
+  }
+  void begin() {
+    if (!Began)
+      Began = MPI_Wtime();
+  }
+
+  bool hasUseForDescription();
+  bool mayStream();
+  const char *hindrance() const;
+
+  void openExpected(Execution &Worker);
+  std::vector<Shape> resolveExpected(Execution &Worker);
+  void distrustIfTouching(const Shape *Data);
+  const Work *admit(const Shape *Data);
+
+  Turn &turnFor(const Call &Fresh);
+  int perform(Turn &T, Execution *Consumer);
+  int callFused(const Call &Fresh);
+  int abandon(int Code);
+  void account();
+
+  shingle_site *Handle = nullptr;
+  Site Where;
+  int Role = SHINGLE_PRODUCER;
+  SiteMemo *Memo = nullptr;
+  std::optional<double> Began;
+  Execution *Earlier = nullptr, *Later = nullptr;
+
+  enum { Undescribed, Describing, Described } Phase = Undescribed;
+  Work Job;
+  Description Builder;
+  Pacer Pace{Job};
+  bool LoopBegan = false;
+  size_t TermsCleared = 0; ///< By inDoubt.
+  const char *InheritedHindrance = nullptr;
+
+  /// Those before NextTurn have been called, and the rest are expected.
+  std::vector<Turn> Turns;
+  size_t NextTurn = 0;
+  std::optional<Origin> Source;
+  /// Requests that have been started, but not waited for.
+  std::vector<std::pair<MPI_Request, Turn>> Started;
+  std::unique_ptr<Fusion> Batches;
+};
+
+} // namespace shingle
+
+#endif

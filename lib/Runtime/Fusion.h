@@ -1,0 +1,50 @@
+// Moves the small messages of a loop many to an envelope.
+#ifndef SHINGLE_RUNTIME_FUSION_H
+#define SHINGLE_RUNTIME_FUSION_H
+
+#include "Report.h"
+#include "Stream.h"
+
+#include <list>
+
+namespace shingle {
+
+class Fusion final : public Client {
+public:
+  explicit Fusion(const Site &Where) : Where(Where) { Counted.Calls = 0; }
+  ~Fusion() override = default;
+
+  /// Completes \p C if it is a send that fits a batch, or a receive whose
+  /// message came with an earlier one.
+  bool absorb(const Call &C);
+
+  /// Posts the open batch.
+  void flush();
+
+  /// Posts it and waits for all. Returns what was absorbed.
+  Tally finish();
+
+private:
+  bool send(const Call &C, Channel &Link);
+  bool receive(const Call &C, Channel &Link);
+  void count(const Channel &Link, int Peer, int64_t Bytes);
+  void waitUntilFewerThan(size_t Batches);
+  void completed(Ticket Meaning, const MPI_Status &) override;
+
+  Site Where;
+  std::optional<Choice> Chosen;
+  Tally Counted;
+
+  struct Batch {
+    Channel *Link;
+    int Peer, Tag;
+    Envelope Mail;
+    int64_t RemoteBytes = 0;
+  };
+  std::optional<Batch> Open;
+  std::list<Envelope> Travelling;
+};
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,96 @@
+// The first message of a matched send. It either announces tiles, or holds one
+// or more small messages itself.
+#ifndef SHINGLE_RUNTIME_MAILBOX_H
+#define SHINGLE_RUNTIME_MAILBOX_H
+
+#include "Site.h"
+
+#include <mpi.h>
+
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+namespace shingle {
+
+/// A message that follows in tiles, on the same tag.
+struct Announcement {
+  int64_t Bytes = 0, TileBytes = 0;
+  int64_t Descending = false; ///< The last tile comes first.
+};
+
+/// A first message under construction.
+class Envelope {
+public:
+  static constexpr int64_t LargestPayload = 16 << 20;
+
+  explicit Envelope(const Announcement &Tiles = {});
+
+  /// Makes room for one more small message.
+  char *enclose(int64_t Bytes);
+  /// The payload, once a message of \p Bytes is enclosed too.
+  int64_t payloadWith(int64_t Bytes) const;
+
+private:
+  friend class Mailbox;
+  std::vector<char> Content;
+};
+
+/// One message, as a matched receive finds it.
+struct Letter {
+  int Source, Tag;
+  Announcement Size;
+  /// The message itself, or null if it follows in tiles.
+  std::shared_ptr<const char> Enclosed;
+};
+
+/// Sends and receives the envelopes of one communicator, and keeps the enclosed
+/// messages that no receive has asked for yet.
+class Mailbox {
+public:
+  explicit Mailbox(MPI_Comm Comm) : Comm(Comm) {}
+
+  /// \p Mail must stay as it is until the request completes.
+  int send(Envelope &Mail, int Peer, int Tag, bool Synchronous,
+           MPI_Request *Request);
+
+  /// The next message that a receive would match, if it has come.
+  std::optional<Letter> collect(int Source, int Tag, const Site &Who);
+
+  /// The same, but only if it was left over from an envelope and fits.
+  std::optional<Letter> leftover(int Source, int Tag, int64_t Capacity);
+
+private:
+  struct Opened {
+    int Source, Tag;
+    uint64_t Serial;
+    std::shared_ptr<char[]> Content;
+    int64_t Next, End;
+  };
+  /// A receive by tag can overtake envelopes, which MPI_ANY_TAG must not.
+  struct Correspondent {
+    uint64_t Sent = 0, Expected = 0;
+    std::set<uint64_t> Overtaken;
+  };
+  using Leftovers = std::deque<Opened>;
+
+  Leftovers::iterator findLeftover(int Source, int Tag);
+  Letter take(const Leftovers::iterator &From);
+  void noteArrival(int Source, uint64_t Serial);
+
+  MPI_Comm Comm;
+  std::mutex Mutex;
+  Leftovers Kept;
+  std::unordered_map<int, Correspondent> Peers;
+};
+
+/// Fills in a status as a receive would. Its error field is left alone.
+void setStatus(MPI_Status *Status, int Source, int Tag, int64_t Bytes);
+
+} // namespace shingle
+
+#endif

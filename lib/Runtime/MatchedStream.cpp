@@ -1,0 +1,168 @@
+// Point-to-point messages between sites with the same `match`. There is no
+// collective to agree in, so the sender decides: it sends an envelope and then
+// the tiles, in order, on the program's communicator and tag. The receiver pins
+// source and tag from the envelope and posts a receive for every tile.
+#include "Transports.h"
+
+#include <cstring>
+
+namespace shingle {
+namespace {
+
+/// A message of one tile travels inside its envelope, up to this size.
+constexpr int64_t MostEnclosed = 4000;
+
+class MatchedStream final : public Stream {
+public:
+  MatchedStream(const StreamSetup &Setup, Shape Given)
+      : Stream(Setup, std::move(Given)) {
+    Data.Out.cut({Setup.Chosen.Tile});
+    Enclosing = Data.Out.Tiles.size() < 2 && Data.Out.bytes() <= MostEnclosed;
+    if (Enclosing)
+      Data.Out.leaveWhole();
+    Data.In.leaveWhole();
+    Provisional = !Data.In.Tiles.empty();
+  }
+
+  std::optional<Claim> claim(Direction Way) const override {
+    const Call &C = Setup.Args;
+    if (Way == Direction::In)
+      return Provisional ? std::optional(Claim{C.Comm, C.In.Peer, C.In.Tag})
+                         : std::nullopt;
+    if (Posted == Data.Out.Tiles.size())
+      return std::nullopt;
+    // A receive with any tag sees the order of envelopes with different tags.
+    return Claim{C.Comm, C.Out.Peer, Mail ? C.Out.Tag : MPI_ANY_TAG};
+  }
+
+  bool needsPolling() const override { return Provisional; }
+
+  void advance() override {
+    if (Listening && Provisional)
+      listen();
+    if (!Mail && claim(Direction::Out))
+      sendEnvelope();
+    if (Mail)
+      sendTiles();
+  }
+
+private:
+  enum Purpose { SentEnvelope, SentTile, ReceivedTile };
+
+  void start(Tile &T) override { Listening |= T.Way == Direction::In; }
+
+  void count(const Tile &T) {
+    ++Posted;
+    if (Setup.Args.Out.Peer != here().Rank)
+      countSent(T.Packed.size());
+  }
+
+  void sendEnvelope() {
+    const Call &C = Setup.Args;
+    Tile &First = Data.Out.Tiles.front();
+    if ((Enclosing && First.State != Tile::Started) ||
+        heldBack(Direction::Out, {C.Comm, C.Out.Peer, C.Out.Tag}))
+      return;
+    Descending = First.Start > Data.Out.Tiles.back().Start;
+    if (Enclosing) {
+      char *Room = Mail.emplace().enclose(First.Packed.size());
+      if (!First.Packed.empty())
+        std::memcpy(Room, Data.Out.wire(First), First.Packed.size());
+      count(First);
+      finish(First);
+    } else {
+      Mail.emplace(
+          Announcement{Data.Out.bytes(), First.Packed.size(), Descending});
+    }
+    if (C.Out.Peer != MPI_PROC_NULL)
+      post({nullptr, SentEnvelope}, [&](MPI_Request *Request) {
+        return Setup.Link->Mail.send(*Mail, C.Out.Peer, C.Out.Tag,
+                                     C.Op == Operation::Ssend, Request);
+      });
+  }
+
+  void sendTiles() {
+    const Call &C = Setup.Args;
+    std::vector<Tile> &Tiles = Data.Out.Tiles;
+    while (Posted < Tiles.size() && Travelling < Setup.Chosen.Depth) {
+      Tile &T = Tiles[Descending ? Tiles.size() - 1 - Posted : Posted];
+      if (T.State != Tile::Started)
+        return;
+      count(T);
+      ++Travelling;
+      post({&T, SentTile}, [&](MPI_Request *Request) {
+        return MPI_Isend(Data.Out.wire(T), T.Packed.size(), MPI_BYTE,
+                         C.Out.Peer, C.Out.Tag, C.Comm, Request);
+      });
+    }
+  }
+
+  void listen() {
+    const Message &M = Setup.Args.In;
+    if (M.Peer == MPI_PROC_NULL)
+      accept({MPI_PROC_NULL, MPI_ANY_TAG, {}, nullptr});
+    else if (!heldBack(Direction::In, *claim(Direction::In)))
+      if (const auto Found =
+              Setup.Link->Mail.collect(M.Peer, M.Tag, Setup.Where))
+        accept(*Found);
+  }
+
+  void accept(const Letter &L) {
+    const bool Fits = L.Size.Bytes <= Data.In.bytes();
+    setStatus(&Outcome.emplace(), L.Source, L.Tag, Fits ? L.Size.Bytes : 0);
+    if (!Fits)
+      return discard(L);
+    recutReceive(L.Source, L.Size.Bytes, L.Size.TileBytes);
+    std::vector<Tile> &Tiles = Data.In.Tiles;
+    if (L.Size.TileBytes == 0) {
+      if (L.Size.Bytes > 0)
+        std::memcpy(Data.In.wire(Tiles[0]), L.Enclosed.get(), L.Size.Bytes);
+      return finish(Tiles[0]);
+    }
+    for (size_t N = 0; N < Tiles.size(); ++N) {
+      Tile &T = Tiles[L.Size.Descending ? Tiles.size() - 1 - N : N];
+      receive(L, &T, Data.In.wire(T), T.Packed.size());
+    }
+  }
+
+  /// A message that is too long is taken off the wire all the same.
+  void discard(const Letter &L) {
+    Error = MPI_ERR_TRUNCATE;
+    recutReceive(L.Source, 0, 0);
+    finish(Data.In.Tiles[0]);
+    const int64_t Each = L.Size.TileBytes;
+    if (Each == 0)
+      return;
+    Discarded = Buffer(L.Size.Bytes + Each);
+    for (int64_t At = 0; At < L.Size.Bytes; At += Each)
+      receive(L, nullptr, Discarded.data() + At, Each);
+  }
+
+  void receive(const Letter &L, Tile *T, char *To, int64_t Bytes) {
+    post({T, ReceivedTile}, [&](MPI_Request *Request) {
+      return MPI_Irecv(To, Bytes, MPI_BYTE, L.Source, L.Tag, Setup.Args.Comm,
+                       Request);
+    });
+  }
+
+  void completed(Ticket Meaning, const MPI_Status &) override {
+    if (Meaning.Subject)
+      finish(*static_cast<Tile *>(Meaning.Subject));
+    Travelling -= Meaning.Number == SentTile;
+  }
+
+  std::optional<Envelope> Mail;
+  bool Enclosing, Descending = false, Listening = false;
+  size_t Posted = 0;
+  int Travelling = 0;
+  Buffer Discarded;
+};
+
+} // namespace
+
+std::unique_ptr<Stream> openMatchedStream(const StreamSetup &Setup,
+                                          Shape Data) {
+  return std::make_unique<MatchedStream>(Setup, std::move(Data));
+}
+
+} // namespace shingle

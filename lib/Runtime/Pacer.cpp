@@ -1,0 +1,226 @@
+// A strip ends where a tile becomes ready or due, or where it is time to poll:
+// most MPI libraries move data only inside MPI calls.
+#include "Pacer.h"
+
+#include "Stream.h"
+
+#include <algorithm>
+#include <utility>
+
+// Resolved only if the program has OpenMP.
+extern "C" [[gnu::weak]] int omp_get_max_threads(); // NOLINT(*-naming)
+
+namespace shingle {
+
+template <class Action> void Pacer::forEachStream(Action Act) const {
+  for (Stream *S : Stream::live())
+    if (S->feeder() == &W || (S->consumer() == &W && !S->settled()))
+      Act(*S);
+}
+
+void Pacer::reset() {
+  Now = 0;
+  Runs.clear();
+  InLoop = InRounds = Uncut = false;
+}
+
+void Pacer::putRimLast() {
+  if (W.Loops.size() != 1 ||
+      !(W.Loops[0].Reorderable || W.Loops[0].Independent))
+    return;
+  std::vector<Interval> Awaited;
+  forEachStream([&](const Stream &S) {
+    const std::vector<Interval> Memory = S.awaitedMemory();
+    Awaited.insert(Awaited.end(), Memory.begin(), Memory.end());
+  });
+  const std::vector<Step> First =
+      firstTouches(W, Awaited, Touch::Any, W.LoopSteps);
+  const std::vector<Step> Last =
+      lastTouches(W, Awaited, Touch::Any, W.LoopSteps);
+  std::vector<Interval> Rim;
+  for (size_t I = 0; I < Awaited.size(); ++I)
+    if (First[I] != Never)
+      Rim.push_back(
+          {First[I] - W.LoopSteps.Begin, Last[I] + 1 - W.LoopSteps.Begin});
+  if (auto New =
+          reorder(W, interiorFirst(W.LoopSteps.size(), std::move(Rim)))) {
+    Runs = std::move(*New);
+    forEachStream([](Stream &S) { S.planDues(); });
+  }
+}
+
+void Pacer::putOwnBlockLast(std::span<const Interval> Blocks, int Rank) {
+  if (!Runs.empty() || W.Loops.size() != 1 ||
+      !(W.Loops[0].Reorderable || W.Loops[0].Independent))
+    return;
+  const std::vector<Step> First =
+      firstTouches(W, Blocks, Touch::Write, W.LoopSteps);
+  const std::vector<Step> Last =
+      lastTouches(W, Blocks, Touch::Write, W.LoopSteps);
+  if (Last[Rank] < 0)
+    return;
+  // A loop that fills the blocks side by side keeps all links busy as it is.
+  const Step Turn = Last[Rank] + 1;
+  for (size_t Peer = 0; Peer < Blocks.size(); ++Peer)
+    if (std::cmp_not_equal(Peer, Rank) && First[Peer] < Turn &&
+        Last[Peer] >= First[Rank])
+      return;
+  Runs = reorder(W, rotated(W.LoopSteps.size(), Turn - W.LoopSteps.Begin))
+             .value_or(Order());
+}
+
+void Pacer::settleThrough(Step Last) {
+  forEachStream([&](Stream &S) {
+    if (S.made())
+      S.settleThrough(Last);
+  });
+}
+
+/// Returns whether there is any stream.
+bool Pacer::advance() {
+  bool Any = false;
+  // A chain's tiles may hold what its consumer had to receive by now.
+  settleThrough(Now - 1);
+  forEachStream([&](Stream &S) {
+    Any = true;
+    if (!S.made())
+      S.startThrough(Now);
+  });
+  if (Any)
+    Progress::ofThisThread().poll();
+  return Any;
+}
+
+void Pacer::reach(Step Target) {
+  InLoop = InRounds = false;
+  if (Target >= W.LoopSteps.End && !W.Loops.empty())
+    forEachStream([](Stream &S) { S.endOverlap(); });
+  Now = std::max(Now, Target);
+  advance();
+  settleThrough(Now);
+}
+
+Step Pacer::stepsUntilPoll(double Elapsed, Step Ran) {
+  int Microseconds = 0;
+  forEachStream([&](const Stream &S) {
+    Microseconds = std::max(Microseconds, S.choice().PollMicroseconds);
+  });
+  const Progress &All = Progress::ofThisThread();
+  if (Microseconds == 0 || !All.busy())
+    return Horizon;
+  // A poll looks at every request, and a threaded strip forks and joins.
+  const double Period = std::max(Microseconds * (Threads > 1 ? 4e-6 : 1e-6),
+                                 All.requests() * 2e-7);
+  if (Ran > 0) {
+    const double Fitting = Period / std::max(Elapsed, 1e-9) * Ran;
+    PollSteps = static_cast<Step>(
+        std::clamp(Fitting, 1.0, std::min<double>(8.0 * PollSteps, Horizon)));
+  }
+  // Whole vectors.
+  return PollSteps > 64 ? PollSteps & -16 : PollSteps;
+}
+
+/// Gives each thread an equal share, and several iterations while that leaves
+/// the loop eight strips.
+Step Pacer::forThreads(Step Length) const {
+  if (Threads == 1)
+    return Length;
+  Length =
+      std::max(Length, std::min<Step>(8 * Threads, W.LoopSteps.size() / 8));
+  return (Length + Threads - 1) / Threads * Threads;
+}
+
+/// Moves on to the strip after the one that ended at StripEnd.
+shingle_range Pacer::strip() {
+  const Step Ran = StripEnd - Now;
+  const double Elapsed = Ran > 0 ? MPI_Wtime() - StripBegan : 0;
+  Now = StripEnd;
+  if (!Runs.empty() && Now == RunBegin + Runs[Run].size())
+    RunBegin += Runs[Run++].size();
+  const Interval Iterations =
+      Runs.empty() ? Interval{0, W.LoopSteps.size()} : Runs[Run];
+  StripEnd = RunBegin + Iterations.size();
+
+  if (advance() && !Uncut && Now < StripEnd) {
+    settleThrough(Now);
+    Step Length = stepsUntilPoll(Elapsed, Ran);
+    forEachStream([&](const Stream &S) {
+      Length = std::min(Length, (S.made() ? S.nextDue() : S.nextStart()) - Now);
+    });
+    StripEnd = std::min(StripEnd, Now + forThreads(std::max<Step>(Length, 1)));
+  }
+  settleThrough(StripEnd - 1);
+  if (StripEnd == W.LoopSteps.End)
+    forEachStream([](Stream &S) { S.endOverlap(); });
+  if (!Stream::live().empty())
+    StripBegan = MPI_Wtime();
+
+  const int64_t End = Iterations.Begin + (StripEnd - RunBegin);
+  return {Iterations.Begin + (Now - RunBegin),
+          End == W.LoopSteps.size() ? -1 : End};
+}
+
+void Pacer::enterLoop(bool ByRounds) {
+  InLoop = true;
+  InRounds = ByRounds;
+  Run = 0;
+  PollSteps = 1;
+  Now = StripEnd = RunBegin = W.LoopSteps.Begin;
+  bool Any = false;
+  forEachStream([&](const Stream &) { Any = true; });
+  Uncut = Any && !mayCut(W);
+  const bool Threaded = std::ranges::any_of(W.Loops, &LoopPart::Threaded);
+  Threads = Threaded && omp_get_max_threads ? omp_get_max_threads() : 1;
+}
+
+shingle_range Pacer::firstRange() {
+  if (InRounds)
+    return Round;
+  if (W.Loops.size() != 1 || W.Loops[0].Nested || Now > W.LoopSteps.Begin) {
+    // This is not the loop of the description, so nothing is known of it.
+    settleThrough(Never);
+    return WholeLoop;
+  }
+  enterLoop(/*ByRounds=*/false);
+  return strip();
+}
+
+shingle_range Pacer::nextRange() {
+  if (InRounds || !InLoop)
+    return NoMoreRanges;
+  if (StripEnd < W.LoopSteps.End)
+    return strip();
+  reach(W.LoopSteps.End);
+  return NoMoreRanges;
+}
+
+void Pacer::leaveLoop() {
+  if (InLoop && !InRounds)
+    reach(W.LoopSteps.End);
+}
+
+void Pacer::firstRound() {
+  if (W.Loops.empty() || Now > W.LoopSteps.Begin)
+    return settleThrough(Never);
+  enterLoop(/*ByRounds=*/true);
+  Round = strip();
+}
+
+bool Pacer::nextRound() {
+  if (!InRounds)
+    return false;
+  if (StripEnd < W.LoopSteps.End) {
+    Round = strip();
+    return true;
+  }
+  reach(W.LoopSteps.End);
+  return false;
+}
+
+std::optional<Step> Pacer::firstIteration() const {
+  if (W.Loops.empty())
+    return std::nullopt;
+  return Uncut ? W.LoopSteps.End - 1 : W.LoopSteps.Begin;
+}
+
+} // namespace shingle

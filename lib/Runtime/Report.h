@@ -1,0 +1,29 @@
+// SHINGLE_REPORT: what each site did, summed over the ranks that reached it.
+#ifndef SHINGLE_RUNTIME_REPORT_H
+#define SHINGLE_RUNTIME_REPORT_H
+
+#include "Policy.h"
+
+namespace shingle {
+
+/// One call, or the calls of one fused loop.
+struct Tally {
+  int Ranks = 0;
+  std::optional<int64_t> MessageBytes;
+  Choice Chosen;
+  int64_t Calls = 1, Streamed = 0, Bytes = 0, Overlapped = 0;
+  double Seconds = 0, CallSeconds = 0;
+  const char *Reason = nullptr; ///< Why nothing overlapped.
+};
+
+void record(const Site &Where, const Tally &Counted);
+
+/// Collective. Moves every rank's records to rank 0.
+void gatherReport(MPI_Comm Comm);
+
+/// Adds the records that this rank holds, if any, to the job's report.
+void writeReport();
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,31 @@
+// The SHINGLE_ variables of the environment.
+#ifndef SHINGLE_RUNTIME_SETTINGS_H
+#define SHINGLE_RUNTIME_SETTINGS_H
+
+#include <cstdint>
+#include <optional>
+
+namespace shingle {
+
+enum class Mode { Auto, Stream, Off };
+enum class Transport { Messages, Ledger };
+
+/// Trivially copyable: rank 0 of a communicator broadcasts its own as bytes.
+struct Settings {
+  Mode How = Mode::Auto;
+  std::optional<Transport> Via;
+  std::optional<int64_t> Tile; ///< Bytes, or SHINGLE_WHOLE.
+  std::optional<int> Depth, PollMicroseconds;
+  bool Check = false, Report = false;
+  double CheckSeconds = 30;
+};
+
+/// This process's settings. A malformed one ends the job.
+const Settings &localSettings();
+
+/// The value of SHINGLE_REPORT, or null.
+const char *reportPath();
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,149 @@
+// One MPI call, carried out tile by tile. This class knows when each tile may
+// start and when it is due; its subclasses know how tiles travel.
+//
+//   producer: feedFrom, startThrough as the work goes on, make, settleThrough
+//   consumer: make, settleThrough as the work goes on
+#ifndef SHINGLE_RUNTIME_STREAM_H
+#define SHINGLE_RUNTIME_STREAM_H
+
+#include "Channel.h"
+#include "Checker.h"
+#include "Half.h"
+#include "Progress.h"
+#include "shingle/Schedule/Work.h"
+
+namespace shingle {
+
+struct StreamSetup {
+  Site Where;
+  Call Args;
+  Channel *Link;
+  Choice Chosen;
+};
+
+/// Operations that a stream has yet to post, and that MPI matches in order.
+/// Peer and tag may be MPI's wildcards.
+struct Claim {
+  MPI_Comm Comm;
+  int Peer = MPI_ANY_SOURCE, Tag = MPI_ANY_TAG;
+
+  bool collides(const Claim &Other) const;
+};
+
+/// Bytes between different ranks, and those among them that overlapped.
+struct Traffic {
+  int64_t Bytes = 0, Overlapped = 0;
+};
+
+class Stream : public Client {
+public:
+  /// This thread's streams, in the order of their calls.
+  static const std::vector<Stream *> &live();
+
+  ~Stream() override;
+
+  // Before the call
+
+  /// Plans to send as \p W goes on. \p Occupied is the memory of earlier calls.
+  void feedFrom(const Work &W, std::span<const Interval> Occupied);
+  const Work *feeder() const { return Feeder; }
+  void startThrough(Step Now);
+  Step nextStart() const;
+  /// Whatever is posted from now on does not count as overlapped.
+  void endOverlap() { Early = false; }
+  /// The feeding work has ended, and its memory may be looked at again.
+  void detach();
+
+  // The call, and after
+
+  /// The program makes the call. \p W, if any, goes on from step \p Now.
+  void make(const Call &Fresh, const Work *W, Step Now);
+  bool made() const { return Made; }
+  const Work *consumer() const { return Consumer; }
+  /// To be called when the consumer's steps have moved.
+  void planDues();
+  /// Blocks until step \p Now may run. With Never it completes the call.
+  void settleThrough(Step Now);
+  Step nextDue() const;
+  bool settled() const { return Complete; }
+  int error() const { return Error; }
+
+  /// Whether a later call, with that memory, must wait for this one.
+  bool precedes(const Shape &Later) const;
+  /// Whether this has yet to write into \p Memory.
+  bool deliversInto(std::span<const Interval> Memory) const;
+  /// A later call will overwrite \p Status, so this one need not write it.
+  void supersede(const MPI_Status *Status);
+  virtual std::optional<Claim> claim(Direction Way) const = 0;
+
+  bool ordersLaterCalls() const { return Setup.Args.ordersLaterCalls(); }
+  /// Whether each peer has its own block, which may leave before the others.
+  virtual bool sendsInAnyOrder() const { return false; }
+
+  /// The memory of remote tiles that are still awaited.
+  std::vector<Interval> awaitedMemory() const;
+  const Shape &shape() const { return Data; }
+  const Choice &choice() const { return Setup.Chosen; }
+
+  Traffic sent() const { return Sent; }
+  /// What step \p First, or else the step of the call, needed did not overlap.
+  Traffic received(std::optional<Step> First) const;
+
+protected:
+  /// The subclass goes on to cut both halves into tiles.
+  Stream(const StreamSetup &Setup, Shape Data);
+
+  /// The tile's data is ready, or its destination is free.
+  virtual void start(Tile &T) = 0;
+  /// The transport is done with the tile.
+  static void finish(Tile &T) { T.State = Tile::Moved; }
+  void countSent(int64_t Bytes);
+  /// Whether an earlier stream must post first.
+  bool heldBack(Direction Way, const Claim &Mine) const;
+  /// Cuts the one receive block anew, now that its message is known.
+  void recutReceive(int Peer, int64_t Bytes, int64_t TileBytes);
+  /// A block that a rank sends to itself in place need not move.
+  void dropOwnBlocks();
+
+  Place here() const { return Setup.Link->place(); }
+  Half &half(Direction Way) {
+    return Way == Direction::Out ? Data.Out : Data.In;
+  }
+
+  StreamSetup Setup;
+  Shape Data;
+  /// What the call's status will say.
+  std::optional<MPI_Status> Outcome;
+  /// The receive's tiles only stand for a message of unknown size.
+  bool Provisional = false;
+
+private:
+  void planStarts();
+  Work deliveries() const;
+  bool aliased() const;
+  bool tiled() const { return Data.In.Copies != Staging::None; }
+  void stageAtCall();
+  void checkAtCall();
+  void settle(Tile &T);
+  void writeStatus();
+  template <class Condition> void waitUntil(Condition Done);
+
+  const Work *Feeder = nullptr, *Consumer = nullptr;
+  Step CallStep = 0, StatusDue = Never;
+  MPI_Status *Status = MPI_STATUS_IGNORE;
+
+  /// Agendas, in order of step.
+  std::vector<Tile *> Starts, Dues;
+  size_t NextStart = 0, NextDue = 0;
+
+  bool OpenedEarly = false, Early = false, Made = false, Complete = false;
+  bool DuesAreStale = false, SendsCopied = false, ErrorRaised = false;
+  bool Aliased = false;  ///< Some memory is both sent and received.
+  bool Borrowed = false; ///< The send buffer must not change after the call.
+  Traffic Sent;
+  std::optional<Checker> Check;
+};
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,184 @@
+// Decides whether a call streams, and opens its stream.
+#include "Turn.h"
+
+#include "Transports.h"
+#include "shingle/shingle.h"
+
+#include <string_view>
+
+namespace shingle {
+
+SiteMemo &SiteMemo::of(const Site &Where) {
+  using Key = std::tuple<int64_t, int64_t, int64_t, int>;
+  thread_local std::map<Key, SiteMemo> All;
+  return All[{addressOf(Where.Name), addressOf(Where.File),
+              addressOf(Where.Match), Where.Line}];
+}
+
+void SiteMemo::forgetFreed() {
+  if (const uint64_t Now = Channel::generation(); Generation != Now) {
+    Entries.clear();
+    Generation = Now;
+  }
+}
+
+static int largerCount(const Call &C) {
+  return std::max(C.Out.Count, C.In.Count);
+}
+
+Policy &SiteMemo::policy(const Site &Where, Channel &Link, const Call &C,
+                         std::optional<int64_t> MessageBytes) {
+  constexpr size_t MostEntries = 64;
+  forgetFreed();
+  const PolicyKey Key{C.Op, sizeClass(MessageBytes), C.mayRound()};
+  for (Entry &E : Entries)
+    if (E.Comm == C.Comm && E.Key == Key) {
+      E.MostCount = std::max(E.MostCount, largerCount(C));
+      return *E.Rule;
+    }
+  if (Entries.size() == MostEntries)
+    Entries.erase(Entries.begin());
+  Entries.push_back({C.Comm, Key, &Link.policy(Where, Key, /*Fusion=*/false),
+                     largerCount(C)});
+  return *Entries.back().Rule;
+}
+
+bool SiteMemo::likelyToBlock() {
+  forgetFreed();
+  return !Entries.empty() && std::ranges::all_of(Entries, [](const Entry &E) {
+    return E.Rule->likelyToBlock();
+  });
+}
+
+bool SiteMemo::hasSeen(const Call &Expected) const {
+  return std::ranges::any_of(Entries, [&](const Entry &E) {
+    return E.Comm == Expected.Comm && E.Key.Op == Expected.Op &&
+           E.MostCount >= largerCount(Expected);
+  });
+}
+
+void drainStreams() {
+  for (Stream *S : Stream::live())
+    if (S->made())
+      S->settleThrough(Never);
+}
+
+void drainStreamsBefore(const Shape &Data) {
+  for (Stream *S : Stream::live())
+    if (S->made() && S->precedes(Data))
+      S->settleThrough(Never);
+}
+
+void supersedeStatus(const MPI_Status *Status) {
+  for (Stream *S : Stream::live())
+    if (S->made())
+      S->supersede(Status);
+}
+
+std::vector<Interval> arraysOf(const Call &C, Place Here) {
+  std::vector<Interval> Memory;
+  for (const int *Array :
+       {C.Out.Counts, C.Out.Displacements, C.In.Counts, C.In.Displacements})
+    if (Array)
+      Memory.push_back({addressOf(Array),
+                        addressOf(Array) + Here.Ranks * int64_t{sizeof(int)}});
+  return Memory;
+}
+
+static constexpr const char *AgreesFirst =
+    "the ranks had to agree first, which only the first pending call can";
+
+void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
+  Link = Channel::of(Args.Comm);
+  if (!Link || !Args.valid(Link->place())) {
+    Chosen = {.Why = Link ? "the arguments are not valid"
+                          : "the communicator is not an intracommunicator"};
+    Link = nullptr;
+    return;
+  }
+  const auto ClearToBlock = [&] {
+    if (MayBlock)
+      drainStreams();
+    else
+      Late = AgreesFirst;
+    return MayBlock;
+  };
+  if (!isPointToPoint(Args.Op) && !Link->agreed()) {
+    if (!ClearToBlock())
+      return;
+    Link->agree(Where);
+  }
+  MessageBytes = Args.messageBytes(Link->place());
+  Rule = &Memo.policy(Where, *Link, Args, MessageBytes);
+  if (Rule->mustAgree(Where)) {
+    if (!ClearToBlock())
+      return;
+    meetPeers(Where);
+  }
+  Chosen = Rule->choose(Where, MessageBytes);
+
+  // The far end of a match expects an envelope, however the message travels.
+  if (!Chosen->Streams && Where.Match && isPointToPoint(Args.Op) &&
+      localSettings().How != Mode::Off) {
+    Late = Chosen->Why;
+    Chosen = {.Streams = true, .Tile = SHINGLE_WHOLE, .Depth = 1, .Why = Late};
+  }
+}
+
+void Turn::open(const Site &Where, Shape Data, bool MayBlock) {
+  const StreamSetup Setup{Where, Args, Link, *Chosen};
+  if (openingBlocks(Setup)) {
+    if (!MayBlock) {
+      Late = AgreesFirst;
+      return;
+    }
+    drainStreams();
+    meetPeers(Where);
+  }
+  Flow = openStream(Setup, std::move(Data));
+}
+
+void Turn::meetPeers(const Site &Where) const {
+  if (!Link || isPointToPoint(Args.Op) || !Link->settings(Args.Op).Check)
+    return;
+  uint64_t Signature =
+      std::hash<std::string_view>()(Where.Match ? Where.Match : Where.Name);
+  for (int64_t Part : {static_cast<int64_t>(Args.Op), int64_t{Args.Root},
+                       MessageBytes.value_or(-1)})
+    Signature = Signature * 1000003 + Part;
+  Link->rendezvous(Where, Signature);
+}
+
+bool Turn::standsFor(const Call &Fresh) const {
+  if (!Link || Fresh.Op != Args.Op || Fresh.Comm != Args.Comm ||
+      Fresh.Root != Args.Root || Fresh.Reduction != Args.Reduction ||
+      !Fresh.valid(Link->place()))
+    return false;
+  const Place Here = Link->place();
+  Call Comparable = Fresh;
+  if (Args.In.Buffer == laterBuffer() && !Fresh.In.inPlace())
+    Comparable.In.Buffer = laterBuffer();
+  const auto SameEnvelope = [](const Message &A, const Message &B) {
+    return A.Peer == B.Peer && A.Tag == B.Tag && A.inPlace() == B.inPlace();
+  };
+  const Shape Now(Comparable, Here);
+  return (!Args.sends(Here) || SameEnvelope(Args.Out, Comparable.Out)) &&
+         (!Args.receives(Here) || SameEnvelope(Args.In, Comparable.In)) &&
+         Now.Out.sameData(Expected->Out) && Now.In.sameData(Expected->In);
+}
+
+Tally Turn::tally(Traffic Moved, const char *Hindrance) const {
+  return {.Ranks = Link ? Link->place().Ranks : 0,
+          .MessageBytes = MessageBytes,
+          .Chosen = *Chosen,
+          .Streamed = Flow != nullptr,
+          .Bytes = Moved.Bytes,
+          .Overlapped = Moved.Overlapped,
+          .CallSeconds = CallSeconds,
+          .Reason = !streams()                 ? Chosen->Why
+                    : Flow && Moved.Bytes == 0 ? nullptr
+                    : Late                     ? Late
+                                               : Hindrance};
+}
+
+} // namespace shingle

@@ -1,0 +1,85 @@
+// One MPI call of a site, from the moment that it is expected or made until it
+// is counted in the report.
+#ifndef SHINGLE_RUNTIME_TURN_H
+#define SHINGLE_RUNTIME_TURN_H
+
+#include "Report.h"
+#include "Stream.h"
+
+namespace shingle {
+
+/// A thread's shortcut from a site to its policies.
+class SiteMemo {
+public:
+  static SiteMemo &of(const Site &Where);
+
+  Policy &policy(const Site &Where, Channel &Link, const Call &C,
+                 std::optional<int64_t> MessageBytes);
+
+  /// Whether the site has been seen, and all its calls will likely block.
+  bool likelyToBlock();
+  /// Whether a call as large as \p Expected has been seen on its communicator.
+  bool hasSeen(const Call &Expected) const;
+
+private:
+  struct Entry {
+    MPI_Comm Comm;
+    PolicyKey Key;
+    Policy *Rule;
+    int MostCount;
+  };
+  void forgetFreed();
+
+  std::vector<Entry> Entries;
+  uint64_t Generation = 0;
+};
+
+struct Turn {
+  explicit Turn(const Call &Args) : Args(Args) {}
+
+  /// Asks the policy. That may take a blocking agreement, and without
+  /// \p MayBlock the call then stays undecided.
+  void decide(const Site &Where, SiteMemo &Memo, bool MayBlock);
+  bool streams() const { return Chosen && Chosen->Streams; }
+
+  /// Opens the stream that was decided on, unless that would block.
+  void open(const Site &Where, Shape Data, bool MayBlock);
+
+  /// Under SHINGLE_CHECK, waits for all ranks to come to the same collective.
+  void meetPeers(const Site &Where) const;
+
+  /// Whether \p Fresh moves the same data as the call that was expected.
+  bool standsFor(const Call &Fresh) const;
+
+  bool reported() const {
+    return (Link ? Link->settings(Args.Op) : localSettings()).Report;
+  }
+  /// The counts of a completed call that moved \p Moved.
+  Tally tally(Traffic Moved, const char *Hindrance) const;
+
+  Call Args;
+  Channel *Link = nullptr; ///< Null if only the original call can serve.
+  Policy *Rule = nullptr;
+  std::optional<int64_t> MessageBytes;
+  std::optional<Choice> Chosen;
+  std::unique_ptr<Shape> Expected; ///< As it was when decided early.
+  std::unique_ptr<Stream> Flow;
+  const char *Late = nullptr; ///< Why it could not overlap, if known.
+  double CallSeconds = 0;
+};
+
+/// Completes the streams whose calls have been made, as a blocking call must.
+void drainStreams();
+
+/// Completes those that a call with the memory \p Data has to wait for.
+void drainStreamsBefore(const Shape &Data);
+
+/// Statuses are written in call order, so only the last writer need do it.
+void supersedeStatus(const MPI_Status *Status);
+
+/// The memory of a call's count and displacement arrays.
+std::vector<Interval> arraysOf(const Call &C, Place Here);
+
+} // namespace shingle
+
+#endif
