@@ -90,6 +90,13 @@ void createDirectory(const fs::path &Path) {
     fail("create the directory", Path, Failure.value());
 }
 
+std::filesystem::path installedFile(const std::filesystem::path &Relative) {
+  return std::filesystem::canonical("/proc/self/exe")
+             .parent_path()
+             .parent_path() /
+         Relative;
+}
+
 TemporaryDirectory::TemporaryDirectory(const fs::path &Parent) {
   std::string Name = fs::absolute(Parent) / "shingle-XXXXXX";
   if (!mkdtemp(Name.data()))

@@ -1,6 +1,7 @@
 // shingle-tune: runs a tuning session in an output directory, shows its
 // progress, and writes its results.
 #include "CommandLine.h"
+#include "Eager.h"
 
 #include "shingle/Support/Error.h"
 #include "shingle/Support/Files.h"
@@ -191,6 +192,8 @@ int runSession(const CommandLine &Line) {
 } // namespace
 
 int main(int Argc, char **Argv) try {
+  if (Argc > 1 && std::string_view(Argv[1]) == "eager")
+    return eagerMain(Argc - 1, Argv + 1);
   auto Parsed = parseCommandLine(Argc, Argv);
   if (const int *Status = std::get_if<int>(&Parsed))
     return *Status;

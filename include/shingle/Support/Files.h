@@ -22,6 +22,10 @@ void appendToFile(const std::filesystem::path &Path, std::string_view Content);
 /// Creates \p Path and its parents, unless they exist.
 void createDirectory(const std::filesystem::path &Path);
 
+/// A file of Shingle's own, such as "lib/libshingle.so", from the tree whose
+/// bin/ holds this program. It may not exist.
+std::filesystem::path installedFile(const std::filesystem::path &Relative);
+
 /// A fresh directory that is removed with this object.
 class TemporaryDirectory {
 public:

@@ -1,0 +1,189 @@
+// Starts and ends a rank's profile, and keeps its file in the spool fresh, so
+// that a job that is killed still leaves one.
+#include "Session.h"
+#include "JobRecord.h"
+#include "Lines.h"
+#include "Loader.h"
+#include "shingle/Profile/Spool.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+namespace shingle::profile {
+namespace {
+
+std::string hostName() {
+  char Name[256] = {};
+  gethostname(Name, sizeof Name - 1);
+  return Name;
+}
+
+/// Readers see the old file or the new, never a part.
+template <typename Function>
+bool replaceRankFile(const std::string &Spool, Function Fill) {
+  const std::string Name =
+      RankFilePrefix + hostName() + '-' + std::to_string(getpid());
+  const std::string Draft = Spool + "/." + Name;
+  FILE *File = std::fopen(Draft.c_str(), "we");
+  if (!File)
+    return false;
+  std::fputs(line("shingle-rank", SpoolFormat).c_str(), File);
+  Fill(File);
+  const bool Written = !std::ferror(File);
+  return std::fclose(File) == 0 && Written &&
+         std::rename(Draft.c_str(), (Spool + '/' + Name).c_str()) == 0;
+}
+
+} // namespace
+
+Session *Session::prepare(int ThreadLevel) {
+  Settings Asked = readSettings();
+  if (Asked.Spool.empty() && Asked.Log.empty())
+    return nullptr;
+  std::string Reason;
+  Adapter *Mpi = loadAdapter(Reason);
+  if (!Mpi) {
+    if (!Asked.Spool.empty())
+      replaceRankFile(Asked.Spool, [&](FILE *File) {
+        std::fputs(line("note", Reason).c_str(), File);
+      });
+    return nullptr;
+  }
+  auto *New = new Session(*Mpi, std::move(Asked));
+  if (New->Asked.needsTools())
+    New->Variables.emplace(*Mpi, New->Time, New->Asked, ThreadLevel);
+  return New;
+}
+
+void Session::start(bool Shadowed) {
+  Time.calibrate();
+  World = Mpi.start();
+  std::string_view Version = Mpi.library();
+  Library = takeUntil(Version, '\n');
+  if (Shadowed)
+    Notes += line("note", "a PMPI tool gets the program's calls first, so call "
+                          "sites may lie in that tool and counts include its "
+                          "own calls; to avoid that, link it as a shared "
+                          "library");
+  if (Variables)
+    Variables->start(World.Rank);
+  if (!Asked.Counters.empty())
+    Events.emplace(Asked.Counters);
+  Calls.emplace(Time.now());
+  if (Asked.Spool.empty())
+    return;
+
+  save("running");
+  Calls.emplace(Time.now()); // The first save is no part of the run.
+  // The thread must take none of the program's signals.
+  sigset_t All, Usual;
+  sigfillset(&All);
+  pthread_sigmask(SIG_SETMASK, &All, &Usual);
+  sem_init(&StopSaving, 0, 0);
+  const auto Run = [](void *This) -> void * {
+    static_cast<Session *>(This)->saveRegularly();
+    return nullptr;
+  };
+  if (pthread_create(&Saver.emplace(), nullptr, Run, this) != 0)
+    Saver.reset();
+  pthread_sigmask(SIG_SETMASK, &Usual, nullptr);
+}
+
+/// Saves more rarely as the job grows older, to spare the file system.
+void Session::saveRegularly() {
+  for (const Nanoseconds Start = Time.now();; save("running")) {
+    const Nanoseconds Due = systemTime(CLOCK_REALTIME) +
+                            (Asked.Live ? std::max(Asked.Interval, Second / 10)
+                                        : std::clamp((Time.now() - Start) / 10,
+                                                     Second, 60 * Second));
+    const timespec Deadline = {Due / Second, Due % Second};
+    if (sem_timedwait(&StopSaving, &Deadline) == 0)
+      return;
+  }
+}
+
+void Session::control(Trail &Thread, int Level) {
+  if (Level == 0 || Level == 1) {
+    count(Counters::Application);
+    Paused = Level == 0;
+    Calls->setPaused(Thread, Level == 0, Time.now());
+  } else if (Level == 2) {
+    save("running");
+  }
+}
+
+void Session::finish(Trail &Thread) {
+  control(Thread, 0);
+  if (Variables)
+    Variables->stop();
+  if (Saver) {
+    sem_post(&StopSaving);
+    pthread_join(*Saver, nullptr);
+  }
+  save("finished");
+  if (!Asked.Log.empty())
+    logJob(Mpi, World, *Calls, Time.now(), Asked.Log);
+}
+
+void Session::abandon(const char *Ending) {
+  // A forked child has a copy of the session, which is not its to save.
+  if (getpid() == Process)
+    save(Ending);
+}
+
+void Session::save(const char *Ending) {
+  const std::lock_guard Guard(Saving);
+  if (Ended || Asked.Spool.empty())
+    return;
+  Ended = std::string_view(Ending) != "running";
+  const bool Saved = replaceRankFile(Asked.Spool, [&](FILE *File) {
+    writeCalls(File, Ending);
+    std::fputs(Notes.c_str(), File);
+    if (Variables)
+      std::fputs(Variables->lines().c_str(), File);
+    if (Events)
+      std::fputs(Events->lines().c_str(), File);
+  });
+  if (!Saved && Ended)
+    std::fprintf(stderr,
+                 "shingle-profile: warning: rank %d cannot write to %s: %s\n",
+                 World.Rank, Asked.Spool.c_str(), std::strerror(errno));
+}
+
+void Session::writeCalls(FILE *File, const char *Ending) const {
+  const auto Put = [File](const auto &...Fields) {
+    std::fputs(line(Fields...).c_str(), File);
+  };
+  const Nanoseconds Since = InsideSince;
+  const auto [Elapsed, Busy] = Calls->clocks(Time.now());
+  const Nanoseconds Inside = Since ? Time.now() - Since : 0;
+  Put("process", World.Rank, World.Members, Elapsed,
+      std::min(Elapsed, Busy + (Paused ? 0 : Inside)), Ending, hostName());
+  Put("library", Library);
+  if (Since) {
+    const CodePlace Place = locate(InsideCode);
+    Put("inside", routine(InsideRoutine).name(), Inside, Place.Offset,
+        Place.Module);
+  }
+  const Clock::ToWall ToWall = Time.toWall();
+  for (size_t I = 0; const std::optional<Site> At = Calls->site(I); ++I) {
+    Put("site", routine(At->Routine).name(), At->Calls, At->Time, At->Bytes,
+        At->Before, At->After, At->HiddenBefore, At->HiddenAfter,
+        At->HiddenTwice, At->Repeats, At->Turns);
+    if (At->Stream.empty()) {
+      const CodePlace Place = locate(At->Code);
+      Put("code", Place.Offset, Place.Module);
+    } else {
+      Put("stream", At->Stream);
+    }
+    for (const SizeClass &Size : At->Sizes)
+      Put("size", Size.Class, Size.Calls, Size.Bytes, Size.Time);
+    for (const Meeting &Each : At->Meetings)
+      Put("meeting", Each.Key, ToWall(Each.Entry),
+          static_cast<Nanoseconds>(Each.Time));
+  }
+}
+
+} // namespace shingle::profile

@@ -1,0 +1,172 @@
+// Joins the stages of lib/Profile into the commands of shingle-profile.
+#include "Commands.h"
+
+#include "shingle/Eager/PingPong.h"
+#include "shingle/Profile/JobLog.h"
+#include "shingle/Profile/Spool.h"
+#include "shingle/Profile/Views.h"
+#include "shingle/Support/Error.h"
+#include "shingle/Support/Files.h"
+#include "shingle/Support/Units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fnmatch.h>
+#include <fstream>
+#include <iostream>
+#include <set>
+#include <unistd.h>
+
+namespace shingle::profile {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A run writes to a spool of its own, which gets this name once it has ended.
+constexpr const char *SpoolName = "spool";
+constexpr const char *CommandFile = "command";
+
+/// The profile is worth having even where the rewriter fails.
+void suggest(Profile &Job, const std::string &Database) try {
+  // Only the files that matter are parsed, unless a call lies in a header.
+  std::set<std::string> Files;
+  for (const CallSite *Site : Job.byPotential())
+    if (fs::exists(Site->Where.File))
+      Files.insert(Site->Where.File);
+  if (Files.empty())
+    return;
+  Command Rewriter{{installedFile("bin/shingle-rewrite"), "--suggest", "--json",
+                    "-p", Database}};
+  if (std::ranges::none_of(Files, [](const fs::path &File) {
+        return File.extension().string().starts_with(".h");
+      }))
+    Rewriter.Arguments.insert(Rewriter.Arguments.end(), Files.begin(),
+                              Files.end());
+  const Completion Done = run(Rewriter);
+  if (!Done.Output.empty())
+    addSuggestions(Job, Done.Output);
+  if (!Done.succeeded())
+    throw Error(fmt::format("shingle-rewrite {}: {}", Done.describe(),
+                            Done.Errors.substr(0, Done.Errors.find('\n'))));
+} catch (const Error &Problem) {
+  Job.Notes.push_back(
+      fmt::format("suggestions may be missing: {}", Problem.what()));
+}
+
+void report(const fs::path &Spool, const ReportOptions &Wanted, FILE *Screen) {
+  Profile Job = merge(readSpool(Spool), debugInfoLocator());
+  Job.Command = readFile(Spool / CommandFile);
+  if (!Wanted.Database.empty())
+    suggest(Job, Wanted.Database);
+  Job.Advices =
+      advise(Job, Wanted.EagerLimit ? EagerLimit{*Wanted.EagerLimit, "as given"}
+                                    : guessEagerLimit(Job));
+  const fs::path Out = Wanted.Out;
+  writeFileAtomically(Out / "profile.json", toJson(Job));
+  writeFileAtomically(Out / "report.html", toHtml(Job));
+  if (!Wanted.Quiet)
+    fmt::print(Screen, "\n{}\nWrote profile.json and report.html to {}\n",
+               toText(Job), shellQuote(Out));
+}
+
+/// That of the latest run, whether or not it came to an end.
+fs::path latestSpool(const fs::path &Out) {
+  fs::path Latest;
+  std::error_code Unreadable;
+  for (const fs::path &Folder : fs::directory_iterator(Out, Unreadable))
+    if (Folder.filename().string().starts_with(SpoolName) &&
+        fs::exists(Folder / CommandFile) &&
+        (Latest.empty() || fs::last_write_time(Folder / CommandFile) >
+                               fs::last_write_time(Latest / CommandFile)))
+      Latest = Folder;
+  if (Latest.empty())
+    throw Error(fmt::format("'{}' holds no profile", Out.string()));
+  return Latest;
+}
+
+} // namespace
+
+int profileJob(const JobOptions &Asked, const ReportOptions &Wanted) {
+  const std::string Settings = spoolSettings(Asked);
+  const fs::path Kept = fs::path(Wanted.Out) / SpoolName;
+  if (fs::exists(Kept) && !fs::exists(Kept / CommandFile))
+    throw Error(
+        fmt::format("'{}' is in the way; choose another --out", Kept.string()));
+  const fs::path Spool =
+      fmt::format("{}-{}-{}", Kept.string(), std::time(nullptr), getpid());
+  createDirectory(Spool);
+  writeFileAtomically(Spool / SettingsFile, Settings);
+  writeFileAtomically(Spool / CommandFile, shellJoin(Asked.Launch));
+  Completion Done;
+  try {
+    Done = runJob(Asked, Spool);
+  } catch (const Error &) {
+    fs::remove_all(Spool);
+    throw;
+  }
+  if (!Done.succeeded())
+    fmt::print(stderr, "shingle-profile: the job {}\n", Done.describe());
+  report(Spool, Wanted, stderr);
+  fs::remove_all(Kept);
+  fs::rename(Spool, Kept);
+  return Done.exitStatus();
+}
+
+int reportAgain(const ReportOptions &Wanted) {
+  report(latestSpool(Wanted.Out), Wanted, stdout);
+  return 0;
+}
+
+int listVariables(JobOptions Asked, const std::string &Pattern,
+                  const std::string &Family) {
+  // Ranks on other nodes can reach the working directory, but not our /tmp.
+  const TemporaryDirectory Spool(
+      Asked.Launch.empty() ? fs::temp_directory_path() : fs::current_path());
+  if (Asked.Launch.empty())
+    Asked.Launch = {eager::pingPongProgram(Family)};
+  Asked.List = true;
+  writeFileAtomically(Spool.path() / SettingsFile, spoolSettings(Asked));
+  const Completion Done = runJob(Asked, Spool.path());
+  const std::vector<RankRecord> Records = readSpool(Spool.path());
+  const Profile Job = merge(Records, debugInfoLocator());
+  if (Job.Ranks.empty())
+    throw Error(fmt::format("{}\nThe command {}.\n{}", Job.Notes.front(),
+                            Done.describe(), trim(Done.Errors)));
+
+  std::vector<OfferedVariable> Offers = Records.back().Offers;
+  std::erase_if(Offers, [&](const OfferedVariable &Each) {
+    return fnmatch(('*' + Pattern + '*').c_str(), Each.Name.c_str(),
+                   FNM_CASEFOLD) != 0;
+  });
+  std::ranges::sort(Offers, {}, &OfferedVariable::Name);
+  fmt::print("{}\n\n{}", Job.Library, toText(Offers, !Pattern.empty()));
+  return 0;
+}
+
+int summarise(const std::vector<std::string> &Logs, const std::string &Page,
+              int Weeks) {
+  JobLog Log;
+  for (const std::string &Name : Logs) {
+    std::ifstream File;
+    if (Name != "-")
+      File.open(Name);
+    std::istream &Lines = Name == "-" ? std::cin : File;
+    Log.read(Lines, Name);
+    if (!Lines.eof())
+      throw Error(fmt::format("cannot read '{}': {}", Name, strerror(errno)));
+  }
+  if (Log.Weeks.empty())
+    throw Error(Log.Skipped ? "no record can be read; the first is at " +
+                                  Log.FirstSkipped
+                            : "the log holds no job's record");
+  while (Weeks > 0 && std::ssize(Log.Weeks) > Weeks)
+    Log.Weeks.erase(Log.Weeks.begin());
+  fmt::print("{}", toText(Log));
+  if (!Page.empty())
+    writeFileAtomically(Page, toHtml(Log));
+  return 0;
+}
+
+} // namespace shingle::profile
