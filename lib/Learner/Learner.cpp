@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace shingle {
 namespace {
@@ -12,13 +13,14 @@ namespace {
 /// A contender this much slower than the leader is out of the race.
 constexpr double Hopeless = 1.15;
 /// A difference smaller than this is a tie.
-constexpr double Tie = 1.03;
+constexpr double Tie = 1.03, FavouredTie = 1.1;
 constexpr double Drift = 1.25;
 constexpr int64_t TileRatio = 4;
+constexpr int64_t LongestStride = 64;
 
 /// Reviews are spaced so that their agreements cost next to nothing.
 constexpr double LeastCallsBetweenReviews = 16;
-constexpr double LeastNanosecondsBetweenReviews = 1e8;
+constexpr double LeastNanosecondsBetweenReviews = 5e7;
 constexpr size_t ReviewCalls = 5;
 
 double lowerMedian(std::vector<int64_t> Costs) {
@@ -35,11 +37,18 @@ double Learner::Contender::cost() const {
 
 Learner::Learner(const Prior &Start, Agreement Agree)
     : Start(Start), Agree(std::move(Agree)) {
+  beginAnew();
+}
+
+/// The first call finds pages, caches and connections cold. A site that is not
+/// expected to gain waits longer, so that a short run pays for no experiment.
+void Learner::beginAnew() {
+  Races = 0;
   if (Start.Stream)
     startRace(Start.Tile, Blocking);
   else
     startRace(Blocking, Start.Tile);
-  Untimed = 1; // The first call finds pages, caches and connections cold.
+  Untimed = RaceSteps = Start.Stream ? 1 : 5;
 }
 
 void Learner::startRace(int64_t First, int64_t Second) {
@@ -47,7 +56,7 @@ void Learner::startRace(int64_t First, int64_t Second) {
   Plan = {First, Second};
   Choice = First;
   Racing = true;
-  RaceCalls = 1;
+  RaceSteps = 0;
   ++Races;
 }
 
@@ -56,17 +65,58 @@ const Learner::Contender &Learner::bestStream() const {
                                    &Contender::cost);
 }
 
-Learner::Step Learner::nextTimed() {
-  if (Cursor == Plan.size()) {
-    Agree(Costs);
-    Racing ? judgeRound() : review();
-    Cursor = 0;
-    if (Untimed > 0)
-      return next();
+int64_t Learner::next() {
+  if (stepsNext())
+    step();
+  ++Calls;
+  MostUnfinished = std::max(MostUnfinished, ++Unfinished);
+  return Current;
+}
+
+void Learner::finished(int64_t Nanoseconds) {
+  Unfinished = 0;
+  if (Timing)
+    Costs[Cursor - 1] = Nanoseconds;
+}
+
+bool Learner::blocksNext() const {
+  if (!stepsNext())
+    return Current == Blocking;
+  if (Untimed > 0)
+    return Choice == Blocking;
+  return Cursor < Plan.size() && Plan[Cursor] == Blocking;
+}
+
+void Learner::step() {
+  if (agreesNext())
+    agree();
+  Timing = Untimed == 0;
+  if (!Timing) {
+    --Untimed;
+    Current = Choice;
+    return;
   }
-  if (Cursor == 0)
-    Costs.assign(Plan.size(), 0);
-  return {Plan[Cursor++], true};
+  Costs.resize(Plan.size());
+  Current = Plan[Cursor++];
+}
+
+void Learner::agree() {
+  Costs.insert(Costs.end(), {std::min(MostUnfinished, LongestStride), 1});
+  Agree(Costs);
+  const int64_t Ranks = Costs.back();
+  for (int64_t &Sum : Costs)
+    Sum = (Sum + Ranks - 1) / Ranks;
+  const int64_t CallsPerExecution = Costs[Plan.size()];
+  Costs.resize(Plan.size());
+
+  if (std::exchange(Stride, CallsPerExecution) != CallsPerExecution)
+    beginAnew();
+  else if (Racing)
+    judgeRound();
+  else
+    review();
+  Costs.clear();
+  Cursor = 0;
 }
 
 void Learner::enter(int64_t Tile) {
@@ -79,11 +129,11 @@ void Learner::judgeRound() {
   for (size_t I = 0; I < Plan.size(); ++I)
     std::ranges::find(Field, Plan[I], &Contender::Tile)
         ->Costs.push_back(Costs[I]);
-  RaceCalls += static_cast<int>(Plan.size());
+  RaceSteps += static_cast<int>(Plan.size());
 
   int64_t Tile = bestStream().Tile;
   double Streaming = bestStream().cost();
-  double Handicap = Start.FavourStreaming ? 1 / Hopeless : Tie;
+  double Handicap = Start.FavourStreaming ? 1 / FavouredTie : Tie;
   Choice = Streaming * Handicap < blocking().cost() ? Tile : Blocking;
 
   // One slow call may be noise; two are a verdict.
@@ -100,9 +150,12 @@ void Learner::judgeRound() {
   for (const Contender &Each : Field)
     if (!Each.Dropped)
       Plan.push_back(Each.Tile);
-  // So that none always follows the same rival.
-  std::ranges::rotate(Plan, Plan.begin() + RaceCalls % std::ssize(Plan));
-  if (Plan.size() == 1 || RaceCalls + std::ssize(Plan) > LongestRace)
+  // The agreement may cost the first step its overlap. Blocking has none to
+  // lose; without it, the tile sizes take turns.
+  if (blocking().Dropped)
+    std::ranges::rotate(Plan, Plan.begin() + std::ssize(bestStream().Costs) %
+                                                 std::ssize(Plan));
+  if (Plan.size() == 1 || RaceSteps + std::ssize(Plan) > LongestRace)
     settle();
 }
 
@@ -136,11 +189,12 @@ void Learner::review() {
 std::string Learner::explain() const {
   const Contender &Stream = bestStream();
   if (Stream.Costs.empty())
-    return Races > 1 ? "the times have drifted, and it is looking again"
-                     : "the first guess, with too few calls to compare";
+    return Races > 1 ? "learning again, since the times have drifted"
+                     : "learning, with too few calls to compare yet";
   std::string Text =
-      Racing ? "so far" : "over " + std::to_string(RaceCalls) + " calls";
-  Text += ", the best stream";
+      Racing ? "learning"
+             : "learned in " + std::to_string(RaceSteps * Stride) + " calls";
+  Text += ": the best stream";
   if (Start.SmallestTile != Start.LargestTile)
     Text += " (tile " + formatSize(Stream.Tile) + ")";
   Text += " took " + formatPercent(Stream.cost() / blocking().cost()) +

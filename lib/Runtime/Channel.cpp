@@ -39,8 +39,11 @@ int finalize(MPI_Comm, int, void *, void *) {
   for (Channel *C : std::vector(R.Open)) {
     if (C->agreed() && C->settings(Operation::Gather).Report)
       gatherReport(C->lane(0));
+    if (const SharedTuning File = C->tuning(Operation::Gather))
+      gatherReached(*File, C->comm());
     MPI_Comm_delete_attr(C->comm(), R.Key);
   }
+  warnOfUnusedTuning();
   writeReport();
   return MPI_SUCCESS;
 }
@@ -127,6 +130,8 @@ void Channel::agree(const Site &Who) {
   });
   MPI_Bcast(&Shared, sizeof Shared, MPI_BYTE, 0, Comm);
   Agreed = Shared;
+  if (Shared.Tuned)
+    Tuning = shareTuning(Comm);
 
   if (Shared.How == Mode::Auto) {
     MPI_Comm Node = MPI_COMM_NULL;
@@ -155,9 +160,18 @@ void Channel::rendezvous(const Site &Who, uint64_t Signature) {
                "size; sites that meet need the same 'match'");
 }
 
+SharedTuning Channel::tuning(Operation Op) const {
+  if (!isPointToPoint(Op))
+    return Tuning;
+  return localSettings().Tuned ? localTuning(/*Decides=*/Op != Operation::Recv)
+                               : nullptr;
+}
+
 Policy &Channel::policy(const Site &Who, const PolicyKey &Key, bool Fusion) {
+  noteReached(Who);
   const bool Collective = !isPointToPoint(Key.Op);
   const Circumstances Given{&settings(Key.Op),
+                            tuning(Key.Op),
                             Collective ? Comm : MPI_COMM_NULL,
                             Here.Ranks,
                             Collective && SharedMemory,

@@ -48,6 +48,7 @@ public:
   const Settings &settings(Operation Op) const {
     return Agreed && !isPointToPoint(Op) ? *Agreed : localSettings();
   }
+  SharedTuning tuning(Operation Op) const;
   bool agreed() const { return Agreed.has_value(); }
   /// Blocks.
   void agree(const Site &Who);
@@ -74,6 +75,7 @@ private:
   MPI_Comm Comm;
   Place Here;
   std::optional<Settings> Agreed;
+  SharedTuning Tuning; ///< Rank 0's.
   bool SharedMemory = false;
   std::array<MPI_Comm, Lanes> Lane;
   std::mutex PolicyMutex;

@@ -1,4 +1,5 @@
-// The rule of `auto`: stream where a network carries enough bytes to matter.
+// Layers the environment, tuning files and clauses into a choice, and leaves
+// what they do not settle to a Learner.
 #include "Policy.h"
 
 #include "shingle/shingle.h"
@@ -7,7 +8,8 @@
 
 namespace shingle {
 
-static constexpr int64_t SmallestTile = 8 << 10, LargestTile = 64 << 10;
+static constexpr int64_t SmallestTile = 8 << 10, LargestUsualTile = 64 << 10,
+                         LargestTile = 4 << 20;
 static constexpr int DefaultDepth = 8;
 static constexpr int DefaultPollMicroseconds = 100;
 static constexpr int64_t SmallestExchange = 128 << 10;
@@ -17,67 +19,166 @@ static constexpr int64_t SmallestExchange = 128 << 10;
 static constexpr int64_t DefaultBatch = 4000;
 
 bool Policy::mustAgree(const Site &Where) const {
-  return Where.Match && Given.Comm != MPI_COMM_NULL && !Agreed &&
-         Given.Environment->How != Mode::Off;
+  if (Given.Comm == MPI_COMM_NULL)
+    return false;
+  if (!Started)
+    return Where.Match && Given.Environment->How != Mode::Off;
+  return Student && Student->agreesNext();
 }
 
-/// The sites of a match may differ in their clauses. The largest win.
-Policy::Clauses Policy::clausesOf(const Site &Where) {
-  if (mustAgree(Where)) {
-    int64_t Largest[] = {Where.Tile == SHINGLE_WHOLE, Where.Tile, Where.Depth};
-    MPI_Allreduce(MPI_IN_PLACE, Largest, 3, MPI_INT64_T, MPI_MAX, Given.Comm);
-    Agreed = {Largest[0] ? int64_t{SHINGLE_WHOLE} : Largest[1], Largest[2]};
+Policy::Wishes Policy::wishesOf(const Site &Where, int64_t MessageBytes) const {
+  Wishes Asked{.Tile = Where.Tile, .Depth = Where.Depth};
+  const std::optional<SiteSetting> Entry =
+      findTuning(Given.Tuning.get(), Where, Given.Ranks, MessageBytes);
+  if (Entry) {
+    Asked.Streams = Entry->Stream;
+    Asked.TunedTile = Entry->Tile;
+    Asked.TunedDepth = Entry->Depth;
+    Asked.PollMicroseconds = Entry->PollMicroseconds;
+    Asked.Via =
+        Entry->Transport == "ledger" ? Transport::Ledger : Transport::Messages;
   }
-  return Agreed.value_or(Clauses{Where.Tile, Where.Depth});
+  if (!mustAgree(Where))
+    return Asked;
+
+  // The sites of a match may differ. Rank 0's entry wins, and the largest
+  // clauses.
+  MPI_Bcast(&Asked, sizeof Asked, MPI_BYTE, 0, Given.Comm);
+  int64_t Largest[] = {Where.Tile == SHINGLE_WHOLE, Where.Tile, Where.Depth};
+  MPI_Allreduce(MPI_IN_PLACE, Largest, 3, MPI_INT64_T, MPI_MAX, Given.Comm);
+  Asked.Tile = Largest[0] ? int64_t{SHINGLE_WHOLE} : Largest[1];
+  Asked.Depth = static_cast<int>(Largest[2]);
+  return Asked;
 }
 
-bool Policy::isSmall(int64_t MessageBytes) const {
-  const Traits &T = traitsOf(Given.Op);
-  const int Messages =
-      T.Out.What == Flow::One && T.In.What == Flow::One ? 1 : Given.Ranks - 1;
-  return MessageBytes < 2 * SmallestTile ||
-         MessageBytes * Messages < SmallestExchange;
-}
-
-const char *Policy::reasonToBlock(const Clauses &Asked,
-                                  std::optional<int64_t> MessageBytes) const {
+/// Fills in the first that is given of environment, file, clause and default.
+Choice Policy::layer(const Wishes &Asked,
+                     std::optional<int64_t> MessageBytes) const {
   const Settings &S = *Given.Environment;
-  if (S.How == Mode::Off)
-    return "SHINGLE_MODE is off";
-  if (Given.Comm != MPI_COMM_NULL && (Given.Ranks == 1 || MessageBytes == 0))
-    return "no bytes go to another rank";
-  if (S.How == Mode::Stream || S.Tile || S.Depth || Given.Fusion)
-    return nullptr;
-  if (Given.SharedMemory)
-    return "all ranks share memory, so a transfer needs the core too";
-  if (Asked.Tile == 0 && MessageBytes && isSmall(*MessageBytes))
-    return "the message is small";
-  return nullptr;
-}
-
-Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes) {
-  const Settings &S = *Given.Environment;
-  const Clauses Asked = clausesOf(Where);
-  const char *Why = reasonToBlock(Asked, MessageBytes);
-  Blocked = Why != nullptr;
-  if (Blocked)
-    return {.Why = Why};
-
   const int64_t Usual = Given.Fusion
                             ? DefaultBatch
                             : std::clamp(MessageBytes.value_or(INT64_MAX) / 16,
-                                         SmallestTile, LargestTile);
+                                         SmallestTile, LargestUsualTile);
+  const auto FirstOf = [](auto Tuned, auto Clause, auto Default) {
+    return Tuned ? Tuned : Clause ? Clause : Default;
+  };
   return {.Streams = true,
           .Tile = Asked.Tile == SHINGLE_WHOLE
                       ? Asked.Tile
-                      : S.Tile.value_or(Asked.Tile ? Asked.Tile : Usual),
-          .Depth = S.Depth.value_or(Asked.Depth ? Asked.Depth : DefaultDepth),
-          .PollMicroseconds =
-              S.PollMicroseconds.value_or(DefaultPollMicroseconds),
-          .Via = S.Via.value_or(Transport::Messages),
-          .Why = S.How == Mode::Stream || S.Tile || S.Depth
-                     ? "the environment asks for a stream"
-                     : "the default for this message"};
+                      : S.Tile.value_or(
+                            FirstOf(Asked.TunedTile, Asked.Tile, Usual)),
+          .Depth = S.Depth.value_or(
+              FirstOf(Asked.TunedDepth, Asked.Depth, DefaultDepth)),
+          .PollMicroseconds = S.PollMicroseconds.value_or(
+              Asked.PollMicroseconds.value_or(DefaultPollMicroseconds)),
+          .Via = S.Via.value_or(Asked.Via)};
+}
+
+/// A guess from what never varies between runs.
+Policy::Verdict Policy::guess(const Wishes &Asked,
+                              std::optional<int64_t> MessageBytes) const {
+  if (Given.SharedMemory)
+    return {false, "all ranks share memory, so a transfer needs the core too"};
+  const Traits &T = traitsOf(Given.Op);
+  const int Messages =
+      T.Out.What == Flow::One && T.In.What == Flow::One ? 1 : Given.Ranks - 1;
+  if (Asked.Tile == 0 && MessageBytes &&
+      *MessageBytes * Messages < SmallestExchange)
+    return {false, "the message is small"};
+  return {true, "the default for this message"};
+}
+
+/// Gives nothing if the choice is to be learned.
+std::optional<Policy::Verdict>
+Policy::rule(const Site &Where, const Wishes &Asked,
+             std::optional<int64_t> MessageBytes) const {
+  const Settings &S = *Given.Environment;
+  const bool Collective = Given.Comm != MPI_COMM_NULL;
+  if (Collective && (Given.Ranks == 1 || MessageBytes == 0))
+    return Verdict{false, "no bytes go to another rank"};
+  if (S.How == Mode::Stream || S.Tile || S.Depth)
+    return Verdict{true, "the environment asks for a stream"};
+  if (Asked.Streams)
+    return Verdict{*Asked.Streams, "the tuning file says so"};
+  if (Given.Fusion)
+    return Verdict{true, "small messages travel faster in batches"};
+  if (Asked.Tile == 0 && MessageBytes && *MessageBytes < 2 * SmallestTile)
+    return Verdict{false, "the message is small"};
+  // Timing must not choose how a sum rounds. Of point-to-point calls, only a
+  // matched send has a way of travelling to choose.
+  if (Given.MayRound ||
+      (!Collective && (!Where.Match || Given.Op == Operation::Recv)))
+    return guess(Asked, MessageBytes);
+  return std::nullopt;
+}
+
+void Policy::start(const Site &Where, std::optional<int64_t> MessageBytes) {
+  Verdict First{false, "SHINGLE_MODE is off"};
+  if (Given.Environment->How != Mode::Off) {
+    const Wishes Asked = wishesOf(Where, MessageBytes.value_or(0));
+    Streaming = layer(Asked, MessageBytes);
+    const std::optional<Verdict> Ruled = rule(Where, Asked, MessageBytes);
+    First = Ruled.value_or(guess(Asked, MessageBytes));
+    if (!Ruled)
+      startLearning(First.Streams, /*TileIsFixed=*/Asked.Tile != 0,
+                    MessageBytes);
+  }
+  Streaming.Why = First.Why;
+  Blocks = !First.Streams;
+  FirstBytes = MessageBytes.value_or(0);
+  Started = true;
+}
+
+void Policy::startLearning(bool Hopeful, bool TileIsFixed,
+                           std::optional<int64_t> MessageBytes) {
+  Learner::Prior Prior{Hopeful, Streaming.Tile, Streaming.Tile, Streaming.Tile,
+                       /*FavourStreaming=*/Given.Comm == MPI_COMM_NULL};
+  if (!TileIsFixed) {
+    Prior.SmallestTile = SmallestTile;
+    Prior.LargestTile = std::clamp(MessageBytes.value_or(INT64_MAX) / 2,
+                                   Prior.Tile, LargestTile);
+  }
+  Student.emplace(Prior, [Comm = Given.Comm](std::span<int64_t> Costs) {
+    if (Comm != MPI_COMM_NULL)
+      MPI_Allreduce(MPI_IN_PLACE, Costs.data(), static_cast<int>(Costs.size()),
+                    MPI_INT64_T, MPI_SUM, Comm);
+  });
+}
+
+void Policy::learn(std::optional<int64_t> MessageBytes) {
+  const bool Agrees = Student->agreesNext();
+  const int64_t Tile = Student->next();
+  Blocks = Tile == Learner::Blocking;
+  Streaming.Tile = Tile;
+  LatestBytes = MessageBytes.value_or(0);
+  if (Agrees) {
+    Lesson[Student->explain().copy(Lesson.data(), Lesson.size() - 1)] = '\0';
+    Streaming.Why = Lesson.data();
+  }
+}
+
+Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes) {
+  if (!Started)
+    start(Where, MessageBytes);
+  if (Student)
+    learn(MessageBytes);
+  if (Blocks)
+    return {.Why = Streaming.Why};
+  Choice Chosen = Streaming;
+  // Sites may share a policy, and not the clause. A collective match has
+  // agreed.
+  if (Where.Tile == SHINGLE_WHOLE &&
+      (!Where.Match || Given.Comm == MPI_COMM_NULL))
+    Chosen.Tile = SHINGLE_WHOLE;
+  return Chosen;
+}
+
+void Policy::finished(const Choice &, double Seconds) {
+  if (!Student)
+    return;
+  // One policy's messages differ in size by up to a factor of two.
+  const double Scale = LatestBytes ? 1.0 * FirstBytes / LatestBytes : 1;
+  Student->finished(static_cast<int64_t>(Seconds * Scale * 1e9));
 }
 
 } // namespace shingle

@@ -5,7 +5,10 @@
 
 #include "Call.h"
 #include "Settings.h"
-#include "Site.h"
+#include "Tuning.h"
+#include "shingle/Learner/Learner.h"
+
+#include <array>
 
 namespace shingle {
 
@@ -15,13 +18,14 @@ struct Choice {
   int Depth = 0;
   int PollMicroseconds = 0; ///< 0 polls only where a tile ends.
   Transport Via = Transport::Messages;
-  const char *Why = ""; ///< A literal, for the report.
+  const char *Why = ""; ///< For the report; lives as long as the Policy.
 };
 
 /// What all ranks of a collective know alike. For a point-to-point call it is
 /// this rank's view, and the choice is this rank's own.
 struct Circumstances {
   const Settings *Environment;
+  SharedTuning Tuning; ///< May be null.
   /// The program's communicator. Null for a point-to-point call.
   MPI_Comm Comm;
   int Ranks;
@@ -47,23 +51,43 @@ public:
 
   /// Whether the next choice is likely to be blocking, in which case the work
   /// is not described. A wrong guess costs that call its overlap, no more.
-  bool likelyToBlock() const { return Blocked; }
+  bool likelyToBlock() const {
+    return Student ? Student->blocksNext() : Blocks;
+  }
 
   /// Takes the time of the whole execution, work included, on this rank.
-  void finished(const Choice &, double /*Seconds*/) {}
+  void finished(const Choice &, double Seconds);
 
 private:
-  struct Clauses {
-    int64_t Tile, Depth;
+  /// What a site's clauses and tuning entry ask for. Sent as bytes.
+  struct Wishes {
+    int64_t Tile = 0, TunedTile = 0;
+    int Depth = 0, TunedDepth = 0;
+    std::optional<bool> Streams = std::nullopt;
+    std::optional<int> PollMicroseconds = std::nullopt;
+    Transport Via = Transport::Messages;
   };
-  Clauses clausesOf(const Site &Where);
-  bool isSmall(int64_t MessageBytes) const;
-  const char *reasonToBlock(const Clauses &Asked,
-                            std::optional<int64_t> MessageBytes) const;
+  struct Verdict {
+    bool Streams;
+    const char *Why;
+  };
+
+  void start(const Site &Where, std::optional<int64_t> MessageBytes);
+  Wishes wishesOf(const Site &Where, int64_t MessageBytes) const;
+  Choice layer(const Wishes &Asked, std::optional<int64_t> MessageBytes) const;
+  std::optional<Verdict> rule(const Site &Where, const Wishes &Asked,
+                              std::optional<int64_t> MessageBytes) const;
+  Verdict guess(const Wishes &Asked, std::optional<int64_t> MessageBytes) const;
+  void startLearning(bool Hopeful, bool TileIsFixed,
+                     std::optional<int64_t> MessageBytes);
+  void learn(std::optional<int64_t> MessageBytes);
 
   Circumstances Given;
-  std::optional<Clauses> Agreed; ///< Among the sites of one match.
-  bool Blocked = false;
+  bool Started = false, Blocks = false;
+  Choice Streaming; ///< How a call runs unless it blocks.
+  std::optional<Learner> Student;
+  int64_t FirstBytes = 0, LatestBytes = 0;
+  std::array<char, 160> Lesson{}; ///< Stays put, since choices point into it.
 };
 
 } // namespace shingle

@@ -3,6 +3,7 @@
 #include "Settings.h"
 
 #include "Site.h"
+#include "Tuning.h"
 #include "shingle/Support/Units.h"
 #include "shingle/shingle.h"
 
@@ -77,6 +78,7 @@ Settings readSettings() {
            [](std::string_view Text) { return positive(parseDuration(Text)); })
           .value_or(S.CheckSeconds);
   S.Report = reportPath() != nullptr;
+  S.Tuned = S.How != Mode::Off && tuningPath() != nullptr;
   return S;
 }
 

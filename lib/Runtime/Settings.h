@@ -16,7 +16,7 @@ struct Settings {
   std::optional<Transport> Via;
   std::optional<int64_t> Tile; ///< Bytes, or SHINGLE_WHOLE.
   std::optional<int> Depth, PollMicroseconds;
-  bool Check = false, Report = false;
+  bool Check = false, Report = false, Tuned = false;
   double CheckSeconds = 30;
 };
 

@@ -33,6 +33,10 @@ std::string line(const Json &Value) {
   return Value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+double meanOverRanks(const Json &Row, const char *Key) {
+  return Row.at(Key).get<double>() / Row.at("reporters").get<double>();
+}
+
 Json key(const Request &Trial) {
   return {{"purpose", name(Trial.For)},
           {"series", Trial.Series},
@@ -64,8 +68,8 @@ std::vector<Target> readTargets(const std::string &Report) {
              .Ranks = Row.at("ranks"),
              .MessageBytes = Row.at("message_bytes"),
              .Whole = Site.value("whole", false),
-             .Seconds = Row.at("seconds"),
-             .CallSeconds = Row.value("call_seconds", 0.0)});
+             .Seconds = meanOverRanks(Row, "seconds"),
+             .CallSeconds = meanOverRanks(Row, "call_seconds")});
   } catch (const Json::exception &Fault) {
     throw Error(
         fmt::format("the program's report cannot be read: {}", Fault.what()));

@@ -104,8 +104,9 @@ Completion Launcher::launch(const Request &Trial) {
 std::vector<Target> Launcher::readReport() const {
   fs::path Report = Scratch / "report.json";
   try {
-    return fs::exists(Report) ? readTargets(readFile(Report))
-                              : std::vector<Target>{};
+    return fs::exists(Report) && !fs::is_empty(Report)
+               ? readTargets(readFile(Report))
+               : std::vector<Target>{};
   } catch (const Error &Fault) {
     throw Setback(Status::Failed, Fault.what());
   }

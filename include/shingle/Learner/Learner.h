@@ -22,16 +22,11 @@ public:
   static constexpr int LongestRace = 20;
 
   struct Prior {
-    bool Stream;  ///< The guess that the first two calls follow.
+    bool Stream;  ///< The guess that the first calls follow.
     int64_t Tile; ///< Where the search for a tile size starts.
     int64_t SmallestTile, LargestTile;
     /// Streaming wins a tie, since it may gain at an end that is not timed.
     bool FavourStreaming = false;
-  };
-
-  struct Step {
-    int64_t Tile;
-    bool Timed; ///< The caller is to record the call's cost.
   };
 
   /// Replaces each cost by its sum over the ranks. They are integers so that
@@ -40,20 +35,20 @@ public:
 
   Learner(const Prior &Start, Agreement Agree);
 
-  /// Says how to run the next call. This is the only place where ranks agree,
-  /// and they all come to do so at the same call.
-  Step next() {
-    if (Untimed == 0)
-      return nextTimed();
-    --Untimed;
-    return {Choice, false};
+  /// Gives the tile size of the next call. This is the only place where ranks
+  /// agree, and they all come to do so at the same call.
+  int64_t next();
+
+  /// Gives the time of the execution that held the latest call. Skipping this
+  /// spoils a sample, and does no other harm.
+  void finished(int64_t Nanoseconds);
+
+  bool agreesNext() const {
+    return stepsNext() && Untimed == 0 && Cursor == Plan.size();
   }
+  /// Whether the next call is sure to block.
+  bool blocksNext() const;
 
-  /// Gives the cost of the latest timed step. Skipping it spoils one sample.
-  void record(int64_t Nanoseconds) { Costs.at(Cursor - 1) = Nanoseconds; }
-
-  /// What is chosen, or leads so far.
-  int64_t choice() const { return Choice; }
   /// The evidence for the choice, for the report.
   std::string explain() const;
 
@@ -66,7 +61,10 @@ private:
     double cost() const;
   };
 
-  Step nextTimed();
+  bool stepsNext() const { return Calls % Stride == 0; }
+  void step();
+  void agree();
+  void beginAnew();
   void startRace(int64_t First, int64_t Second);
   void judgeRound();
   void settle();
@@ -76,18 +74,24 @@ private:
   const Contender &blocking() const { return Field.front(); }
   const Contender &bestStream() const;
 
-  int64_t Untimed = 0; ///< Calls to go before the plan starts.
-  int64_t Choice = Blocking;
+  /// An execution may make several calls, whose times cannot be told apart. So
+  /// a step is a run of as many calls, all alike.
+  int64_t Calls = 0, Stride = 1;
+  int64_t Unfinished = 0, MostUnfinished = 1;
+  int64_t Untimed = 0;        ///< Steps to go before the plan starts.
+  int64_t Current = Blocking; ///< The tile of this step.
+  bool Timing = false;
+  int64_t Choice = Blocking; ///< What has won, or leads so far.
 
   Prior Start;
   Agreement Agree;
   std::vector<Contender> Field; ///< Blocking comes first.
-  std::vector<int64_t> Plan;    ///< The tiles of the calls up to the agreement.
-  std::vector<int64_t> Costs;   ///< One for each of the plan's calls.
+  std::vector<int64_t> Plan;    ///< The tiles of the steps up to the agreement.
+  std::vector<int64_t> Costs;   ///< One for each of the plan's steps.
   size_t Cursor = 0;
 
   bool Racing = true, Drifting = false;
-  int Races = 0, RaceCalls = 0;
+  int Races = 0, RaceSteps = 0;
   double SettledCost = 0;
   int64_t Patience = 1; ///< Grows when a new race only confirms the choice.
   int64_t Earlier = -1; ///< The choice before this race.

@@ -35,10 +35,10 @@ void alone(std::span<int64_t>) {}
 std::vector<int64_t> drive(Learner &Site, int Calls, const Link &Cost) {
   std::vector<int64_t> Tiles;
   for (int Call = 0; Call < Calls; ++Call) {
-    Learner::Step Next = Site.next();
-    if (Next.Timed)
-      Site.record(std::llround(1e7 * Cost(Next.Tile)));
-    Tiles.push_back(Next.Tile);
+    const bool Blocks = Site.blocksNext();
+    Tiles.push_back(Site.next());
+    EXPECT_TRUE(!Blocks || Tiles.back() == Learner::Blocking);
+    Site.finished(std::llround(1e7 * Cost(Tiles.back())));
   }
   return Tiles;
 }
@@ -73,8 +73,9 @@ TEST(Learner, GivesUpOnAHopelessStreamAfterTwoTries) {
   Learner Site(Doubtful, alone);
   auto Tiles = drive(Site, 1000, valley(1.4, 64 * K));
   EXPECT_EQ(std::ranges::count(Tiles, Learner::Blocking), 998);
-  EXPECT_EQ(Site.explain(), "over 5 calls, the best stream (tile 64K) took "
-                            "140.0% of the blocking time");
+  EXPECT_EQ(Site.explain(),
+            "learned in 9 calls: the best stream (tile 64K) took "
+            "140.0% of the blocking time");
 }
 
 TEST(Learner, BlocksOnATieUnlessToldOtherwise) {
@@ -82,6 +83,20 @@ TEST(Learner, BlocksOnATieUnlessToldOtherwise) {
   EXPECT_EQ(drive(Collective, 30, valley(0.99, 64 * K)).back(), 0);
   Learner Sender({true, 64 * K, 64 * K, 64 * K, true}, alone);
   EXPECT_EQ(drive(Sender, 30, valley(1.01, 64 * K)).back(), 64 * K);
+}
+
+TEST(Learner, TreatsTheCallsOfOneExecutionAlike) {
+  for (int Calls : {2, 3, 7}) {
+    Learner Site(Hopeful, alone);
+    int64_t Tile = 0;
+    for (int Execution = 0; Execution < 30; ++Execution) {
+      double Cost = 0;
+      for (int Call = 0; Call < Calls; ++Call)
+        Cost += valley(0.6, 256 * K)(Tile = Site.next());
+      Site.finished(std::llround(1e7 * Cost));
+    }
+    EXPECT_EQ(Tile, 256 * K);
+  }
 }
 
 TEST(Learner, FollowsDriftBothWays) {
