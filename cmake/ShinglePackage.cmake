@@ -12,6 +12,7 @@ set(pc_file "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pkgconfig/shingle.pc")
 configure_file(cmake/shingle.pc.in "${pc_file}" @ONLY)
 install(FILES "${pc_file}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
+install(FILES include/shingle/policy.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/shingle")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/shingle")
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/shingle")
 

@@ -26,15 +26,10 @@ Words Installation::compileFlags() const {
 }
 
 Words Installation::linkFlags(const CompileCommand &Command) const {
-  if (!Command.links())
+  // The runtime is a shared library, and the plain emitter needs none.
+  if (!Command.links() || Command.has({"-static", "-static-pie"}))
     return {};
-  std::string Folder = Root / "lib";
-  bool Static = Command.has({"-static", "-static-pie"});
-  std::string Library = Folder + (Static ? "/libshingle.a" : "/libshingle.so");
-  if (!fs::exists(Library))
-    return {};
-  if (Static)
-    return {"-Wl," + Library, "-lstdc++", "-lm"};
+  std::string Folder = Root / "lib", Library = Folder + "/libshingle.so";
   // One word, because MPICH's wrappers start a process for each.
   std::string Flag =
       "-Wl,--push-state,--as-needed,-Bdynamic," + Library + ",--pop-state";
