@@ -33,6 +33,14 @@ enum { SHINGLE_ABI = 0x101 };
 enum { SHINGLE_ABI = 0x100 };
 #endif
 
+/* Marks a second argument whose memory may not be initialised yet. GCC would
+ * take a pointer to const as a read of it, and warn. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+#define SHINGLE_ADDRESS_ONLY __attribute__((__access__(__none__, 2)))
+#else
+#define SHINGLE_ADDRESS_ONLY
+#endif
+
 /* Sites */
 
 enum {
@@ -127,42 +135,57 @@ int shingle_sendrecv(shingle_site *, const void *, int, MPI_Datatype, int, int,
  * prove stale only if the description ends in doubt. Arrays are read no earlier
  * than that, and count as shingle_depends. */
 
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_allgather(shingle_site *, const void *, int, MPI_Datatype,
                               void *, int, MPI_Datatype, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_allgatherv(shingle_site *, const void *, int, MPI_Datatype,
                                void *, const int *, const int *, MPI_Datatype,
                                MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_allreduce(shingle_site *, const void *, void *, int,
                               MPI_Datatype, MPI_Op, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_alltoall(shingle_site *, const void *, int, MPI_Datatype,
                              void *, int, MPI_Datatype, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_alltoallv(shingle_site *, const void *, const int *,
                               const int *, MPI_Datatype, void *, const int *,
                               const int *, MPI_Datatype, MPI_Comm);
 void shingle_expect_bcast(shingle_site *, void *, int, MPI_Datatype, int,
                           MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_gather(shingle_site *, const void *, int, MPI_Datatype,
                            void *, int, MPI_Datatype, int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_gatherv(shingle_site *, const void *, int, MPI_Datatype,
                             void *, const int *, const int *, MPI_Datatype, int,
                             MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_reduce(shingle_site *, const void *, void *, int,
                            MPI_Datatype, MPI_Op, int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_reduce_scatter(shingle_site *, const void *, void *,
                                    const int *, MPI_Datatype, MPI_Op, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_reduce_scatter_block(shingle_site *, const void *, void *,
                                          int, MPI_Datatype, MPI_Op, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_scatter(shingle_site *, const void *, int, MPI_Datatype,
                             void *, int, MPI_Datatype, int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_scatterv(shingle_site *, const void *, const int *,
                              const int *, MPI_Datatype, void *, int,
                              MPI_Datatype, int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_send(shingle_site *, const void *, int, MPI_Datatype, int,
                          int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_ssend(shingle_site *, const void *, int, MPI_Datatype, int,
                           int, MPI_Comm);
 void shingle_expect_recv(shingle_site *, void *, int, MPI_Datatype, int, int,
                          MPI_Comm, MPI_Status *);
+SHINGLE_ADDRESS_ONLY
 void shingle_expect_sendrecv(shingle_site *, const void *, int, MPI_Datatype,
                              int, int, void *, int, MPI_Datatype, int, int,
                              MPI_Comm, MPI_Status *);
@@ -236,8 +259,10 @@ void shingle_iteration(shingle_site *site_, shingle_int iteration_);
 /* Footprints of the open part: iteration k may touch `width_` bytes at
  * `base_ + offset_ + k * step_`. The step is 0 in a statement or a single
  * iteration. The memory need not exist, and the terms may be any numbers. */
+SHINGLE_ADDRESS_ONLY
 void shingle_writes(shingle_site *site_, const volatile void *base_,
                     shingle_int offset_, shingle_int width_, shingle_int step_);
+SHINGLE_ADDRESS_ONLY
 void shingle_reads(shingle_site *site_, const volatile void *base_,
                    shingle_int offset_, shingle_int width_, shingle_int step_);
 void shingle_reads_anything(shingle_site *site_);
@@ -245,6 +270,7 @@ void shingle_reads_anything(shingle_site *site_);
 /* Memory that terms, bounds or expected arguments were read from. It means
  * doubt if any part writes it or any call of the site or its chain receives
  * into it. A consumer's call that does so completes before it returns. */
+SHINGLE_ADDRESS_ONLY
 void shingle_depends(shingle_site *site_, const volatile void *base_,
                      shingle_int offset_, shingle_int width_,
                      shingle_int step_);
@@ -252,6 +278,7 @@ void shingle_depends(shingle_site *site_, const volatile void *base_,
 /* A variable that the work assigns by name. It means doubt if any footprint
  * writes it too or any buffer holds it. A read of it keeps the iterations in
  * order and the loops apart. */
+SHINGLE_ADDRESS_ONLY
 void shingle_assigns(shingle_site *site_, const volatile void *variable_,
                      shingle_int width_);
 
@@ -291,6 +318,8 @@ void shingle_leave_loop(shingle_site *site_);
  * as it asks. */
 int shingle_first_round(shingle_site *site_);
 int shingle_next_round(shingle_site *site_);
+
+#undef SHINGLE_ADDRESS_ONLY
 
 #ifdef __cplusplus
 }

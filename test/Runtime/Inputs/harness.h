@@ -12,7 +12,7 @@
 #define WORLD MPI_COMM_WORLD
 
 static int rank, ranks, left, right;
-static char context[200];
+__attribute__((unused)) static char context[200];
 
 static inline void start(int *argc, char ***argv) {
   int provided;
