@@ -1,7 +1,8 @@
 add_library(ShingleRuntime OBJECT
   Buffer.cpp Call.cpp Channel.cpp Checker.cpp CollectiveStream.cpp Exchange.cpp Execution.cpp
   ExecutionCalls.cpp ExecutionRequests.cpp Flatten.cpp Fusion.cpp Half.cpp Interface.cpp
-  InterfaceCalls.cpp Layout.cpp Mailbox.cpp MatchedStream.cpp Pacer.cpp PageGuard.cpp
+  InterfaceCalls.cpp Layout.cpp Ledger.cpp LedgerStream.cpp
+  Mailbox.cpp MatchedStream.cpp Pacer.cpp PageGuard.cpp
   PeerStream.cpp PlainStream.cpp Policy.cpp Progress.cpp Report.cpp Settings.cpp Site.cpp
   Stream.cpp StreamPlan.cpp Transports.cpp Tuning.cpp Turn.cpp)
 set(parts ShingleFiles ShingleLearner ShingleSchedule ShingleTuningFile)

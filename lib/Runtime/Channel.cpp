@@ -115,6 +115,7 @@ Channel::Channel(MPI_Comm Comm) : Mail(Comm), Comm(Comm) {
 
 Channel::~Channel() {
   ++Generation;
+  Book.reset();
   for (MPI_Comm &Private : Lane)
     if (Private != MPI_COMM_NULL)
       MPI_Comm_free(&Private);
@@ -186,6 +187,8 @@ Policy &Channel::policy(const Site &Who, const PolicyKey &Key, bool Fusion) {
   const std::lock_guard Lock(PolicyMutex);
   return Policies.try_emplace({Id, Key, Thread}, Given).first->second;
 }
+
+Ledger &Channel::ledger() { return Book ? *Book : Book.emplace(lane(0), Here); }
 
 MPI_Comm Channel::lane(int Number) {
   if (!hasLane(Number)) {

@@ -3,6 +3,7 @@
 #ifndef SHINGLE_RUNTIME_CHANNEL_H
 #define SHINGLE_RUNTIME_CHANNEL_H
 
+#include "Ledger.h"
 #include "Mailbox.h"
 #include "Policy.h"
 
@@ -69,6 +70,10 @@ public:
   /// How many of each kind have been opened, which is equal on all ranks.
   uint64_t CollectiveStreams = 0, MessageStreams = 0;
 
+  bool hasLedger() const { return Book.has_value(); }
+  /// Blocks, unless it exists.
+  Ledger &ledger();
+
   Mailbox Mail;
 
 private:
@@ -78,6 +83,7 @@ private:
   SharedTuning Tuning; ///< Rank 0's.
   bool SharedMemory = false;
   std::array<MPI_Comm, Lanes> Lane;
+  std::optional<Ledger> Book;
   std::mutex PolicyMutex;
   /// Threads may share a communicator for point-to-point calls, but no Policy.
   std::map<std::tuple<std::string, PolicyKey, std::thread::id>, Policy>

@@ -95,9 +95,8 @@ public:
 
 private:
   size_t roundOf(const Tile &T) const override {
-    const size_t Own = Data.Out.Blocks.size() == 1 ? 0 : here().Rank;
-    return Data.Out.Blocks[T.Way == Direction::Out ? T.Block : Own].FirstTile +
-           T.Number;
+    const int Owner = T.Way == Direction::Out ? T.Block : here().Rank;
+    return Data.Out.blockFor(Owner).FirstTile + T.Number;
   }
 
   int launch(std::span<Tile *const> Tiles, MPI_Request *Request) override {

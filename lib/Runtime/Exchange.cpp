@@ -7,10 +7,12 @@
 
 namespace shingle {
 
-Exchange::Exchange(const StreamSetup &Setup, Shape Given)
+Exchange::Exchange(const StreamSetup &Setup, Shape Given, int64_t LargestTile)
     : Stream(Setup, std::move(Given)), Queues(here().Ranks) {
   dropOwnBlocks();
-  const Cut Rule{Setup.Chosen.Tile, mostTilesPerPeer(here())};
+  const Cut Rule{.Wanted = Setup.Chosen.Tile,
+                 .MostTiles = mostTilesPerPeer(here()),
+                 .Largest = LargestTile};
   Data.Out.cut(Rule);
   Data.In.cut(Rule);
   for (const Tile &T : Data.Out.Tiles) {
@@ -35,7 +37,7 @@ void Exchange::start(Tile &T) {
   else if (Peer != Rank)
     return enqueue(T, Peer);
 
-  const Block &Own = Data.In.Blocks[Data.In.Blocks.size() == 1 ? 0 : Rank];
+  const Block &Own = Data.In.blockFor(Rank);
   if (Own.Bytes > 0) {
     Tile &Twin = Data.In.Tiles[Own.FirstTile + T.Number];
     std::memcpy(Data.In.wire(Twin), Data.Out.wire(T), T.Packed.size());
@@ -50,9 +52,10 @@ void Exchange::enqueue(Tile &T, int Peer) {
   pump(Peer);
 }
 
-Tile *Exchange::nextFor(int Peer) {
+Tile *Exchange::nextFor(int Peer, int64_t Room) {
   Queue &Q = Queues[Peer];
-  if (Q.Posted == Q.Ready.size() || Q.Travelling == Setup.Chosen.Depth)
+  if (!hasReady(Peer) || Q.Travelling == Setup.Chosen.Depth ||
+      Q.Ready[Q.Posted]->Packed.size() > Room)
     return nullptr;
   Tile *T = Q.Ready[Q.Posted++];
   ++Q.Travelling;

@@ -12,14 +12,19 @@ public:
   bool sendsInAnyOrder() const final { return Data.Out.Blocks.size() > 1; }
 
 protected:
-  Exchange(const StreamSetup &Setup, Shape Data);
+  Exchange(const StreamSetup &Setup, Shape Data,
+           int64_t LargestTile = Cut::MostInAnInt);
 
   /// Posts what \p Peer has room for, by nextFor.
   virtual void pump(int Peer) = 0;
   virtual void receive(Tile &T) = 0;
 
-  /// Takes the next ready tile, if fewer than the depth are on their way.
-  Tile *nextFor(int Peer);
+  bool hasReady(int Peer) const {
+    return Queues[Peer].Posted < Queues[Peer].Ready.size();
+  }
+  /// Takes the next ready tile, if it fits \p Room and fewer than the depth are
+  /// on their way.
+  Tile *nextFor(int Peer, int64_t Room = INT64_MAX);
   /// A tile that nextFor gave needs its memory no more.
   void delivered(Tile &T, int Peer);
   bool allPosted() const { return Unposted == 0; }

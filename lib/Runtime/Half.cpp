@@ -5,14 +5,14 @@
 #include "shingle/shingle.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace shingle {
 
 static int64_t divideUp(int64_t A, int64_t B) { return (A + B - 1) / B; }
 
 int64_t Cut::tileBytes(int64_t MessageBytes) const {
-  // MPI counts in an int.
-  constexpr int64_t Largest = 1 << 30;
+
   const int64_t Bytes =
       std::max(Wanted == SHINGLE_WHOLE ? MessageBytes : Wanted,
                divideUp(MessageBytes, MostTiles));
@@ -69,9 +69,13 @@ void Half::stage(bool Wanted) {
   if (Staged || Copies == Staging::None || bytes() == 0 ||
       !(Wanted || (Copies == Staging::Bytes && !Type->dense())))
     return;
+  Staged = true;
   if (Copies != Staging::Elements) {
     Copy = Buffer(bytes());
-    return stageAt(Copy.data());
+    int64_t Next = addressOf(Copy.data());
+    for (Block &B : Blocks)
+      B.Staged = std::exchange(Next, Next + B.Bytes);
+    return;
   }
   Interval All;
   for (Interval Memory : blockMemory())
@@ -83,15 +87,6 @@ void Half::stage(bool Wanted) {
       (addressOf(Copy.data()) - All.Begin + Alignment - 1) & -Alignment;
   for (Block &B : Blocks)
     B.Staged = B.Base + Shift;
-  Staged = true;
-}
-
-void Half::stageAt(char *Memory) {
-  for (Block &B : Blocks) {
-    B.Staged = addressOf(Memory);
-    Memory += B.Bytes;
-  }
-  Staged = true;
 }
 
 Interval Half::stretch(const Tile &T) const {

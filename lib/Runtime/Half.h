@@ -43,9 +43,12 @@ enum class Staging {
 
 /// The bytes of each tile, by a rule that both ends of a message share.
 struct Cut {
+  static constexpr int64_t MostInAnInt = 1 << 30;
+
   int64_t Wanted; ///< Or SHINGLE_WHOLE.
   int64_t MostTiles = 1024;
   int64_t Unit = 1;
+  int64_t Largest = MostInAnInt; ///< This outranks MostTiles.
 
   int64_t tileBytes(int64_t MessageBytes) const;
 };
@@ -64,6 +67,10 @@ public:
   void leaveWhole();
 
   const Block &blockOf(const Tile &T) const { return Blocks[T.Block]; }
+  /// The block that concerns \p Peer: its own, or the only one.
+  const Block &blockFor(int Peer) const {
+    return Blocks[Blocks.size() == 1 ? 0 : Peer];
+  }
   size_t indexOf(const Tile &T) const { return &T - Tiles.data(); }
 
   Interval memory(const Tile &T) const;
@@ -73,8 +80,7 @@ public:
   bool staged() const { return Staged; }
   /// Stages if the transport can and, unless \p Wanted, only if it must.
   void stage(bool Wanted);
-  /// Stages packed blocks in a row at \p Memory, which the caller owns.
-  void stageAt(char *Memory);
+
   int64_t bytes() const;
 
   /// Copies a tile between the program's memory and the staged copy. The tiles

@@ -85,6 +85,9 @@ public:
   const Shape &shape() const { return Data; }
   const Choice &choice() const { return Setup.Chosen; }
 
+  /// Only an exchange between peers can follow the choice of the ledger.
+  virtual Transport via() const { return Transport::Messages; }
+
   Traffic sent() const { return Sent; }
   /// What step \p First, or else the step of the call, needed did not overlap.
   Traffic received(std::optional<Step> First) const;

@@ -22,13 +22,16 @@ bool openingBlocks(const StreamSetup &Setup) {
   if (isPointToPoint(Setup.Args.Op))
     return false;
   const Channel &Link = *Setup.Link;
-  return !Link.hasLane(byCollectives(Setup) ? Link.nextCollectiveLane() : 0);
+  if (byCollectives(Setup))
+    return !Link.hasLane(Link.nextCollectiveLane());
+  return Setup.Chosen.Via == Transport::Ledger ? !Link.hasLedger()
+                                               : !Link.hasLane(0);
 }
 
 /// MPI requires equal sizes at both ends, though a library may not notice.
 static void requireEqualEnds(const StreamSetup &Setup, const Shape &Data) {
   const auto Own = [&](const Half &H) {
-    return H.Blocks[H.Blocks.size() == 1 ? 0 : Setup.Link->place().Rank].Bytes;
+    return H.blockFor(Setup.Link->place().Rank).Bytes;
   };
   if (!Data.Out.Blocks.empty() && !Data.In.Blocks.empty() &&
       Own(Data.Out) != Own(Data.In))
@@ -43,8 +46,11 @@ std::unique_ptr<Stream> openStream(const StreamSetup &Setup, Shape Data) {
     return (Setup.Where.Match ? openMatchedStream
                               : openPlainStream)(Setup, std::move(Data));
   requireEqualEnds(Setup, Data);
-  return (byCollectives(Setup) ? openCollectiveStream
-                               : openPeerStream)(Setup, std::move(Data));
+  if (byCollectives(Setup))
+    return openCollectiveStream(Setup, std::move(Data));
+  return (Setup.Chosen.Via == Transport::Ledger
+              ? openLedgerStream
+              : openPeerStream)(Setup, std::move(Data));
 }
 
 } // namespace shingle

@@ -21,6 +21,8 @@ std::unique_ptr<Stream> adoptRequest(const StreamSetup &Setup, Shape Data,
 
 /// A message for each tile and peer, on a private communicator.
 std::unique_ptr<Stream> openPeerStream(const StreamSetup &Setup, Shape Data);
+/// One-sided writes into a window that is registered once.
+std::unique_ptr<Stream> openLedgerStream(const StreamSetup &Setup, Shape Data);
 /// A non-blocking collective for each tile, or one for the whole call.
 std::unique_ptr<Stream> openCollectiveStream(const StreamSetup &Setup,
                                              Shape Data);

@@ -168,9 +168,11 @@ bool Turn::standsFor(const Call &Fresh) const {
 }
 
 Tally Turn::tally(Traffic Moved, const char *Hindrance) const {
+  Choice Used = *Chosen;
+  Used.Via = Flow ? Flow->via() : Transport::Messages;
   return {.Ranks = Link ? Link->place().Ranks : 0,
           .MessageBytes = MessageBytes,
-          .Chosen = *Chosen,
+          .Chosen = Used,
           .Streamed = Flow != nullptr,
           .Bytes = Moved.Bytes,
           .Overlapped = Moved.Overlapped,

@@ -6,6 +6,7 @@
 // RUN: env SHINGLE_TILE=1000 SHINGLE_CHECK=1 %mpiexec -n 3 %t
 // RUN: env SHINGLE_TILE=2000 SHINGLE_DEPTH=2 %mpiexec_sync -n 5 %t
 // RUN: %mpiexec -n 2 %t
+// RUN: env SHINGLE_MODE=stream %mpiexec -n 2 %t churn
 #include "Inputs/harness.h"
 
 #include <pthread.h>
@@ -240,9 +241,9 @@ int main(int argc, char **argv) {
   }
   return_errors();
   keep_a_wildcard_pending();
-  if (ranks == 2) {
+  if (ranks == 2)
     stream_from_two_threads();
+  if (argc > 1)
     churn_communicators();
-  }
   MPI_Finalize();
 }

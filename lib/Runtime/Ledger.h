@@ -1,0 +1,77 @@
+// One window for a communicator, registered once. Each rank has in it a ring of
+// bytes for every sender, and a ledger that says how far each ring has been
+// written and read. Nothing is matched, and nothing arrives unexpected.
+#ifndef SHINGLE_RUNTIME_LEDGER_H
+#define SHINGLE_RUNTIME_LEDGER_H
+
+#include "Call.h"
+
+#include <vector>
+
+namespace shingle {
+
+class Ledger {
+public:
+  /// Collective, as is the destructor.
+  Ledger(MPI_Comm Comm, Place Here);
+  Ledger(const Ledger &) = delete;
+  Ledger &operator=(const Ledger &) = delete;
+  ~Ledger();
+
+  int64_t ringBytes() const { return RingBytes; }
+
+  // Sending
+
+  /// The bytes that are known to be free in the ring at \p Peer.
+  int64_t room(int Peer) const;
+  /// \p Data must stay as it is until it is announced.
+  void write(int Peer, const void *Data, int64_t Bytes);
+  /// Asks how much \p Peer has read. On most networks the answer also means
+  /// that earlier writes have landed, so that `announce` will be quick.
+  int askForRoom(int Peer, MPI_Request *Request);
+  void takeAnswer(int Peer);
+  /// Completes the writes and enters them in the peer's ledger. Blocks until
+  /// the peer makes an MPI call, unless the network needs no help.
+  void announce(int Peer);
+
+  // Receiving
+
+  /// Lets the writes of others land.
+  void poll();
+  bool hasUnread(int Peer);
+  void read(int Peer, void *Data, int64_t Bytes);
+  /// Enters what was read in the ledger, for \p Peer to write over.
+  void release(int Peer);
+
+private:
+  /// In the window. Both count bytes since the start.
+  struct Entry {
+    int64_t Written, Read;
+  };
+  /// This rank's own view of both rings that it shares with a peer.
+  struct Account {
+    int64_t Sent = 0, Freed = 0, Answer = 0;
+    int64_t Announced = 0, Taken = 0;
+  };
+
+  static MPI_Aint entry(int Sender, size_t Field) {
+    return Sender * sizeof(Entry) + Field;
+  }
+  MPI_Aint ring(int Sender) const {
+    return entry(Here.Ranks, 0) + Sender * RingBytes;
+  }
+  template <class Mover>
+  void along(int64_t &Position, int64_t Bytes, Mover Move);
+  void enter(int Rank, MPI_Aint Where, const int64_t &Value);
+
+  MPI_Comm Comm;
+  Place Here;
+  int64_t RingBytes;
+  char *Memory = nullptr;
+  MPI_Win Window = MPI_WIN_NULL;
+  std::vector<Account> Accounts;
+};
+
+} // namespace shingle
+
+#endif
