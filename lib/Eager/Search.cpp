@@ -13,7 +13,15 @@ Timing median(std::vector<Timing> Runs) {
   // A busy machine can make an eager send look stuck, but never the reverse.
   const bool WasEager = std::ranges::any_of(Runs, &Timing::WasEager);
   std::ranges::sort(Runs, {}, &Timing::Seconds);
-  return {Runs[(Runs.size() - 1) / 2].Seconds, WasEager};
+  const double Middle = Runs[(Runs.size() - 1) / 2].Seconds;
+  return {Middle, WasEager,
+          (Runs.back().Seconds - Runs.front().Seconds) / Middle};
+}
+
+/// Whether the protocols differ by more than the noise.
+bool isClear(const Measurement &Times) {
+  return std::abs(std::log(Times.Eager.Seconds / Times.Rendezvous.Seconds)) >
+         (Times.Eager.Noise + Times.Rendezvous.Noise) / 2;
 }
 
 /// The protocols take turns, so that drift touches them alike.
@@ -65,7 +73,9 @@ Result search(const Options &Asked, const PingPong &Measure) {
     sweep(Found, Sizes, Asked.Repeats, Measure);
     choose(Found);
     Sizes.clear();
-    if (!Found.Below || !Found.Threshold)
+    if (!Found.Below || !Found.Threshold ||
+        !(isClear(Found.BySize[*Found.Below]) ||
+          isClear(Found.BySize[*Found.Threshold])))
       break;
     const int64_t Step =
         std::max<int64_t>((*Found.Threshold - *Found.Below) / StepsPerSweep, 8);

@@ -11,7 +11,7 @@ namespace {
 
 using namespace report;
 
-/// Less than this is within the noise of a ping-pong.
+/// Less than this is within the usual noise of a ping-pong.
 constexpr double NoticeableGain = 0.05;
 
 bool sendsEagerly(const Result &Found, int64_t Size) {
@@ -65,12 +65,26 @@ std::string gain(const Result &Found) {
   if (Changed.empty())
     return "The library already switches there.";
   const double Saved = 1 - std::exp(LogSum / Changed.size());
-  return fmt::format("From {} to {} bytes the protocol would change, {}.",
+  return fmt::format("It would change the protocol from {} to {} bytes, {}.",
                      Changed.front(), Changed.back(),
                      Saved < NoticeableGain
                          ? "but with no clear gain"
-                         : fmt::format("and a message take {} less time",
+                         : fmt::format("and save {} of a message's time",
                                        formatPercent(Saved)));
+}
+
+/// A sentence, or nothing.
+std::string noiseWarning(const Result &Found) {
+  double Sum = 0;
+  for (const auto &[Size, Of] : Found.BySize)
+    Sum += Of.Eager.Noise + Of.Rendezvous.Noise;
+  const double Noise = Sum / (2 * Found.BySize.size());
+  return Noise < 4 * NoticeableGain
+             ? ""
+             : fmt::format(
+                   "Repeats differed by {} on average, so the threshold is "
+                   "rough. Try quieter nodes, or a higher --repeat.\n",
+                   formatPercent(Noise));
 }
 
 std::string assignment(const Result &Found, const std::string &Variable) {
@@ -81,9 +95,10 @@ std::string assignment(const Result &Found, const std::string &Variable) {
 } // namespace
 
 std::string toText(const Result &Found, const std::string &Variable) {
-  return fmt::format("One-way times\n{}\n{}\n{}\nTo use it: {}\n",
+  return fmt::format("One-way times\n{}\n{}\n{}\n{}To use it: {}\n",
                      report::toText(timesTable(Found)), verdict(Found),
-                     gain(Found), assignment(Found, Variable));
+                     gain(Found), noiseWarning(Found),
+                     assignment(Found, Variable));
 }
 
 std::string toCsv(const Result &Found) {
@@ -112,7 +127,7 @@ std::string toHtml(const Result &Found, const std::string &Variable,
                  {{"eager"}, {"rendezvous"}, {"as it is now"}}};
   LinePlot Ratio{Bytes,
                  {"eager time over rendezvous time", Scale::FromZero},
-                 {{"ratio"}},
+                 {{"eager / rendezvous"}},
                  {{"equal", 1}}};
   for (const auto &[Size, Of] : Found.BySize) {
     const double At = Size;
@@ -131,6 +146,8 @@ std::string toHtml(const Result &Found, const std::string &Variable,
 
   Page Out("shingle-tune", "Eager or rendezvous", Command);
   Out.callout(Tone::Good, verdict(Found), gain(Found));
+  if (const std::string Warning = noiseWarning(Found); !Warning.empty())
+    Out.callout(Tone::Warning, "Noisy", Warning);
   Out.code(assignment(Found, Variable));
   Out.figure(Times, "Ping-pong between the first rank and the last.");
   Out.figure(Ratio, "Below the line, eager is faster.");

@@ -12,10 +12,14 @@ namespace shingle::profile {
 namespace {
 
 /// A smaller part of the run is not worth the reader's attention.
-constexpr double WorthwhileShare = 0.03;
+constexpr double WorthwhileShare = 0.03, WorthwhileSeconds = 0.01;
 /// Up to this size, latency costs more than bandwidth.
 constexpr double SmallBytes = 1024;
 constexpr double ManyCalls = 100;
+
+bool isWorthwhile(const Profile &Job, double Seconds) {
+  return Job.share(Seconds) >= WorthwhileShare && Seconds >= WorthwhileSeconds;
+}
 
 struct Finding {
   std::string Evidence;
@@ -31,7 +35,7 @@ struct Case {
   const Routine &Called;
   double Calls, Seconds;
 
-  bool matters() const { return Job.share(Seconds) >= WorthwhileShare; }
+  bool matters() const { return isWorthwhile(Job, Seconds); }
   bool manyAndSmall() const {
     return Site.Use.Calls.Max >= ManyCalls &&
            Site.Use.bytesPerCall() <= SmallBytes;
@@ -57,7 +61,7 @@ Outcome aboveEagerLimit(const Case &C) {
       if (findRoutine(Each.Name)->What == Kind::Wait)
         Near.Seconds += Each.Use.Seconds.Total * Near.Calls /
                         std::max(Each.Use.Calls.Total, C.Calls);
-  if (Near.Calls < ManyCalls || C.Job.share(Near.Seconds) < WorthwhileShare)
+  if (Near.Calls < ManyCalls || !isWorthwhile(C.Job, Near.Seconds))
     return std::nullopt;
   return Finding{
       fmt::format("sent {} messages of about {}, against a limit of {} ({}), "
@@ -134,7 +138,7 @@ Outcome smallReductions(const Case &C) {
     return std::nullopt;
   // Time spent on a late rank is imbalance, and not latency.
   const double Latency = C.Site.Overlap->Transfer * C.Site.Use.Calls.Ranks;
-  if (C.Job.share(Latency) < WorthwhileShare)
+  if (!isWorthwhile(C.Job, Latency))
     return std::nullopt;
   return Finding{
       fmt::format("made {:.0f} calls of about {}, {} of them right after "
@@ -151,7 +155,7 @@ Outcome imbalance(const Profile &Job) {
     Compute.add(Rank.Rank, Rank.Seconds - Rank.MpiSeconds);
   const double Lost = std::min(Compute.Max * Compute.Ranks - Compute.Total,
                                Job.MpiSeconds.Total);
-  if (!Job.Complete || Job.share(Lost) < 2 * WorthwhileShare)
+  if (!Job.Complete || !isWorthwhile(Job, Lost / 2))
     return std::nullopt;
   return Finding{
       fmt::format("Rank {} computed for {}, against a mean of {} and a minimum "

@@ -42,6 +42,15 @@ std::string describeOutcome(const std::string &Outcome) {
   return Outcome == "applied" ? Outcome : "not applied";
 }
 
+/// Whether its messages cannot be cut into tiles, and the rewriter has offered
+/// nothing else.
+bool isTooSmall(const CallSite &Site) {
+  constexpr double LeastBytes = 4096;
+  const std::optional<Verdict> &Said = Site.Overlap->Suggested;
+  return !Site.Use.Sizes.empty() && Site.Use.bytesPerCall() < LeastBytes &&
+         (!Said || Said->Pragma.empty());
+}
+
 /// Faster than this, ranks on one host are taken to share memory.
 constexpr double CopyBytesPerSecond = 1e9;
 
@@ -159,7 +168,8 @@ Table changeTable(const Profile &Job) {
 std::vector<const CallSite *> candidates(const Profile &Job) {
   std::vector<const CallSite *> Best;
   for (const CallSite *Site : Job.byPotential())
-    if (Best.size() < 3 && shareSaved(Job, Site->Overlap->Saving) >= 0.02)
+    if (Best.size() < 3 && !isTooSmall(*Site) &&
+        shareSaved(Job, Site->Overlap->Saving) >= 0.02)
       Best.push_back(Site);
   return Best;
 }

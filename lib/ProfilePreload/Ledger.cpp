@@ -125,7 +125,7 @@ void Ledger::meet(Trail &Thread, const Event &Call, const Traffic &Moved,
   LostCount |= Moved.From == Traffic::Unknown;
   if (Called.isCollective())
     Attend(draw(Comm.Group, Comm.Group));
-  if (Moved.To >= 0 && Comm.Members > 0 && !Comm.Inter) {
+  if (Moved.To >= 0 && !Comm.Inter) {
     const uint64_t Channel = channel(Comm, Comm.Rank, Moved.To);
     Attend(draw(Channel, Channel));
   }

@@ -100,7 +100,7 @@ void Session::saveRegularly() {
                                                      Second, 60 * Second));
     const timespec Deadline = {Due / Second, Due % Second};
     if (sem_timedwait(&StopSaving, &Deadline) == 0)
-      return;
+      return save(LastWord);
   }
 }
 
@@ -118,19 +118,24 @@ void Session::finish(Trail &Thread) {
   control(Thread, 0);
   if (Variables)
     Variables->stop();
+  LastWord = "finished";
   if (Saver) {
     sem_post(&StopSaving);
     pthread_join(*Saver, nullptr);
+  } else {
+    save(LastWord);
   }
-  save("finished");
   if (!Asked.Log.empty())
     logJob(Mpi, World, *Calls, Time.now(), Asked.Log);
 }
 
 void Session::abandon(const char *Ending) {
   // A forked child has a copy of the session, which is not its to save.
-  if (getpid() == Process)
-    save(Ending);
+  if (getpid() != Process || !Saver || LastWord.exchange(Ending))
+    return;
+  sem_post(&StopSaving);
+  const timespec Deadline = {time(nullptr) + 5, 0};
+  pthread_timedjoin_np(*Saver, nullptr, &Deadline);
 }
 
 void Session::save(const char *Ending) {

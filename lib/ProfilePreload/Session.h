@@ -25,7 +25,9 @@ public:
   void start(bool Shadowed);
   /// Comes before MPI_Finalize.
   void finish(Trail &Thread);
-  /// Saves the profile of a rank that ends in another way.
+  /// Saves the profile of a rank that ends in another way. A signal handler may
+  /// lead here, with any lock held, so it asks the saving thread and does not
+  /// wait for long.
   void abandon(const char *Ending);
   /// Acts on the level of MPI_Pcontrol.
   void control(Trail &Thread, int Level);
@@ -69,6 +71,7 @@ private:
   bool Ended = false;
   std::optional<pthread_t> Saver;
   sem_t StopSaving{};
+  std::atomic<const char *> LastWord = nullptr;
 };
 
 template <typename Function>

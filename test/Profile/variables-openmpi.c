@@ -24,6 +24,12 @@
 // CHECK: change 1 btl_vader_fbox_max 77 applied
 // CHECK-NEXT: change 1 btl_vader_fbox_max 32 applied
 //
+// The manual's example of a policy works.
+// RUN: sed -n '/^```c$/,/^```$/{/```/!p}' %root/docs/mpi-library.md > mine.c
+// RUN: %gcc -shared -fPIC %shingle_cflags mine.c -o mine.so
+// RUN: shingle-profile --interval 0 --policy ./mine.so -- %openmpi_exec -n 2 ./app \
+// RUN:   | grep '32, then 64, then 64'
+//
 // One rank may not change the algorithm of a collective.
 // RUN: shingle-profile --interval 0 --policy threshold --policy-argument \
 // RUN:   'pml_ob1_unexpected_msgq_length>20:coll_libnbc_ibcast_algorithm=1' \

@@ -18,6 +18,7 @@ enum class Protocol { Eager, Rendezvous, Default };
 struct Timing {
   double Seconds = 0; ///< One way.
   bool WasEager = false;
+  double Noise = 0; ///< The range of the repeats, as a part of Seconds.
 };
 
 /// Gives a timing for each size.

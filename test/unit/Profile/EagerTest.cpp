@@ -28,7 +28,7 @@ TEST(Eager, ClosesInOnTheCrossing) {
   EXPECT_LE(*Found.Below, 41000);
   EXPECT_GE(*Found.Threshold, 41000);
   EXPECT_EQ(*Found.Threshold - *Found.Below, 32768 / 64);
-  EXPECT_NE(toText(Found, "LIMIT").find("From 8192 to 40960 bytes"),
+  EXPECT_NE(toText(Found, "LIMIT").find("from 8192 to 40960 bytes"),
             std::string::npos);
 }
 
@@ -41,6 +41,20 @@ TEST(Eager, OneNoisySizeDoesNotDecide) {
         return Timings;
       });
   EXPECT_NEAR(*Found.Threshold, 41000, 512);
+}
+
+TEST(Eager, StopsAndWarnsWhereNoiseHidesTheDifference) {
+  int Runs = 0;
+  const Result Found =
+      search({}, [&](Protocol Told, const std::vector<int64_t> &Sizes) {
+        std::vector<Timing> Timings = library(41000)(Told, Sizes);
+        for (Timing &Each : Timings)
+          Each.Seconds *= Runs < 3 ? 2 : 1;
+        ++Runs;
+        return Timings;
+      });
+  EXPECT_EQ(Runs, 9);
+  EXPECT_NE(toText(Found, "LIMIT").find("is rough"), std::string::npos);
 }
 
 TEST(Eager, OneProtocolMayAlwaysWin) {
