@@ -71,6 +71,10 @@ CallSite siteOf(const Group &Row, const Arrivals &Partners) {
                  potential(*Record, Partners.waiting(Rank, *Record)),
                  1.0 / Site.Use.Calls.Ranks);
   }
+  // What follows one copy of an inlined call may be what precedes another.
+  if (Site.Overlap && std::ssize(Row.Parts) > Site.Use.Calls.Ranks)
+    Site.Overlap->Saving =
+        std::max(Site.Overlap->SavingBefore, Site.Overlap->SavingAfter);
   return Site;
 }
 

@@ -91,6 +91,18 @@ TEST(Overlap, OneComputationIsNotSpentTwice) {
   EXPECT_FALSE(job({Site}).Sites[0].Overlap->WaitingKnown);
 }
 
+TEST(Overlap, CopiesOfOneLineShareTheirComputation) {
+  SiteRecord Site = site("MPI_Allgather", 10, 1 << 20, 4);
+  Site.HiddenBefore = Site.HiddenAfter = 1;
+  RankRecord Record;
+  Record.Rank = 0;
+  Record.Sites = {Site, Site};
+  const Profile Job = merge(
+      {Record}, [](const CodeAddress &) { return Place{"a.c", 1, "main"}; });
+  ASSERT_EQ(Job.Sites.size(), 1);
+  EXPECT_EQ(Job.Sites[0].Overlap->Saving, 2);
+}
+
 TEST(Overlap, ShowsWhatTheRewriterSays) {
   SiteRecord Site = site("MPI_Allgather", 10, 1 << 20, 5);
   Site.HiddenBefore = 2;
