@@ -20,19 +20,19 @@ Arrivals::Arrivals(const std::vector<RankRecord> &Records) {
     for (const SiteRecord &Site : Record.Sites)
       if (!isWait(Site))
         for (const SampledCall &Call : Site.Samples)
-          ByKey[Call.Key].push_back({Call.EntryNanoseconds, Record.Rank});
+          ByKey[Call.Key].push_back(
+              {Call.EntryNanoseconds, Call.LeadNanoseconds, Record.Rank});
   for (auto &[Key, Times] : ByKey)
     std::ranges::sort(Times, {}, &Arrival::Time);
 }
 
-std::optional<double> Arrivals::waiting(int Rank,
-                                        const SiteRecord &Site) const {
+std::optional<Delay> Arrivals::waiting(int Rank, const SiteRecord &Site) const {
   // A call that handles several messages has a sample for each.
   struct Call {
-    int64_t Time = 0, Waited = 0;
+    int64_t Time = 0, Waited = 0, Computing = 0;
   };
   std::map<int64_t, Call> ByEntry;
-  for (const auto &[Key, Entry, Time] : Site.Samples) {
+  for (const auto &[Key, Entry, Time, Lead] : Site.Samples) {
     const auto Found = ByKey.find(Key);
     if (Found == ByKey.end() ||
         std::ranges::all_of(Found->second, [&](const Arrival &Each) {
@@ -44,36 +44,41 @@ std::optional<double> Arrivals::waiting(int Rank,
     This.Time = Time;
     if (const auto Later =
             std::ranges::upper_bound(Times, Entry + Time, {}, &Arrival::Time);
-        Later != Times.begin())
-      This.Waited = std::max(This.Waited, Later[-1].Time - Entry);
+        Later != Times.begin() && Later[-1].Time - Entry > This.Waited) {
+      This.Waited = Later[-1].Time - Entry;
+      This.Computing = std::min(This.Waited, Later[-1].Lead);
+    }
   }
 
-  double Time = 0, Waited = 0;
+  double Time = 0, Waited = 0, Computing = 0;
   for (const auto &[Entry, Each] : ByEntry) {
     Time += Each.Time / 1e9;
     Waited += Each.Waited / 1e9;
+    Computing += Each.Computing / 1e9;
   }
   if (Time <= 0)
     return std::nullopt;
-  if (Site.Sizes.size() != 1)
-    return Site.Seconds * Waited / Time;
   // Messages of one size take a steady time to move, while a few long waits,
   // which a sample would miss, can make up most of a site's time.
   const double Transfer = (Time - Waited) / ByEntry.size() * Site.Calls;
-  return std::max(0.0, Site.Seconds - Transfer);
+  const double Seconds = Site.Sizes.size() == 1
+                             ? std::max(0.0, Site.Seconds - Transfer)
+                             : Site.Seconds * Waited / Time;
+  return Delay{Seconds, Waited > 0 ? Seconds * Computing / Waited : 0};
 }
 
-Potential potential(const SiteRecord &Site, std::optional<double> Waiting) {
+Potential potential(const SiteRecord &Site, std::optional<Delay> Waiting) {
   Potential Result;
   Result.Before = Site.Before;
   Result.After = Site.After;
   Result.WaitingKnown = Waiting.has_value();
-  Result.Waiting = Waiting.value_or(0);
+  const Delay Late = Waiting.value_or(Delay{});
+  Result.Waiting = Late.Seconds;
   Result.Transfer = Site.Seconds - Result.Waiting;
-  // While a rank waits, the late one computes, and could be sending. But what
+  // A late rank could be sending while it computes. But what
   // comes before a wait runs beside the transfer already.
   const bool Overlapped = isWait(Site);
-  const double Early = Overlapped ? 0 : Site.HiddenBefore + Result.Waiting;
+  const double Early = Overlapped ? 0 : Site.HiddenBefore + Late.Computing;
   const double Twice = Overlapped ? 0 : Site.HiddenTwice;
   Result.SavingBefore = std::min(Result.Transfer, Early);
   Result.SavingAfter = std::min(Result.Transfer, Site.HiddenAfter);

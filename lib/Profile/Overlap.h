@@ -8,18 +8,23 @@
 
 namespace shingle::profile {
 
+/// The time that a site's calls spent before their last partners came.
+struct Delay {
+  double Seconds = 0;
+  double Computing = 0; ///< The part that those partners spent computing.
+};
+
 /// When the ranks came to each sampled message and collective.
 class Arrivals {
 public:
   explicit Arrivals(const std::vector<RankRecord> &Records);
 
-  /// The time that the site's calls spent before the last partner came, or
-  /// nothing if no partner's sample matches.
-  std::optional<double> waiting(int Rank, const SiteRecord &Site) const;
+  /// Gives nothing if no partner's sample matches.
+  std::optional<Delay> waiting(int Rank, const SiteRecord &Site) const;
 
 private:
   struct Arrival {
-    int64_t Time;
+    int64_t Time, Lead;
     int Rank;
   };
   /// Each in order of time.
@@ -27,7 +32,7 @@ private:
 };
 
 /// For one rank.
-Potential potential(const SiteRecord &Site, std::optional<double> Waiting);
+Potential potential(const SiteRecord &Site, std::optional<Delay> Waiting);
 
 /// Adds \p Weight times \p Part to \p Sum.
 void accumulate(Potential &Sum, const Potential &Part, double Weight);

@@ -73,8 +73,8 @@ void parseLine(RankRecord &Record, Fields Line) {
   const std::string Keyword = Line.word();
   if (Keyword == "meeting") {
     last(Record.Sites)
-        .Samples.push_back(
-            {Line.integer<uint64_t>(), Line.integer(), Line.integer()});
+        .Samples.push_back({Line.integer<uint64_t>(), Line.integer(),
+                            Line.integer(), Line.integer()});
   } else if (Keyword == "size") {
     const unsigned Class = std::min(Line.integer<unsigned>(), 63U);
     last(Record.Sites)

@@ -16,20 +16,21 @@ constexpr size_t MostSequences = 2048;
 constexpr Nanoseconds ShortGap = 5'000;
 
 [[gnu::noinline]] void keep(std::vector<Meeting> &Kept, Ticket Drawn,
-                            const Event &Call) {
+                            const Event &Call, Nanoseconds Lead) {
   if (Kept.size() == MeetingsPerSite) {
     std::ranges::pop_heap(Kept, {}, &Meeting::Lot);
     Kept.pop_back();
   }
   Kept.push_back({Drawn.Key, Call.Entry,
-                  static_cast<float>(Call.Exit - Call.Entry), Drawn.Lot});
+                  static_cast<float>(Call.Exit - Call.Entry),
+                  static_cast<float>(Lead), Drawn.Lot});
   std::ranges::push_heap(Kept, {}, &Meeting::Lot);
 }
 
-void sample(Site &At, Ticket Drawn, const Event &Call) {
+void sample(Site &At, Ticket Drawn, const Event &Call, Nanoseconds Lead) {
   if (At.Meetings.size() < MeetingsPerSite ||
       Drawn.Lot < At.Meetings.front().Lot)
-    keep(At.Meetings, Drawn, Call);
+    keep(At.Meetings, Drawn, Call, Lead);
 }
 
 void countSize(Site &At, int64_t Bytes, Nanoseconds Time) {
@@ -113,7 +114,7 @@ void Ledger::meet(Trail &Thread, const Event &Call, const Traffic &Moved,
   const auto Attend = [&](std::optional<Ticket> Drawn) {
     if (!Drawn || !At)
       return;
-    sample(*At, *Drawn, Call);
+    sample(*At, *Drawn, Call, Thread.Lead);
     if (!Called.isNonblocking())
       return;
     if (std::exchange(Thread.Waited, false) ||
@@ -137,7 +138,7 @@ void Ledger::meet(Trail &Thread, const Event &Call, const Traffic &Moved,
     Thread.Waited = true;
     for (const Ticket &Drawn :
          std::span(Thread.Posted, std::min(Thread.Posts, Trail::Length)))
-      sample(*At, Drawn, Call);
+      sample(*At, Drawn, Call, Thread.Lead);
   }
 }
 
@@ -194,10 +195,11 @@ void Ledger::extendRow(Trail &Thread, const Event &Call, Site &At) {
     Thread.RowSize = 0;
     Thread.Credit = 0;
   }
-  const Nanoseconds Hidden = std::min(Thread.Credit + Gap, Time);
+  Thread.Lead = Thread.Credit + Gap;
+  const Nanoseconds Hidden = std::min(Thread.Lead, Time);
   At.Before += std::max(Gap, Hidden);
   At.HiddenBefore += Hidden;
-  Thread.Credit += Gap - Hidden;
+  Thread.Credit = Thread.Lead - Hidden;
   // Nothing moves across a barrier.
   if (routine(Call.Routine).What == Kind::Barrier) {
     Thread.RowSize = 0;
@@ -212,6 +214,8 @@ void Ledger::extendRow(Trail &Thread, const Event &Call, Site &At) {
   const std::lock_guard Guard(Lock);
   const Routine &Called = routine(Call.Routine);
   Site *At = Paused ? nullptr : &find(Call);
+  if (At)
+    extendRow(Thread, Call, *At);
   int64_t Bytes = Call.Moved.Bytes;
   if (Called.Persistent != Absent)
     Bytes = trackRequests(Thread, Call, At);
@@ -228,7 +232,6 @@ void Ledger::extendRow(Trail &Thread, const Event &Call, Site &At) {
       Called.What == Kind::Start)
     countSize(*At, Bytes, Time);
   Busiest = std::max(Busiest, Thread.Busy += Time);
-  extendRow(Thread, Call, *At);
 }
 
 void Ledger::forget(Word Request) {

@@ -27,6 +27,7 @@ struct Meeting {
   uint64_t Key;
   Nanoseconds Entry;
   float Time;
+  float Lead; ///< The computation that led up to the call.
   uint32_t Lot;
 };
 
@@ -71,6 +72,7 @@ struct Trail {
   } Row[Length];
   int RowSize;
   Nanoseconds Credit;
+  Nanoseconds Lead; ///< The credit as the latest call began.
 
   const Routine *LastRoutine;
   Nanoseconds LastTime;

@@ -187,7 +187,8 @@ void Session::writeCalls(FILE *File, const char *Ending) const {
       Put("size", Size.Class, Size.Calls, Size.Bytes, Size.Time);
     for (const Meeting &Each : At->Meetings)
       Put("meeting", Each.Key, ToWall(Each.Entry),
-          static_cast<Nanoseconds>(Each.Time));
+          static_cast<Nanoseconds>(Each.Time),
+          static_cast<Nanoseconds>(Each.Lead));
   }
 }
 

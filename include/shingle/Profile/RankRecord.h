@@ -29,6 +29,7 @@ struct SizeBin {
 struct SampledCall {
   uint64_t Key = 0;
   int64_t EntryNanoseconds = 0, Nanoseconds = 0;
+  int64_t LeadNanoseconds = 0; ///< The computation that led up to it.
 };
 
 /// See Site in lib/ProfilePreload/Ledger.h.

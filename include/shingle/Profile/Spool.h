@@ -17,7 +17,7 @@
 //                   HIDDEN-AFTER HIDDEN-TWICE REPEATS TURNS
 //                code OFFSET MODULE | stream LINE NAME FILE
 //                size CLASS CALLS BYTES TIME
-//                meeting KEY ENTRY TIME
+//                meeting KEY ENTRY TIME LEAD
 //              counter NAME APPLICATION MPI
 //              variable NAME LOW-REAL HIGH-REAL LAST-REAL
 //                point TIME REAL

@@ -63,13 +63,21 @@ TEST(Overlap, TransferStartsWithTheLastArrival) {
   SiteRecord Early = site("MPI_Alltoall", 100, 1 << 20, 4);
   SiteRecord Late = site("MPI_Alltoall", 100, 1 << 20, 1);
   Early.Samples = {{7, 0, 40 * Ms}};
-  Late.Samples = {{7, 30 * Ms, 10 * Ms}};
+  Late.Samples = {{7, 30 * Ms, 10 * Ms, 30 * Ms}};
   Late.HiddenBefore = 1;
   const Potential Gain = *job({Early, Late}).Sites[0].Overlap;
   EXPECT_NEAR(Gain.Transfer, 1, 1e-9);
   EXPECT_NEAR(Gain.Waiting, 1.5, 1e-9);
   EXPECT_NEAR(Gain.SavingBefore, 1, 1e-9);
   EXPECT_EQ(Gain.SavingAfter, 0);
+}
+
+TEST(Overlap, APartnerHeldUpInMpiHidesNothing) {
+  SiteRecord Early = site("MPI_Alltoall", 100, 1 << 20, 4);
+  SiteRecord Late = site("MPI_Alltoall", 100, 1 << 20, 1);
+  Early.Samples = {{7, 0, 40 * Ms}};
+  Late.Samples = {{7, 30 * Ms, 10 * Ms, 0}};
+  EXPECT_EQ(job({Early, Late}).Sites[0].Overlap->Saving, 0);
 }
 
 TEST(Overlap, APartnerThatComesAfterTheCallWasNotWaitedFor) {
@@ -181,7 +189,7 @@ TEST(RankRecord, NamesWhatIsWrong) {
             "it does not begin with 'shingle-rank 1'");
   EXPECT_EQ(Complaint("shingle-rank 1\nsite MPI_Send 1 x\n"),
             "line 2: 'x' is not a number");
-  EXPECT_EQ(Complaint("shingle-rank 1\nmeeting 1 2 3\n"),
+  EXPECT_EQ(Complaint("shingle-rank 1\nmeeting 1 2 3 4\n"),
             "line 2: the line belongs to nothing before it");
 }
 
