@@ -67,7 +67,7 @@ std::string toCsv(const Table &Data) {
   std::string Text;
   for (const auto &Row : grid(Data)) {
     for (size_t I = 0; I < Row.size(); ++I)
-      Text += (I ? "," : "") + csvField(Row[I]);
+      Text.append(I ? "," : "").append(csvField(Row[I]));
     Text += '\n';
   }
   return Text;

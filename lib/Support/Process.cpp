@@ -243,7 +243,7 @@ std::string shellQuote(const std::string &Word) {
 std::string shellJoin(const std::vector<std::string> &Words) {
   std::string Line;
   for (const std::string &Word : Words)
-    Line += (Line.empty() ? "" : " ") + shellQuote(Word);
+    Line.append(Line.empty() ? "" : " ").append(shellQuote(Word));
   return Line;
 }
 

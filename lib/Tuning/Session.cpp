@@ -112,8 +112,10 @@ std::optional<double> Session::timeout(Purpose For) const {
 const Outcome &Session::attempt(Request Ask, const Space *Settings,
                                 const Point &At) {
   Ask.TimeoutSeconds = timeout(Ask.For);
-  Trial &Record = Done.Trials.emplace_back(
-      Trial{Ask.For, {}, "blocking", {}, Ask.Candidate, Runner.run(Ask)});
+  Trial &Record = Done.Trials.emplace_back();
+  Record.For = Ask.For;
+  Record.Candidate = Ask.Candidate;
+  Record.Result = Runner.run(Ask);
   if (Settings) {
     Record.Subject = Settings->title();
     Record.Label = Settings->label(At);

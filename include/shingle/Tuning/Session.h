@@ -12,8 +12,8 @@
 namespace shingle::tuning {
 
 struct Trial {
-  Purpose For;
-  std::string Subject, Label;
+  Purpose For = Purpose::Search;
+  std::string Subject, Label = "blocking";
   SiteSetting Setting;
   TuningFile Candidate;
   Outcome Result;

@@ -17,7 +17,7 @@ TEST(Statistics, StudentBoundsMatchTheTables) {
 }
 
 TEST(Statistics, IntervalsCoverTheTruthDespiteOutliers) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   std::lognormal_distribution Noise(0.0, 0.03);
   auto Draw = [&](double Cost) {
     return Cost * Noise(Random) * (Random() % 20 == 0 ? 2 : 1);

@@ -30,7 +30,7 @@ struct Simulation : Bench {
   std::function<Status(const Request &)> Fate = [](const Request &) {
     return Status::Ok;
   };
-  std::mt19937 Random{1};
+  std::mt19937 Random{1}; // NOLINT(bugprone-random-generator-seed)
   double Noise = 0;
   int Runs = 0;
   double Spent = 0;
