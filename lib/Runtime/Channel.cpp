@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <chrono>
+#include <thread>
 
 namespace shingle {
 namespace {
@@ -36,15 +38,21 @@ int deleteChannel(MPI_Comm, int, void *Value, void *) {
 /// still works.
 int finalize(MPI_Comm, int, void *, void *) {
   Registry &R = registry();
+  bool Gathered = false;
   for (Channel *C : std::vector(R.Open)) {
-    if (C->agreed() && C->settings(Operation::Gather).Report)
+    if (C->agreed() && C->settings(Operation::Gather).Report) {
       gatherReport(C->lane(0));
-    if (const SharedTuning File = C->tuning(Operation::Gather))
-      gatherReached(*File, C->comm());
+      MPI_Barrier(C->lane(0));
+      Gathered = true;
+    }
     MPI_Comm_delete_attr(C->comm(), R.Key);
   }
   warnOfUnusedTuning();
   writeReport();
+  // MPICH 4.0 over UCX's TCP hangs if one rank disconnects while another is
+  // still in a call (pmodels/mpich#6596), so let all leave the barrier first.
+  if (Gathered)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
   return MPI_SUCCESS;
 }
 

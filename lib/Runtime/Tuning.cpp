@@ -90,18 +90,6 @@ void noteReached(const Site &Where) {
     state().Reached.insert(Where.Match);
 }
 
-void gatherReached(const TuningFile &File, MPI_Comm Comm) {
-  std::vector<int> Used;
-  Used.reserve(File.Entries.size());
-  for (const TuningEntry &Entry : File.Entries)
-    Used.push_back(state().Reached.contains(Entry.Site));
-  MPI_Allreduce(MPI_IN_PLACE, Used.data(), static_cast<int>(Used.size()),
-                MPI_INT, MPI_MAX, Comm);
-  for (size_t I = 0; I < Used.size(); ++I)
-    if (Used[I])
-      state().Reached.insert(File.Entries[I].Site);
-}
-
 void warnOfUnusedTuning() {
   int Rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &Rank);
@@ -111,7 +99,7 @@ void warnOfUnusedTuning() {
     if (state().Reached.insert(Entry.Site).second)
       std::fprintf(stderr,
                    "shingle: warning: SHINGLE_TUNING: the entry for '%s' "
-                   "matches no site that was reached\n",
+                   "matches no site that rank 0 reached\n",
                    Entry.Site.c_str());
 }
 

@@ -30,11 +30,7 @@ std::optional<SiteSetting> findTuning(const TuningFile *File, const Site &Where,
 
 void noteReached(const Site &Where);
 
-/// Collective. Tells every rank which entries of the shared \p File any rank
-/// used.
-void gatherReached(const TuningFile &File, MPI_Comm Comm);
-
-/// On the job's first rank, names the entries whose sites nobody reached.
+/// On the job's first rank, names the entries whose sites it never reached.
 void warnOfUnusedTuning();
 
 } // namespace shingle
