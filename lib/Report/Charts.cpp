@@ -232,13 +232,14 @@ std::string toSvg(const LinePlot &Plot) {
     }
     Svg.curve(Pixels, colour(I));
   }
-  // Labels take turns at the two ends, since marks may lie close together.
-  bool AtRight = true;
+  // Labels take turns above at the left and below at the right, since marks may
+  // lie close together.
+  bool AtRight = false;
   for (const Mark &Each : Plot.HorizontalMarks) {
     if (!Up.shows(Each.At))
       continue;
     Svg.line({Left, Y(Each.At)}, {Right, Y(Each.At)}, "mark");
-    Svg.label(AtRight ? Right - 4 : Left + 4, Y(Each.At) - 9,
+    Svg.label(AtRight ? Right - 4 : Left + 4, Y(Each.At) + (AtRight ? 10 : -9),
               AtRight ? "end" : "start", Each.Label);
     AtRight = !AtRight;
   }
@@ -325,7 +326,7 @@ std::string toSvg(const HeatMap &Map) {
                           Text));
       if (textWidth(Text) < Across)
         Svg.text(X(Column) + Across / 2, Y + Down / 2, "middle", Text,
-                 Darkness > 0.6 ? R"(fill="#fff")" : R"(fill="#1b2330")");
+                 Darkness > 0.7 ? R"(fill="#fff")" : R"(fill="#1b2330")");
     }
   }
   for (size_t Column = 0; Column < Map.Columns.size(); ++Column)

@@ -76,7 +76,7 @@ void addCharts(Page &Report, const Stage &Turn) {
 
 std::string describeMeasure(const Options &Asked) {
   if (Asked.Judge == Measure::Figure)
-    return "the figure that the program prints";
+    return "the printed figure";
   return Asked.Judge == Measure::Sites ? "time in the sites"
                                        : "time of the whole program";
 }
@@ -112,8 +112,13 @@ void addHeadline(Page &Report, const Options &Asked, const Result &Done) {
 std::string reportHtml(const Options &Asked, const Result &Done) {
   Page Report("shingle-tune", "Tuning report", shellJoin(Asked.Launch));
   addHeadline(Report, Asked, Done);
-  for (const std::string &Warning : warnings(Done))
-    Report.callout(Tone::Warning, "Warning", Warning);
+  for (const std::string &Warning : warnings(Done)) {
+    size_t Break = Warning.find('\n');
+    Report.callout(Tone::Warning, "Warning", Warning.substr(0, Break));
+    if (Break != std::string::npos)
+      Report.folded("The end of its output",
+                    [&] { Report.code(Warning.substr(Break + 1)); });
+  }
   for (const Stage &Turn : Done.Stages) {
     Report.heading(Turn.Settings.title());
     const auto &Subject = Turn.Settings.target();

@@ -134,12 +134,13 @@ const Outcome &Session::attempt(Request Ask, const Space *Settings,
 
 const Outcome &Session::attempt(Purpose For, const Stage &Turn, const Point &At,
                                 const std::string &Series) {
-  return attempt(
-      {.For = For,
-       .Candidate = Turn.Settings.candidate(At, Done.Winner),
-       .Series = Series,
-       .Essential = For == Purpose::Final && At == Turn.Settings.origin()},
-      &Turn.Settings, At);
+  Request Ask{For, Turn.Settings.candidate(At, Done.Winner), Series};
+  const Outcome &Got = attempt(Ask, &Turn.Settings, At);
+  // A final needs its reference, which has worked before: it gets a second try.
+  Ask.Essential = For == Purpose::Final && At == Turn.Settings.origin();
+  return Got.State != Status::Ok && Ask.Essential
+             ? attempt(Ask, &Turn.Settings, At)
+             : Got;
 }
 
 void Session::survey() {

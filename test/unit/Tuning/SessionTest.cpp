@@ -103,6 +103,18 @@ TEST(Session, WhatFailsAtAnyStepCannotWin) {
   }
 }
 
+TEST(Session, ForgivesTheBaselineOneFailureButNotTwoInARow) {
+  Simulation Program;
+  int Failures = 1;
+  Program.Fate = [&](const Request &Trial) {
+    return Trial.For == Purpose::Final && Failures-- > 0 ? Status::TimedOut
+                                                         : Status::Ok;
+  };
+  EXPECT_TRUE(tune({}, Program, nullptr).Gain.isGain());
+  Failures = 2;
+  EXPECT_THROW(tune({}, Program, nullptr), Error);
+}
+
 TEST(Session, KeepsWithinEveryBudget) {
   for (int Budget = 5; Budget < 160; ++Budget) {
     Simulation ByCount;
