@@ -23,16 +23,15 @@ constexpr double LeastCallsBetweenReviews = 16;
 constexpr double LeastNanosecondsBetweenReviews = 5e7;
 constexpr size_t ReviewCalls = 5;
 
-double lowerMedian(std::vector<int64_t> Costs) {
-  std::ranges::sort(Costs);
-  return static_cast<double>(
-      std::max<int64_t>(1, Costs[(Costs.size() - 1) / 2]));
+/// Noise only adds time, so of a few calls the fastest says the most.
+double fastest(const std::vector<int64_t> &Costs) {
+  return static_cast<double>(std::max<int64_t>(1, std::ranges::min(Costs)));
 }
 
 } // namespace
 
 double Learner::Contender::cost() const {
-  return Costs.empty() ? INFINITY : lowerMedian(Costs);
+  return Costs.empty() ? INFINITY : fastest(Costs);
 }
 
 Learner::Learner(const Prior &Start, Agreement Agree)
@@ -139,8 +138,7 @@ void Learner::judgeRound() {
   // One slow call may be noise; two are a verdict.
   double Cutoff = Hopeless * std::min(Streaming, blocking().cost());
   for (Contender &Each : Field)
-    Each.Dropped = Each.Costs.size() >= 2 &&
-                   static_cast<double>(std::ranges::min(Each.Costs)) > Cutoff;
+    Each.Dropped = Each.Costs.size() >= 2 && Each.cost() > Cutoff;
   if (Streaming <= Cutoff) {
     enter(Tile / TileRatio);
     enter(Tile * TileRatio);
@@ -175,7 +173,7 @@ void Learner::watch() {
 }
 
 void Learner::review() {
-  double Ratio = lowerMedian(Costs) / SettledCost;
+  double Ratio = fastest(Costs) / SettledCost;
   bool Drifted = Ratio > Drift || Ratio < 1 / Drift;
   if (Drifted && Drifting) {
     Earlier = Choice;
