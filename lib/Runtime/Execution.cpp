@@ -49,6 +49,19 @@ Execution &Execution::of(shingle_site &Handle) {
   return E;
 }
 
+/// Reading the clock twice would be most of what a blocking call costs.
+void Execution::begin() {
+  if (!std::exchange(Begun, true) &&
+      (localSettings().Report || Memo->needsClock()))
+    began();
+}
+
+double Execution::began() {
+  if (!Began)
+    Began = MPI_Wtime();
+  return *Began;
+}
+
 void Execution::chain(Execution &Next) {
   Later = &Next;
   Next.Earlier = this;
@@ -77,6 +90,7 @@ void Execution::finish() {
   }
   Handle->state_ = nullptr;
   Earlier = Later = nullptr;
+  Begun = false;
   Began.reset();
   Phase = Undescribed;
   Job.Doubt = InheritedHindrance = nullptr;
@@ -103,11 +117,10 @@ const char *Execution::hindrance() const {
 }
 
 void Execution::account() {
-  if (Turns.empty() && !Batches)
+  std::optional<Tally> Fused =
+      Batches ? std::optional(Batches->finish()) : std::nullopt;
+  if (!Began)
     return;
-  std::optional<Tally> Fused;
-  if (Batches)
-    Fused = Batches->finish();
   const double Ended = MPI_Wtime();
   if (Fused && Fused->Calls > 0 && localSettings().Report) {
     Fused->Seconds = Ended - *Began;

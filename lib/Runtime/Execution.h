@@ -62,10 +62,9 @@ private:
   Execution *consumer() {
     return Role == SHINGLE_CONSUMER ? this : isProducer() ? Later : nullptr;
   }
-  void begin() {
-    if (!Began)
-      Began = MPI_Wtime();
-  }
+  void begin();
+  /// Since the first call into the runtime, or else since a policy asked.
+  double began();
 
   bool hasUseForDescription();
   bool mayStream();
@@ -86,6 +85,7 @@ private:
   Site Where;
   int Role = SHINGLE_PRODUCER;
   SiteMemo *Memo = nullptr;
+  bool Begun = false;
   std::optional<double> Began;
   Execution *Earlier = nullptr, *Later = nullptr;
 

@@ -139,8 +139,6 @@ Turn &Execution::turnFor(const Call &Fresh) {
 
 int Execution::perform(Turn &T, Execution *Consumer) {
   const Call &C = T.Args;
-  if (!T.Chosen)
-    T.decide(Where, *Memo, /*MayBlock=*/true);
   std::optional<Shape> Data;
   if (T.Link && (T.streams() || (Consumer && Consumer->pacer())))
     Data.emplace(C, T.Link->place());
@@ -181,14 +179,21 @@ int Execution::call(const Call &Fresh) {
   pacer();
   Execution *Consumer = consumer();
   Turn &T = turnFor(Fresh);
-  const double Called = localSettings().Report ? MPI_Wtime() : 0;
+  if (!T.Chosen)
+    T.decide(Where, *Memo, /*MayBlock=*/true);
+  const bool Timed = T.reported() || (T.Rule && T.Rule->learns());
+  if (Timed)
+    began();
+  const double Called = T.reported() ? MPI_Wtime() : 0;
   const int Code = perform(T, Consumer);
-  if (localSettings().Report)
+  if (T.reported())
     T.CallSeconds = MPI_Wtime() - Called;
 
   if (Consumer && Consumer != this) {
-    Consumer->begin();
-    Consumer->Source = {Where, *Began, hindrance()};
+    if (Timed) {
+      Consumer->began();
+      Consumer->Source = {Where, began(), hindrance()};
+    }
     Consumer->Turns.push_back(std::move(T));
     ++Consumer->NextTurn;
     Turns.erase(Turns.begin() + --NextTurn);
@@ -214,7 +219,12 @@ int Execution::callFused(const Call &Fresh) {
     return MPI_SUCCESS;
   Batches->flush();
   Turn T(Fresh);
+  T.decide(Where, *Memo, /*MayBlock=*/true);
+  const double Called = MPI_Wtime();
   const int Code = perform(T, nullptr);
+  T.CallSeconds = MPI_Wtime() - Called;
+  if (T.Rule)
+    T.Rule->finished(*T.Chosen, T.CallSeconds);
   if (T.reported()) {
     const int64_t Bytes =
         T.Flow ? T.Flow->sent().Bytes + T.Flow->received(Never).Bytes : 0;

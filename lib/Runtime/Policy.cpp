@@ -8,9 +8,9 @@
 
 namespace shingle {
 
-static constexpr int64_t SmallestTile = 8 << 10, LargestUsualTile = 64 << 10,
+static constexpr int64_t SmallestTile = 8 << 10, LargestUsualTile = 128 << 10,
                          LargestTile = 4 << 20;
-static constexpr int DefaultDepth = 8;
+static constexpr int DefaultDepth = 16;
 static constexpr int DefaultPollMicroseconds = 100;
 static constexpr int64_t SmallestExchange = 128 << 10;
 

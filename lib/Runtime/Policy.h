@@ -55,6 +55,9 @@ public:
     return Student ? Student->blocksNext() : Blocks;
   }
 
+  /// Whether `finished` has any use for the time.
+  bool learns() const { return Student.has_value(); }
+
   /// Takes the time of the whole execution, work included, on this rank.
   void finished(const Choice &, double Seconds);
 

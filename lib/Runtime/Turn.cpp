@@ -50,6 +50,13 @@ bool SiteMemo::likelyToBlock() {
   });
 }
 
+bool SiteMemo::needsClock() {
+  forgetFreed();
+  return Entries.empty() || std::ranges::any_of(Entries, [](const Entry &E) {
+           return E.Rule->learns();
+         });
+}
+
 bool SiteMemo::hasSeen(const Call &Expected) const {
   return std::ranges::any_of(Entries, [&](const Entry &E) {
     return E.Comm == Expected.Comm && E.Key.Op == Expected.Op &&

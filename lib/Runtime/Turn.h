@@ -18,6 +18,8 @@ public:
 
   /// Whether the site has been seen, and all its calls will likely block.
   bool likelyToBlock();
+  /// Whether the site is new, or one of its policies learns from times.
+  bool needsClock();
   /// Whether a call as large as \p Expected has been seen on its communicator.
   bool hasSeen(const Call &Expected) const;
 
