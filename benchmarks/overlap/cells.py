@@ -1,0 +1,95 @@
+"""What the overlap benchmark measures, and how it keeps the results."""
+
+import json
+import math
+import statistics
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+FORMAT = 1
+MIB = 1 << 20
+LINKS = ["1gbit", "10gbit", "shared"]
+RATIOS = [0.25, 1.0, 4.0]
+OPERATIONS = ["alltoall", "alltoallv", "allgather", "gather", "scatter", "bcast", "reduce",
+              "allreduce", "reduce_scatter_block", "send"]
+# Each example's default size.
+EXAMPLES = {"transpose": 1440, "fft": 720, "matmul": 864, "pagerank": 250000, "nbody": 2400,
+            "heat": 32768}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A row of a table. The link "balanced" has the rate at which transfer equals compute."""
+
+    table: str
+    workload: str
+    size: int
+    link: str
+    ratio: float | None = None  # The compute over the transfer to aim for, if there is a knob.
+
+    @property
+    def name(self) -> str:
+        return "-".join([self.table, self.workload, self.link]
+                        + ([f"{self.ratio:g}"] if self.ratio else []))
+
+
+CELLS = [
+    *(Cell("headline", "alltoall", 4 * MIB, link, 1.0) for link in LINKS),
+    Cell("headline", "send", 4 * MIB, "1gbit", 1.0),
+    Cell("headline", "fft", EXAMPLES["fft"], "balanced"),
+    Cell("headline", "heat", EXAMPLES["heat"], "balanced"),
+    *(Cell("headline", "fusion", 10000, link) for link in LINKS),
+    *(Cell("examples", name, size, link) for name, size in EXAMPLES.items() for link in LINKS),
+    *(Cell("operations", name, MIB, link, ratio)
+      for link in LINKS for name in OPERATIONS for ratio in RATIOS),
+]
+
+Samples = dict[str, list[float]]
+
+
+class Estimate(NamedTuple):
+    median: float
+    low: float
+    high: float
+
+
+def estimate(values: list[float]) -> Estimate:
+    """The median, and the narrowest pair of order statistics that hold it with 90% confidence."""
+    ordered, count = sorted(values), len(values)
+    cut = 0
+    while sum(math.comb(count, below) for below in range(cut + 2)) <= 0.05 * 2**count:
+        cut += 1
+    return Estimate(statistics.median(ordered), ordered[cut], ordered[-1 - cut])
+
+
+@dataclass
+class Result:
+    rate: str
+    # For each job, the seconds per step of each variant, round by round.
+    jobs: dict[str, Samples] = field(default_factory=dict)
+
+    def seconds(self, variant: str) -> float | None:
+        samples = self.jobs["main"].get(variant)
+        return statistics.median(samples) if samples else None
+
+    def speed_up(self, variant: str, over: str = "blocking") -> Estimate | None:
+        """Compares round by round. `variant` may name a job, whose subject is then meant."""
+        job = self.jobs.get(variant, self.jobs["main"])
+        if variant == "thread" and variant in self.jobs:
+            baseline = statistics.median(self.jobs["main"][over])
+            return estimate([baseline / seconds for seconds in job["blocking"]])
+        subject = "shingle" if variant in self.jobs else variant
+        if subject not in job or over not in job:
+            return None
+        return estimate([before / after for before, after in zip(job[over], job[subject])])
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps({"format": FORMAT, **asdict(self)}))
+
+    @staticmethod
+    def load(path: Path) -> "Result":
+        stored = json.loads(path.read_bytes())
+        if stored.pop("format") != FORMAT:
+            raise SystemExit(f"error: {path} is of another format; remove it and measure again")
+        return Result(**stored)
