@@ -6,18 +6,34 @@
 
 #include <shingle/shingle.h>
 
-static __inline__ shingle_int shingle_min(shingle_int a_, shingle_int b_) {
+/* Not static, which an `inline` function of C may not call. */
+#define SHINGLE_INLINE                                                         \
+  extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+
+SHINGLE_INLINE shingle_int shingle_min(shingle_int a_, shingle_int b_) {
   return a_ < b_ ? a_ : b_;
 }
 
-static __inline__ shingle_int shingle_max(shingle_int a_, shingle_int b_) {
+SHINGLE_INLINE shingle_int shingle_max(shingle_int a_, shingle_int b_) {
   return a_ > b_ ? a_ : b_;
 }
 
 /* The steps that it takes to cover a distance. */
-static __inline__ shingle_int shingle_trips(shingle_int distance_,
-                                            shingle_int step_) {
+SHINGLE_INLINE shingle_int shingle_trips(shingle_int distance_,
+                                         shingle_int step_) {
   return distance_ > 0 && step_ > 0 ? (distance_ - 1) / step_ + 1 : 0;
+}
+
+SHINGLE_INLINE int shingle_rank(MPI_Comm comm_) {
+  int rank_ = 0;
+  MPI_Comm_rank(comm_, &rank_);
+  return rank_;
+}
+
+SHINGLE_INLINE int shingle_size(MPI_Comm comm_) {
+  int size_ = 1;
+  MPI_Comm_size(comm_, &size_);
+  return size_;
 }
 
 typedef struct shingle_strip {
@@ -26,9 +42,9 @@ typedef struct shingle_strip {
   shingle_range range_;
 } shingle_strip;
 
-static __inline__ shingle_strip shingle_first_strip(shingle_site *site_,
-                                                    shingle_int first_,
-                                                    shingle_int step_) {
+SHINGLE_INLINE shingle_strip shingle_first_strip(shingle_site *site_,
+                                                 shingle_int first_,
+                                                 shingle_int step_) {
   shingle_strip strip_;
   strip_.site_ = site_;
   strip_.first_ = first_;
@@ -37,34 +53,44 @@ static __inline__ shingle_strip shingle_first_strip(shingle_site *site_,
   return strip_;
 }
 
-static __inline__ int shingle_more(shingle_strip strip_) {
+SHINGLE_INLINE int shingle_more(shingle_strip strip_) {
   return strip_.range_.begin_ >= 0;
 }
 
-static __inline__ shingle_strip shingle_next_strip(shingle_strip strip_) {
+SHINGLE_INLINE shingle_strip shingle_next_strip(shingle_strip strip_) {
   strip_.range_ = shingle_next_range(strip_.site_);
   return strip_;
 }
 
 /* The loop variable's first value in a strip. */
-static __inline__ shingle_int shingle_from(shingle_strip strip_) {
+SHINGLE_INLINE shingle_int shingle_from(shingle_strip strip_) {
   return strip_.first_ + strip_.range_.begin_ * strip_.step_;
 }
 
 /* A strip's bound for `<`, `>` and `!=`, given the loop's own. */
-static __inline__ shingle_int shingle_until(shingle_strip strip_,
-                                            shingle_int bound_) {
+SHINGLE_INLINE shingle_int shingle_until(shingle_strip strip_,
+                                         shingle_int bound_) {
   return strip_.range_.end_ < 0
              ? bound_
              : strip_.first_ + strip_.range_.end_ * strip_.step_;
 }
 
 /* A strip's bound for `<=` and `>=`. */
-static __inline__ shingle_int shingle_through(shingle_strip strip_,
-                                              shingle_int bound_) {
+SHINGLE_INLINE shingle_int shingle_through(shingle_strip strip_,
+                                           shingle_int bound_) {
   return strip_.range_.end_ < 0
              ? bound_
              : strip_.first_ + (strip_.range_.end_ - 1) * strip_.step_;
+}
+
+/* The iterations before a strip, and those after it. */
+SHINGLE_INLINE shingle_int shingle_before(shingle_strip strip_) {
+  return strip_.range_.begin_;
+}
+
+SHINGLE_INLINE shingle_int shingle_after(shingle_strip strip_,
+                                         shingle_int trips_) {
+  return strip_.range_.end_ < 0 ? 0 : trips_ - strip_.range_.end_;
 }
 
 /* For a loop whose header cannot be cut: each iteration ticks as it starts. */
@@ -73,7 +99,7 @@ typedef struct shingle_ticker {
   shingle_int next_, end_;
 } shingle_ticker;
 
-static __inline__ shingle_ticker shingle_start_ticker(shingle_site *site_) {
+SHINGLE_INLINE shingle_ticker shingle_start_ticker(shingle_site *site_) {
   shingle_ticker ticker_;
   ticker_.site_ = site_;
   ticker_.next_ = 0;
@@ -81,10 +107,12 @@ static __inline__ shingle_ticker shingle_start_ticker(shingle_site *site_) {
   return ticker_;
 }
 
-static __inline__ void shingle_tick(shingle_ticker *ticker_) {
+SHINGLE_INLINE void shingle_tick(shingle_ticker *ticker_) {
   if (ticker_->next_++ == ticker_->end_)
     ticker_->end_ = shingle_next_range(ticker_->site_).end_;
 }
+
+#undef SHINGLE_INLINE
 
 #ifdef __cplusplus
 extern "C++" {

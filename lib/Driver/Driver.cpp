@@ -154,8 +154,9 @@ Request Request::from(const Settings &Chosen) {
   What.Options.NameOriginal = false;
   if (!Chosen.TuningFile.empty())
     What.Options.BakedTuning = [Tuning = TuningFile::load(Chosen.TuningFile)](
-                                   const std::string &Name) {
-      return Tuning.bake(Name, "");
+                                   const std::string &Name,
+                                   const std::string &Match) {
+      return Tuning.bake(Name, Match);
     };
   return What;
 }

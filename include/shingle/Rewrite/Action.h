@@ -37,7 +37,8 @@ struct RewriteOptions {
   /// Declares the runtime; goes in at file scope, ahead of a file's first edit.
   std::string Prelude = "#include <shingle/shingle.h>\n";
   /// Gives the text of the tuning file to bake into a site, or none if empty.
-  std::function<std::string(const std::string &SiteName)> BakedTuning;
+  std::function<std::string(const std::string &Name, const std::string &Match)>
+      BakedTuning;
 };
 
 struct RewrittenFile {

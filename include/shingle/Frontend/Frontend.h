@@ -1,0 +1,68 @@
+/// \file
+/// From pragmas and a syntax tree to the model: a site or a refusal for each.
+#ifndef SHINGLE_FRONTEND_FRONTEND_H
+#define SHINGLE_FRONTEND_FRONTEND_H
+
+#include "shingle/Model/Site.h"
+
+#include <memory>
+
+namespace clang {
+class ASTContext;
+class PragmaHandler;
+class Preprocessor;
+} // namespace clang
+
+namespace shingle {
+
+/// A well-formed pragma.
+struct Mark {
+  Location At = 0;
+  Span Text;
+  Clauses Settings;
+};
+
+/// Adds each pragma to \p Marks, and reports malformed ones as errors.
+std::unique_ptr<clang::PragmaHandler>
+createPragmaHandler(std::vector<Mark> &Marks);
+
+struct Verdict {
+  /// The pragma.
+  Location At = 0;
+  /// What was done, if anything. A `match` site is rewritten even when refused.
+  std::string Applied = {};
+  std::optional<Refusal> Refused = {};
+  /// "loop" or "call".
+  std::string Subject = "loop";
+  /// Its peers will stream, so leaving it as it is would hang.
+  bool Matched = false;
+};
+
+/// What became of the pragmas in one function, or in one instantiation of it.
+struct Analysis {
+  std::vector<Chain> Chains;
+  std::vector<Verdict> Verdicts;
+};
+
+/// One entry for each function as written, holding each instantiation's result.
+/// Every mark has a verdict in every instantiation.
+std::vector<std::vector<Analysis>> analyse(clang::ASTContext &Context,
+                                           clang::Preprocessor &Preprocessor,
+                                           const std::vector<Mark> &Marks);
+
+/// An unmarked MPI call, and what a pragma on it or on the loop before would
+/// do.
+struct Candidate {
+  Location Statement, Call;
+  const Operation *Op;
+  std::string Pragma;
+  std::optional<Refusal> Refused;
+};
+
+std::vector<Candidate> findCandidates(clang::ASTContext &Context,
+                                      clang::Preprocessor &Preprocessor,
+                                      const std::vector<Mark> &Marks);
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,95 @@
+/// \file
+/// What a region of code may do, in terms of the values that hold where it
+/// begins. A front end fills this in; describe() takes it from there.
+#ifndef SHINGLE_MODEL_EFFECTS_H
+#define SHINGLE_MODEL_EFFECTS_H
+
+#include "shingle/Model/Operation.h"
+#include "shingle/Model/Refusal.h"
+#include "shingle/Model/Term.h"
+
+namespace shingle {
+
+struct Control;
+/// The loops and conditions around a piece of code; null for none.
+using ControlRef = std::shared_ptr<const Control>;
+
+struct Control {
+  ControlRef Outer;
+  /// 0 for a condition.
+  Counter Loop = 0;
+  /// The trip count or the condition, if known.
+  std::optional<Term> Value;
+  /// The loop may end before its count.
+  bool EndsEarly = false;
+};
+
+struct Access {
+  enum class Kind {
+    Read,
+    Write,
+    /// A write, by name, to a variable that pointers may reach too.
+    Assign,
+    /// A read that is repeated for each strip, so its value must not change.
+    Reread
+  };
+
+  Kind Mode;
+  Location At;
+  ControlRef Under;
+  /// The pointer that it goes through, if known.
+  AtomRef Root;
+  std::optional<Extent> Exact;
+  /// The array or container that it stays within.
+  std::optional<Extent> Object;
+  /// It covers a run of elements, as memcpy does.
+  bool Bulk = false;
+  /// Its loop among Effects::Loops, or else -1 and its statement part.
+  int Loop = -1, Statement = 0;
+};
+
+/// A loop that is cut into strips.
+struct LoopEffects {
+  Location At = 0;
+  /// Its own entry among the controls.
+  ControlRef Self;
+  bool Threaded = false, Nested = false, HasInnerLoop = false;
+  /// No variable and no output ties one iteration to the next.
+  bool Reorderable = false;
+  bool Independent = false, LastStaysLast = false;
+  /// The advance per iteration of each running counter that every round resets,
+  /// by name.
+  std::map<std::string, Term> Skips;
+};
+
+struct CallEffects {
+  const Operation *Op;
+  Location At;
+  ControlRef Under;
+  /// Whether it follows the work.
+  bool Produced = false;
+  struct Argument {
+    Location At;
+    std::optional<Term> Value;
+    /// For a buffer, the pointer that it derives from, if known.
+    AtomRef Root;
+  };
+  std::vector<Argument> Arguments = {};
+};
+
+struct Effects {
+  std::vector<Access> Accesses;
+  /// Fused loops in order, or else the alternatives of a branch.
+  std::vector<LoopEffects> Loops;
+  bool Fused = false;
+  int Statements = 1;
+  /// The statement part that the loops follow.
+  int LoopsAfter = 0;
+  std::vector<CallEffects> Calls;
+  /// Where the program evaluates each Atom::Need.
+  std::multimap<std::string, ControlRef> Evidence;
+};
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,132 @@
+/// \file
+/// Symbolic integers: polynomials over C expressions that the analysis does not
+/// look into. They are what footprints are made of, and they print as C.
+#ifndef SHINGLE_MODEL_TERM_H
+#define SHINGLE_MODEL_TERM_H
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace shingle {
+
+struct Atom;
+struct Assumption;
+using AtomRef = std::shared_ptr<const Atom>;
+
+/// Names the iteration number, from 0, of one loop. Inner loops get later ones.
+using Counter = int;
+
+/// A sum of products of atoms. Arithmetic is exact modulo 2^64.
+class Term {
+public:
+  struct Product {
+    int64_t Coefficient = 0;
+    std::vector<AtomRef> Factors;
+  };
+
+  Term(int64_t Constant = 0);
+  Term(AtomRef Factor);
+  static Term counter(Counter Loop);
+
+  friend Term operator+(Term Left, const Term &Right);
+  friend Term operator*(const Term &Left, const Term &Right);
+  friend Term operator-(const Term &Left, const Term &Right);
+  bool operator==(const Term &Other) const { return key() == Other.key(); }
+
+  std::optional<int64_t> constant() const;
+  /// The atom, if the term is nothing more.
+  AtomRef atom() const;
+  /// Equal for terms that are equal as polynomials.
+  std::string key() const;
+  bool isNonNegative() const;
+  /// Whether it can be printed where the site begins.
+  bool isSpellable() const;
+
+  std::set<Counter> counters() const;
+  /// The counters that must be fixed for the term to be linear in the others.
+  std::set<Counter> nonlinearCounters() const;
+  /// For a term that is linear in \p Loop.
+  Term coefficient(Counter Loop) const;
+  Term substitute(Counter Loop, const Term &Value) const;
+
+  /// Visits each atom, operands first.
+  void forEachAtom(const std::function<void(const AtomRef &)> &Visit) const;
+
+  /// The same term, equal to the program's value only if \p Condition holds.
+  Term assuming(Assumption Condition) const;
+  /// What the term and its atoms' operands assume.
+  std::vector<std::shared_ptr<const Assumption>> assumptions() const;
+
+  /// C whose value is right once it is converted to a 64-bit integer.
+  std::string print() const;
+  /// A signed C expression that binds as tightly as a cast.
+  std::string printOperand() const;
+
+private:
+  void add(const Product &Addend);
+  void inherit(const Term &From);
+
+  std::map<std::string, Product> Products;
+  std::vector<std::shared_ptr<const Assumption>> Assumed;
+};
+
+/// That a value does not wrap: it stays in [Low, High] in every iteration.
+struct Assumption {
+  Term Value;
+  int64_t Low = 0, High = 0;
+};
+
+/// Width bytes at Offset from the pointer Root.
+struct Extent {
+  AtomRef Root;
+  Term Offset, Width;
+};
+
+struct Atom {
+  enum class Type { Int, Unsigned, Wide, WideUnsigned, Other };
+
+  /// C text, in which `@0` stands for the first operand, bracketed if need be,
+  /// and `@@0` for the same where any integer expression may stand.
+  std::string Format;
+  std::vector<Term> Operands = {};
+  Type ValueType = Type::Other;
+  /// Whether a postfix operator may follow the text as it is.
+  bool Postfix = true;
+  /// For a comparison, its operator. A `u` in front means 64-bit unsigned.
+  std::string Relation = {};
+  Counter Loop = 0;
+  bool NonNegative = false;
+  /// It has no name where the site begins: it is private, or out of scope.
+  bool Hidden = false;
+  /// A pointer to an object that overlaps that of no other such atom.
+  bool Isolated = false;
+  /// The memory that evaluating it reads.
+  std::vector<Extent> Sources = {};
+  /// Empty if it cannot trap. Otherwise it is safe wherever the program itself
+  /// evaluates something of the same need.
+  std::string Need = {};
+  /// Set by makeAtom.
+  std::string Key = {};
+
+  std::string print() const;
+};
+
+AtomRef makeAtom(Atom Parts);
+AtomRef substitute(const AtomRef &In, Counter Loop, const Term &Value);
+
+Term minimum(const Term &Left, const Term &Right);
+Term maximum(const Term &Left, const Term &Right);
+/// \p Relation is a C operator, with a `u` in front for 64-bit unsigned values.
+Term compare(const Term &Left, const std::string &Relation, const Term &Right);
+Term logicalNot(const Term &Condition);
+Term select(const Term &Condition, const Term &Then, const Term &Else);
+
+} // namespace shingle
+
+#endif

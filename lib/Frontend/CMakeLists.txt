@@ -1,0 +1,13 @@
+if(NOT SHINGLE_COMPILER)
+  return()
+endif()
+
+add_library(ShingleFrontend STATIC
+  Calls.cpp Carried.cpp Containers.cpp Cuts.cpp Editing.cpp Expressions.cpp Frontend.cpp
+  Integers.cpp Library.cpp Loops.cpp Memory.cpp MpiCalls.cpp Objects.cpp Pairing.cpp
+  PragmaHandler.cpp Reach.cpp Register.cpp Scope.cpp Sections.cpp SiteBuilder.cpp Source.cpp
+  Statements.cpp Syntax.cpp Value.cpp)
+target_link_libraries(ShingleFrontend PUBLIC ShingleModel ShingleClang)
+target_precompile_headers(ShingleFrontend PRIVATE
+  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
+  <clang/AST/StmtOpenMP.h> <clang/Lex/Preprocessor.h>)

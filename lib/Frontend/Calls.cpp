@@ -1,0 +1,321 @@
+/// \file
+/// Follows calls into the functions whose bodies are visible.
+#include "Interpreter.h"
+
+#include "clang/AST/ASTLambda.h"
+
+using namespace clang;
+
+namespace shingle {
+namespace {
+
+/// How to call \p Callee on an object @0 with arguments @1 and so on.
+std::optional<std::string> callFormat(const CXXMethodDecl *Callee,
+                                      const Scope &Names) {
+  constexpr unsigned MaxArguments = 8;
+  if (!Names.canAccess(Callee) || Callee->getPrimaryTemplate() ||
+      Callee->getNumParams() > MaxArguments)
+    return std::nullopt;
+  std::string List;
+  for (unsigned I = 0; I < Callee->getNumParams(); ++I) {
+    // The cast keeps overload resolution as it was.
+    const auto Type = Names.spell(Callee->getParamDecl(I)
+                                      ->getType()
+                                      .getNonReferenceType()
+                                      .getUnqualifiedType());
+    if (!Type)
+      return std::nullopt;
+    List += (I ? ", (" : "(") + *Type + ")@" + std::to_string(I + 1);
+  }
+  if (Callee->getOverloadedOperator() == OO_Call)
+    return "@0(" + List + ")";
+  if (Callee->getOverloadedOperator() == OO_Subscript)
+    return "@0[" + List + "]";
+  return Callee->getIdentifier()
+             ? std::optional("@0." + Callee->getNameAsString() + "(" + List +
+                             ")")
+             : std::nullopt;
+}
+
+Term atZero(Term Value, const std::set<Counter> &Loops) {
+  for (const Counter Loop : Loops)
+    Value = Value.substitute(Loop, 0);
+  return Value;
+}
+
+/// Whether every iteration of every loop in \p Under gets here.
+bool isRectangular(const ControlRef &Under) {
+  return !Under || (Under->Value && Under->Value->counters().empty() &&
+                    !Under->EndsEarly && isRectangular(Under->Outer));
+}
+
+std::optional<Term> tripsOf(const ControlRef &Under, Counter Loop) {
+  return !Under                ? std::nullopt
+         : Under->Loop == Loop ? Under->Value
+                               : tripsOf(Under->Outer, Loop);
+}
+
+} // namespace
+
+bool Interpreter::isAt(const CallPath &Path) const {
+  return std::ranges::equal(llvm::ArrayRef(Frames).drop_front(), Path, {},
+                            &Frame::Call);
+}
+
+std::vector<Value> Interpreter::evaluateAll(Arguments Given) {
+  std::vector<Value> Values;
+  for (const Expr *Each : Given)
+    Values.push_back(evaluate(Each));
+  return Values;
+}
+
+Value Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
+                         const Place &This, std::vector<Value> Given) {
+  if (Frames.size() > MaxCallDepth)
+    refuse(Reason::TooComplex, locationOf(Call),
+           "calls are nested more than " + std::to_string(MaxCallDepth) +
+               " deep",
+           "move the inner ones to another file, and describe them with a "
+           "'writes' clause");
+  if (!proceed(Call))
+    return {};
+  const ControlRef Under = Now.Under;
+  Frames.push_back({Callee, Call, This});
+  Given.resize(Callee->getNumParams());
+  for (const auto &[Parameter, Argument] :
+       llvm::zip(Callee->parameters(), Given)) {
+    Declared[Parameter] = Parameter;
+    Frames.back().Variables.push_back(Parameter);
+    create(Parameter, Argument);
+  }
+  Now.Slots.erase(Callee);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee))
+    initialiseMembers(Constructor, This);
+  execute(Callee->getBody());
+
+  // Each return took place under a condition that none of the later ones did.
+  const Frame Left = Frames.back();
+  Frames.pop_back();
+  for (const State &Each : llvm::reverse(Left.Returns)) {
+    const bool Direct = Each.Under && !Each.Under->Loop &&
+                        Each.Under->Outer == Under && Now.Under &&
+                        Now.Under->Outer == Under && Left.Returns.size() == 2;
+    merge(Each, Direct ? Each.Under->Value : std::nullopt);
+  }
+  Now.Under = Under;
+  return slotValue(Callee);
+}
+
+/// One run with unknown arguments stands for all deeper ones. It is made twice,
+/// the second time without the values of the slots that it changes.
+Value Interpreter::recurse(const FunctionDecl *Callee, const Expr *Call,
+                           const Place &This) {
+  if (llvm::count_if(Frames, [&](const Frame &Each) {
+        return Each.Function == Callee;
+      }) > 1)
+    return {};
+  State Kept = Now;
+  for (int Run = 0; Run < 2; ++Run) {
+    const auto Around = std::exchange(Written, {}),
+               MadeAround = std::exchange(Created, {});
+    enter(Callee, Call, This, {});
+    for (const void *Key : Written)
+      if (!Created.contains(Key))
+        Kept.Slots[Key] = {};
+    Written.insert(Around.begin(), Around.end());
+    Created.insert(MadeAround.begin(), MadeAround.end());
+    Now = Kept;
+  }
+  return {};
+}
+
+/// An accessor's result is built from private members, but it is known to be
+/// linear. So calls of the accessor itself give its start and its strides.
+Value Interpreter::respell(const CallExpr *Call, const Place &This,
+                           const std::vector<Value> &Given,
+                           const Value &Returned, bool Checked) {
+  const Place Target = Returned.pointee();
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call->getDirectCallee());
+  const bool IsPlace =
+      Target.Root && Target.Offset && !Target.Blur && !Target.Local;
+  if (!Method || !This.Name || This.Name->Hidden ||
+      (!IsPlace && (!Returned.Int || Returned.Pointer)))
+    return Returned;
+  const Term Linear = IsPlace ? *Target.Offset : *Returned.Int,
+             Base = IsPlace ? Term(Target.Root) : Term();
+  const auto Format = callFormat(Method, Names);
+  if ((Linear.isSpellable() && Base.isSpellable()) || !Format ||
+      (!IsPlace && Context.getIntWidth(Call->getType()) < 32))
+    return Returned;
+
+  Atom Probe{.Format = *Format,
+             .Operands = {This.Name},
+             .ValueType = IsPlace ? Atom::Type::Other
+                                  : atomType(Context, Call->getType()),
+             .Need = This.Need};
+  for (const auto &[Parameter, Argument] :
+       llvm::zip(Method->parameters(), Given)) {
+    const auto Number =
+        Argument.Pointer && Argument.Pointer->Local &&
+                Parameter->getType()->isReferenceType()
+            ? slotPart(*Argument.Pointer->Local,
+                       Parameter->getType().getNonReferenceType())
+                  .Int
+            : Argument.Int;
+    if (!Number || !Number->isSpellable())
+      return Returned;
+    Probe.Operands.push_back(*Number);
+  }
+  (Linear + Base).forEachAtom([&](const AtomRef &Factor) {
+    Probe.Sources.insert(Probe.Sources.end(), Factor->Sources.begin(),
+                         Factor->Sources.end());
+    Checked |= !Factor->Need.empty() && Factor->Need != This.Need;
+  });
+  if (Checked && !isRectangular(Now.Under))
+    return Returned;
+  if (Checked)
+    Probe.Need = "call " + makeAtom(Probe)->Key;
+  const Term Exact = risky(Probe);
+
+  std::set<Counter> Free = Exact.counters();
+  std::erase_if(Free, [&](Counter Loop) {
+    return Linear.nonlinearCounters().contains(Loop) ||
+           Base.counters().contains(Loop);
+  });
+  const bool ByReference = Call->isGLValue();
+  const auto Pointer = [&](const Term &Made) {
+    return ByReference
+               ? Term(makeAtom(
+                     {.Format = "&@@0", .Operands = {Made}, .Postfix = false}))
+               : Made;
+  };
+  const Term Start = atZero(Exact, Free);
+  Term Offset = Linear * 0;
+  for (const Counter Loop : Free) {
+    const Term Next = atZero(Exact.substitute(Loop, 1), Free);
+    Term Stride =
+        !IsPlace ? Next - Start
+                 : makeAtom({.Format = "((const char *)@0 - (const char *)@1)",
+                             .Operands = {Pointer(Next), Pointer(Start)},
+                             .ValueType = Atom::Type::Wide});
+    if (Checked)
+      Stride = select(compare(tripsOf(Now.Under, Loop).value_or(2), ">", 1),
+                      Stride, 0);
+    if (Linear.counters().contains(Loop))
+      Offset = Offset + Term::counter(Loop) * Stride;
+  }
+  if (!IsPlace)
+    return {.Int = Start + Offset};
+
+  const std::string Shape = atZero(Exact, Exact.counters()).print();
+  Place Where =
+      ByReference ? Place{.Name = Exact.atom(),
+                          .Type = Call->getType(),
+                          .Shape = Shape,
+                          .Need = Exact.key()}
+                  : Address.pointedAt(Exact.atom(),
+                                      Call->getType()->getPointeeType(), Shape);
+  Where.Root = Pointer(Start).atom();
+  Where.Offset = Offset;
+  return Value::to(Where);
+}
+
+Value Interpreter::callUnseen(const Expr *Call, const FunctionDecl *Callee,
+                              const std::vector<Value> &Given) {
+  const std::string Name = Callee ? "'" + Callee->getNameAsString() + "'"
+                                  : "a call through a pointer";
+  if (Callee && Callee->hasAttr<ConstAttr>())
+    return {};
+  if (Callee && Callee->hasAttr<PureAttr>()) {
+    touch(Access::Kind::Read, {}, std::nullopt, locationOf(Call));
+    return {};
+  }
+  if (Callee && Callee->isNoReturn())
+    refuse(Reason::Jump, locationOf(Call),
+           Name + " may leave the code between the loop and the call",
+           "set a flag, and act on it after both");
+  const bool TakesPointers = llvm::any_of(Given, [](const Value &Each) {
+    return Each.Pointer && !Each.Pointer->Local;
+  });
+  applyClauses(Call, Name, TakesPointers);
+  // The clauses need not mention what the region itself made.
+  for (const Value &Each : Given)
+    if (Each.Pointer && Each.Pointer->Local)
+      for (const auto Mode : {Access::Kind::Read, Access::Kind::Write})
+        touchBytes(Mode, *Each.Pointer, std::nullopt, locationOf(Call));
+  return {};
+}
+
+Value Interpreter::evaluateCall(const CallExpr *Call) {
+  const FunctionDecl *Direct = Call->getDirectCallee();
+  if (isMpiFunction(calleeName(Call)))
+    return callMpi(Call);
+  if (aborts(Call)) {
+    execute(Call);
+    return {};
+  }
+  if (const auto Known = callContainer(Call))
+    return *Known;
+  if (const auto Known = callLibrary(Call))
+    return *Known;
+
+  Arguments Listed(Call->getArgs(), Call->getNumArgs());
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Direct);
+  Place This;
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
+      Member && Member->getImplicitObjectArgument()) {
+    const Expr *Object = Member->getImplicitObjectArgument();
+    This = Object->getType()->isPointerType()
+               ? Address.viewAs(evaluate(Object).pointee(),
+                                Object->getType()->getPointeeType())
+               : locate(Object);
+  } else if (Method && isa<CXXOperatorCallExpr>(Call)) {
+    This = locate(Listed.front());
+    Listed = Listed.drop_front();
+  } else if (!Direct) {
+    evaluate(Call->getCallee());
+  }
+  std::vector<Value> Given = evaluateAll(Listed);
+
+  if (Method && Method->isTrivial()) {
+    if (!Given.empty()) {
+      const QualType Type = Method->getThisType()->getPointeeType();
+      store(This, Type, load(Given[0].pointee(), Type, locationOf(Call)),
+            locationOf(Call));
+    }
+    return Value::to(This);
+  }
+  const FunctionDecl *Callee = visibleCallee(Call);
+  if (!Callee || Callee->isVariadic()) {
+    if (Method)
+      Given.push_back(Value::to(This));
+    return callUnseen(Call, Direct, Given);
+  }
+  if (llvm::any_of(Frames,
+                   [&](const Frame &Each) { return Each.Function == Callee; }))
+    return recurse(Callee, Call, {});
+
+  if (isLambdaCallOperator(Callee)) {
+    // A lambda's `this` is that of the method that made it.
+    const auto Maker =
+        llvm::find_if(llvm::reverse(Frames), [&](const Frame &Each) {
+          return Each.Function->Encloses(Callee) ||
+                 (Each.Function == Names.function() && Names.method() &&
+                  Names.method()->Encloses(Callee));
+        });
+    const bool Copies = llvm::any_of(
+        Method->getParent()->captures(), [](const LambdaCapture &Capture) {
+          return Capture.getCaptureKind() == LCK_StarThis;
+        });
+    return enter(Callee, Call,
+                 Maker == Frames.rend() || Copies ? Place() : Maker->This,
+                 Given);
+  }
+  const size_t Ordered = OrderedCount, Checks = CheckCount, Writes = WriteCount;
+  const Value Returned = enter(Callee, Call, This, Given);
+  return Ordered == OrderedCount && Writes == WriteCount
+             ? respell(Call, This, Given, Returned, Checks != CheckCount)
+             : Returned;
+}
+
+} // namespace shingle

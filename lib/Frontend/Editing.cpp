@@ -1,0 +1,358 @@
+/// \file
+/// The forms of loops, calls and callees that can be edited in place.
+#include "Editing.h"
+#include "Reach.h"
+
+#include "clang/AST/ASTLambda.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace shingle {
+namespace {
+
+Refusal inMacro(const Stmt *S, const std::string &What) {
+  return {Reason::Macro, locationOf(S),
+          What + " is inside a macro's definition",
+          "write it out here, or make the macro a function"};
+}
+
+/// \p Suffix names what the last callee of \p Path is lent the site for.
+OrRefusal<std::vector<Handover>>
+handovers(const Unit &TU, const CallPath &Path,
+          const std::function<std::string(size_t)> &Suffix) {
+  const SourceManager &SM = TU.Context.getSourceManager();
+  std::vector<Handover> Result;
+  for (const CallExpr *Call : Path) {
+    const FunctionDecl *Callee = userCallee(Call);
+    const auto *Body = dyn_cast<CompoundStmt>(Callee->getBody());
+    const auto Text = TU.Text.span(Call->getSourceRange());
+    if (!Text || !Body || Body->getLBracLoc().isMacroID())
+      return inMacro(Call, "the call of '" + Callee->getNameAsString() +
+                               "', or its body,");
+    if (Callee->isConstexprSpecified() ||
+        SM.isLoadedSourceLocation(Body->getLBracLoc()))
+      return Refusal{Reason::Unsupported, locationOf(Call),
+                     "'" + Callee->getNameAsString() +
+                         "' is constexpr or precompiled, and cannot be edited",
+                     "make it an ordinary function of this file"};
+    Handover Next{*Text, "", Suffix(Result.size()),
+                  encode(Body->getLBracLoc().getLocWithOffset(1))};
+    Next.Key = fileStem(TU, Body->getLBracLoc()) + ":" +
+               std::to_string(SM.getPresumedLineNumber(Body->getLBracLoc())) +
+               ":" + Next.Suffix;
+    const FunctionDecl *Written =
+        Callee->getTemplateInstantiationPattern()
+            ? Callee->getTemplateInstantiationPattern()
+            : Callee;
+    if (Callee->isExternallyVisible() &&
+        (Callee->isInlined() || Written != Callee) &&
+        !isLambdaCallOperator(Callee) &&
+        !SM.isInMainFile(Body->getLBracLoc())) {
+      Next.ForceInlineAt =
+          encode(SM.getExpansionLoc(Written->getInnerLocStart()));
+      Next.DeclaredInline = Written->isInlined();
+    }
+    Result.push_back(std::move(Next));
+  }
+  return Result;
+}
+
+/// The text by which \p Increment changes \p Variable.
+std::optional<std::string> stepOf(const Source &Text, const Expr *Increment,
+                                  const VarDecl *Variable) {
+  Increment = Increment->IgnoreParenImpCasts();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Increment);
+      Unary && Unary->isIncrementDecrementOp() &&
+      variableOf(Unary->getSubExpr()) == Variable)
+    return Unary->isIncrementOp() ? "1" : "-1";
+  const auto *Binary = dyn_cast<BinaryOperator>(Increment);
+  if (Binary && Binary->isCommaOp()) {
+    const auto Left = stepOf(Text, Binary->getLHS(), Variable),
+               Right = stepOf(Text, Binary->getRHS(), Variable);
+    return Left && Right ? std::nullopt : Left ? Left : Right;
+  }
+  if (!Binary || !Binary->isAssignmentOp() ||
+      variableOf(Binary->getLHS()) != Variable)
+    return std::nullopt;
+  if (Binary->getOpcode() == BO_Assign)
+    Binary = dyn_cast<BinaryOperator>(Binary->getRHS()->IgnoreParenImpCasts());
+  if (!Binary || variableOf(Binary->getLHS()) != Variable ||
+      Binary->getRHS()->HasSideEffects(Variable->getASTContext(), false))
+    return std::nullopt;
+  const auto Amount = Text.text(Binary->getRHS()->getSourceRange());
+  if (Amount &&
+      (Binary->getOpcode() == BO_Sub || Binary->getOpcode() == BO_SubAssign))
+    return "-(long long)(" + *Amount + ")";
+  return Binary->getOpcode() == BO_Add || Binary->getOpcode() == BO_AddAssign
+             ? Amount
+             : std::nullopt;
+}
+
+const Expr *firstValue(const Stmt *Init, const VarDecl *Variable) {
+  if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(Init)) {
+    const bool Alone = Declarations->isSingleDecl() &&
+                       Declarations->getSingleDecl() == Variable;
+    const auto *List = Alone && Variable->getInit()
+                           ? dyn_cast<InitListExpr>(Variable->getInit())
+                           : nullptr;
+    return !Alone ? nullptr
+           : List ? (List->getNumInits() == 1 ? List->getInit(0) : nullptr)
+                  : Variable->getInit();
+  }
+  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
+  return Assignment && Assignment->getOpcode() == BO_Assign &&
+                 variableOf(Assignment->getLHS()) == Variable
+             ? Assignment->getRHS()
+             : nullptr;
+}
+
+bool cutCounted(const Unit &TU, const Target &Cutting,
+                const FunctionDecl *Function, const VarDecl *Variable,
+                LoopSyntax &Syntax) {
+  const auto *For = dyn_cast<ForStmt>(Cutting.Loop);
+  const Expr *First = For && Variable && For->getInc()
+                          ? firstValue(For->getInit(), Variable)
+                          : nullptr;
+  if (!First || !Variable->getType()->isIntegerType() ||
+      Variable->getType()->isEnumeralType() ||
+      !First->IgnoreParenImpCasts()->getType()->isIntegerType())
+    return false;
+  const auto *Test =
+      cast<BinaryOperator>(For->getCond()->IgnoreParenImpCasts());
+  const Expr *Bound =
+      variableOf(Test->getLHS()) == Variable ? Test->getRHS() : Test->getLHS();
+  const auto Step = stepOf(TU.Text, For->getInc(), Variable);
+  const auto FirstText = TU.Text.span(First->getSourceRange()),
+             BoundText = TU.Text.span(Bound->getSourceRange());
+  if (!Step || !TU.Text.text(First->getSourceRange()) || !FirstText ||
+      !BoundText || For->getLParenLoc().isMacroID() ||
+      Bound->HasSideEffects(TU.Context, false))
+    return false;
+
+  // The first value and the step move out to where the strips begin.
+  bool Movable = true;
+  const Stmt *Outermost = Cutting.Nest ? Cutting.Nest : Cutting.Whole;
+  for (const Expr *Moved : {First, For->getInc()})
+    walk(Moved, [&](const Stmt *S) {
+      const VarDecl *Used =
+          isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+      const bool Inner =
+          Used &&
+          (TU.Text.contains({Outermost->getBeginLoc(), For->getBeginLoc()},
+                            Used->getLocation()) ||
+           (Cutting.Nest && Moved == First &&
+            !Used->getType().isConstQualified()));
+      return Movable &= Used == Variable || !Inner;
+    });
+
+  const auto Spell = [&](QualType Type) {
+    const bool Aliased =
+        !TU.Context.getLangOpts().CPlusPlus ||
+        (!Function->isTemplateInstantiation() && !Type->getContainedAutoType());
+    return (Aliased ? Type : Type.getCanonicalType())
+        .getUnqualifiedType()
+        .getAsString(TU.Context.getPrintingPolicy());
+  };
+  const bool Generic = Function->isTemplateInstantiation() &&
+                       !isa<BuiltinType>(Variable->getType()) &&
+                       !Variable->getType()->getContainedAutoType();
+  const bool SameType =
+      TU.Context.hasSameUnqualifiedType(Bound->getType(), Variable->getType());
+  Syntax.VariableType = Generic
+                            ? "decltype(" + Variable->getNameAsString() + ")"
+                            : Spell(Variable->getType());
+  Syntax.ComparedType = SameType ? Syntax.VariableType
+                                 : Spell(Bound->getType().getCanonicalType());
+  Syntax.First = *FirstText;
+  Syntax.Bound = *BoundText;
+  Syntax.Step = *Step;
+  Syntax.Inclusive = Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GE;
+  return Movable;
+}
+
+bool cutRange(const Unit &TU, const Target &Cutting,
+              const FunctionDecl *Function, LoopSyntax &Syntax) {
+  const auto *For = dyn_cast<CXXForRangeStmt>(Cutting.Loop);
+  if (!For || For->getInit() ||
+      (Function->isTemplateInstantiation() && !Cutting.Path.empty()))
+    return false;
+  const Expr *Range = For->getRangeInit();
+  const CXXRecordDecl *Class = Range->getType()->getAsCXXRecordDecl();
+  const auto Text = TU.Text.span(Range->getSourceRange());
+  if (!Text || !Class || !Class->isInStdNamespace() || !Range->isLValue() ||
+      Range->HasSideEffects(TU.Context, false))
+    return false;
+  Syntax.Range = *Text;
+  return true;
+}
+
+std::optional<Refusal> checkClauses(Unit &TU,
+                                    const OMPExecutableDirective *Directive,
+                                    bool AnyOrder, LoopSyntax &Syntax) {
+  for (const OMPClause *Clause : Directive->clauses()) {
+    const Location At = encode(Clause->getBeginLoc());
+    if (Clause->isImplicit())
+      continue;
+    bool Restarts =
+             isa<OMPLinearClause, OMPOrderedClause, OMPCopyinClause>(Clause),
+         Rounds = false;
+    for (const Stmt *Item : Clause->children()) {
+      const auto *Listed = cast_or_null<Expr>(Item);
+      const VarDecl *Variable = variableOf(Listed);
+      Restarts |= isa<OMPFirstprivateClause>(Clause) &&
+                  (!Variable || !Variable->getType()->isScalarType() ||
+                   !TU.Uses.isFixed(Variable));
+      if (const auto *Reduction = dyn_cast<OMPReductionClause>(Clause))
+        Rounds |= Listed && !Listed->getType()->isIntegerType() &&
+                  !llvm::is_contained({"min", "max"},
+                                      Reduction->getNameInfo().getAsString());
+    }
+    if (Restarts)
+      return Refusal{
+          Reason::OpenMP, At,
+          "each strip would start this OpenMP clause afresh",
+          "compute the value from the loop variable, and drop the clause"};
+    if (Rounds && !AnyOrder)
+      return Refusal{Reason::OpenMP, At,
+                     "strips would change how this reduction rounds",
+                     "add 'order(any)' if its last bits may vary"};
+    if (isa<OMPDefaultClause>(Clause) && Clause->getEndLoc().isFileID())
+      Syntax.SharedClauses.push_back(
+          encode(Clause->getEndLoc().getLocWithOffset(1)));
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> checkOpenMP(Unit &TU, const Position &Where,
+                                   const Target &Cutting, bool AnyOrder,
+                                   LoopSyntax &Syntax) {
+  for (const Stmt *Around : llvm::ArrayRef(Where.Path).drop_back())
+    if (isa<OMPExecutableDirective>(Around))
+      return Refusal{
+          Reason::OpenMP, locationOf(Around),
+          "the loop is inside an OpenMP construct",
+          "put the pragma above the OpenMP directive, on a 'parallel for'"};
+  const Position Inner = positionOf(Where.Function, Cutting.Loop);
+  const OMPExecutableDirective *Team = nullptr;
+  for (const Stmt *Around : Inner.Path) {
+    const auto *Directive = dyn_cast<OMPExecutableDirective>(Around);
+    if (!Directive)
+      continue;
+    if (isOpenMPParallelDirective(Directive->getDirectiveKind()))
+      Team = Directive;
+    else if (isOpenMPWorksharingDirective(Directive->getDirectiveKind()) &&
+             !Team)
+      return Refusal{
+          Reason::OpenMP, locationOf(Directive),
+          "the loop is shared among threads that were started elsewhere",
+          "make it a 'parallel for'"};
+    if (Syntax.Form != LoopSyntax::Kind::Counted)
+      return Refusal{Reason::LoopForm, locationOf(Cutting.Loop),
+                     "the header of this OpenMP loop cannot be cut into strips",
+                     "write it as 'for (int i = first; i < bound; i += step)'"};
+    if (auto Refused = checkClauses(TU, Directive, AnyOrder, Syntax))
+      return Refused;
+  }
+  if (isa<OMPParallelDirective>(Cutting.Whole) &&
+      !isa<OMPLoopDirective>(Inner.parent()))
+    return Refusal{Reason::OpenMP, locationOf(Cutting.Loop),
+                   "every thread runs the whole loop",
+                   "share it with 'omp for'"};
+  return std::nullopt;
+}
+
+} // namespace
+
+std::string fileStem(const Unit &TU, SourceLocation At) {
+  return llvm::sys::path::stem(
+             TU.Context.getSourceManager().getPresumedLoc(At).getFilename())
+      .str();
+}
+
+OrRefusal<StatementSpan> statementSyntax(const Unit &TU,
+                                         const Position &Where) {
+  const auto Text = TU.Text.statement(Where.statement());
+  if (!Text)
+    return inMacro(Where.statement(), "the statement");
+  const auto Parent = std::find_if(
+      Where.Path.rbegin() + 1, Where.Path.rend(),
+      [](const Stmt *S) { return !isa<LabelStmt, SwitchCase>(S); });
+  return StatementSpan{*Text, !isa<CompoundStmt>(*Parent)};
+}
+
+OrRefusal<CallSyntax> callSyntax(const Unit &TU, const MpiCall &Call,
+                                 bool StatusIsUnread) {
+  auto Through = handovers(TU, Call.Path, [](size_t) { return "calls"; });
+  if (!Through)
+    return Through.refusal();
+  const auto Name = TU.Text.span(Call.Call->getCallee()->getSourceRange());
+  const auto Last = TU.Text.span(Call.Call->getCallee()->getEndLoc());
+  const auto Whole = TU.Text.span(Call.Call->getSourceRange());
+  const Location Arguments = Last ? TU.Text.afterNextToken(*Last) : 0;
+  const auto Status =
+      StatusIsUnread
+          ? TU.Text.span(Call.Call->getArg(Call.Op->Status)->getSourceRange())
+          : std::nullopt;
+  if (!Name || !Arguments || !Whole || (StatusIsUnread && !Status) ||
+      TU.Text.macroFor(Call.Call->getCallee()->getSourceRange()))
+    return inMacro(Call.Call,
+                   "the call of '" + std::string(Call.Op->Name) + "'");
+  return CallSyntax{Call.Op, *Through, *Whole, *Name, Arguments, Status};
+}
+
+OrRefusal<LoopSyntax> loopSyntax(Unit &TU, const Region &Code, size_t Index,
+                                 const LoopFacts &Facts) {
+  const Target &Cutting = Code.Loops.Targets[Index];
+  const FunctionDecl *Function = Cutting.Path.empty()
+                                     ? Code.Anchor.Function
+                                     : userCallee(Cutting.Path.back());
+  // The loops that one call leads to share the site that it hands over.
+  auto Through = handovers(TU, Cutting.Path, [&](size_t Depth) {
+    const Target &First =
+        *llvm::find_if(Code.Loops.Targets, [&](const Target &Each) {
+          return Each.Path.size() > Depth &&
+                 Each.Path[Depth] == Cutting.Path[Depth];
+        });
+    return "loop_" +
+           std::to_string(TU.Context.getSourceManager().getPresumedLineNumber(
+               First.Loop->getBeginLoc()));
+  });
+  const Position Where =
+      positionOf(Function, Cutting.Nest ? Cutting.Nest : Cutting.Whole);
+  auto Whole = statementSyntax(TU, Where);
+  auto Own = statementSyntax(TU, positionOf(Function, Cutting.Whole));
+  if (!Through || !Whole || !Own)
+    return !Through ? Through.refusal()
+           : !Whole ? Whole.refusal()
+                    : Own.refusal();
+
+  LoopSyntax Syntax;
+  Syntax.Through = *Through;
+  Syntax.Whole = *Whole;
+  Syntax.Own = *Own;
+  if (!Facts.Breaks &&
+      cutCounted(TU, Cutting, Function, Facts.Variable, Syntax))
+    Syntax.Form = LoopSyntax::Kind::Counted;
+  else if (!Facts.Breaks && !Cutting.Nest &&
+           cutRange(TU, Cutting, Function, Syntax))
+    Syntax.Form = LoopSyntax::Kind::Range;
+  if (const auto Refused =
+          checkOpenMP(TU, Where, Cutting, Code.Settings.AnyOrder, Syntax))
+    return *Refused;
+  if (Syntax.Form != LoopSyntax::Kind::Ticking)
+    return Syntax;
+
+  if (Code.Loops.Block || (!Code.Consumed.empty() && !Facts.PureTest))
+    return Refusal{Reason::LoopForm, locationOf(Cutting.Loop),
+                   "the loop's header cannot be cut into strips",
+                   "write it as 'for (int i = first; i < bound; i += step)', "
+                   "with no 'break'"};
+  const auto Body = TU.Text.statement(bodyOf(Cutting.Loop));
+  if (!Body)
+    return inMacro(Cutting.Loop, "the loop's body");
+  Syntax.Body = *Body;
+  return Syntax;
+}
+
+} // namespace shingle

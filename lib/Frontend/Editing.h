@@ -1,0 +1,23 @@
+/// \file
+/// Finds the text that an emitter has to edit, or says why it cannot be edited.
+#ifndef SHINGLE_FRONTEND_EDITING_H
+#define SHINGLE_FRONTEND_EDITING_H
+
+#include "Region.h"
+
+namespace shingle {
+
+OrRefusal<StatementSpan> statementSyntax(const Unit &TU, const Position &Where);
+
+OrRefusal<CallSyntax> callSyntax(const Unit &TU, const MpiCall &Call,
+                                 bool StatusIsUnread);
+
+OrRefusal<LoopSyntax> loopSyntax(Unit &TU, const Region &Code, size_t Index,
+                                 const LoopFacts &Facts);
+
+/// The name of the file that holds \p At, without folder or extension.
+std::string fileStem(const Unit &TU, clang::SourceLocation At);
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,247 @@
+/// \file
+/// Constants, conversions and arithmetic on integers.
+///
+/// The term of an `unsigned` value is right modulo 2^32 only, until exact()
+/// pins it down where the width starts to matter.
+#include "Interpreter.h"
+
+using namespace clang;
+
+namespace shingle {
+namespace {
+
+/// Whether \p E is the same wherever it stands in the program.
+bool isPlainConstant(const Expr *E) {
+  bool Plain = true;
+  walk(E, [&](const Stmt *S) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(S);
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    if (isa<CallExpr, StmtExpr, CXXThisExpr, StringLiteral, CompoundLiteralExpr,
+            PredefinedExpr>(S) ||
+        (Cast && Cast->getCastKind() == CK_LValueToRValue) ||
+        (Reference && Reference->getDecl()->getParentFunctionOrMethod()))
+      Plain = false;
+    return Plain;
+  });
+  return Plain;
+}
+
+int64_t wrapTo(int64_t Number, unsigned Bits, bool Signed) {
+  const llvm::APInt Cut = llvm::APInt(64, Number).trunc(Bits);
+  return Signed ? Cut.getSExtValue() : static_cast<int64_t>(Cut.getZExtValue());
+}
+
+} // namespace
+
+bool Interpreter::isWritable(const Expr *E) {
+  bool Good = Frames.size() == 1 && TU.Text.text(E->getSourceRange());
+  const auto IsNew = [&](QualType Type) {
+    Type = Type->isPointerType() ? Type->getPointeeType() : Type;
+    const Decl *Named = Type->getAs<TypedefType>()
+                            ? Type->getAs<TypedefType>()->getDecl()
+                            : static_cast<const Decl *>(Type->getAsTagDecl());
+    return Named && Named->getParentFunctionOrMethod() &&
+           TU.Text.isBefore(Names.location(), Named->getLocation());
+  };
+  walk(E, [&](const Stmt *S) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(S);
+    const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
+    const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S);
+    const auto IsElsewhere = [&](const ValueDecl *Entity) {
+      const auto Spelled = Names.spell(Entity);
+      const ValueDecl *Found =
+          Entity->getIdentifier() && !Reference->hasQualifier()
+              ? Names.lookUp(Entity->getName())
+              : nullptr;
+      return !Spelled || (Found && Found != Entity);
+    };
+    if ((Reference && !isa<FunctionDecl>(Reference->getDecl()) &&
+         IsElsewhere(
+             cast<ValueDecl>(Reference->getDecl()->getCanonicalDecl()))) ||
+        (Cast && IsNew(Cast->getTypeAsWritten())) ||
+        (Size && IsNew(Size->getTypeOfArgument())) ||
+        isa<LambdaExpr, StmtExpr>(S))
+      Good = false;
+    return Good;
+  });
+  return Good;
+}
+
+std::optional<Value> Interpreter::evaluateConstant(const Expr *E) {
+  const QualType Type = E->getType();
+  const bool Integral = Type->isIntegralOrEnumerationType();
+  if (E->isGLValue() || isa<ImplicitCastExpr>(E) ||
+      (!Integral && !Type->isPointerType()))
+    return std::nullopt;
+
+  // The spelling stands for the value, which may differ in the next build.
+  std::optional<std::string> Spelling;
+  if (auto Macro = TU.Text.macroFor(E->getSourceRange());
+      Macro && isPlainConstant(E)) {
+    IdentifierInfo *Name = TU.Preprocessor.getIdentifierInfo(*Macro);
+    const auto DefinitionAt = [&](SourceLocation At) {
+      return TU.Preprocessor
+          .getMacroDefinitionAtLoc(
+              Name, Context.getSourceManager().getExpansionLoc(At))
+          .getMacroInfo();
+    };
+    if (*Macro == "MPI_SUCCESS")
+      return Value{.Int = Term(0)};
+    if (const MacroInfo *Here = DefinitionAt(Names.location());
+        Here && !Here->isBuiltinMacro() &&
+        Here == DefinitionAt(E->getBeginLoc()))
+      Spelling = isa<BinaryOperator, AbstractConditionalOperator>(E)
+                     ? "(" + *Macro + ")"
+                     : *Macro;
+  }
+  const auto *Reference = dyn_cast<DeclRefExpr>(E);
+  const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
+  const auto *Parameter = dyn_cast<SubstNonTypeTemplateParmExpr>(E);
+  if (!Spelling && Reference)
+    Spelling = Names.spell(Reference->getDecl());
+  if (!Spelling && Size && isWritable(E))
+    Spelling = TU.Text.text(E->getSourceRange());
+  if (!Spelling && Parameter && Frames.size() == 1 &&
+      Parameter->getParameter()->getIdentifier() && !Parameter->getPackIndex())
+    Spelling = Parameter->getParameter()->getNameAsString();
+  if (!Spelling && !Reference &&
+      !isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+           UnaryExprOrTypeTraitExpr, OffsetOfExpr, TypeTraitExpr,
+           SizeOfPackExpr, CXXNoexceptExpr, ConstantExpr>(E))
+    return std::nullopt;
+
+  Expr::EvalResult Known;
+  const bool Evaluates = Integral && E->EvaluateAsInt(Known, Context) &&
+                         Known.Val.getInt().getBitWidth() <= 64;
+  const int64_t Number =
+      !Evaluates ? 0
+      : Type->isUnsignedIntegerOrEnumerationType()
+          ? static_cast<int64_t>(Known.Val.getInt().getZExtValue())
+          : Known.Val.getInt().getSExtValue();
+  if (!Spelling || (Integral && Type->isScopedEnumeralType()))
+    return Evaluates ? std::optional(Value{.Int = Term(Number)}) : std::nullopt;
+  const AtomRef Named =
+      makeAtom({.Format = *Spelling,
+                .ValueType = atomType(Context, Type),
+                .Postfix = !isa<CastExpr, UnaryOperator>(E) && !Size,
+                .NonNegative = Size || (Evaluates && Number >= 0),
+                .Isolated = !Integral});
+  if (Number > 0)
+    Positive.insert(Term(Named).key());
+  return Integral
+             ? Value{.Int = Named}
+             : Value::to(Address.pointedAt(Named, Type->getPointeeType(), ""));
+}
+
+std::optional<Term> Interpreter::exact(const std::optional<Term> &Modular,
+                                       QualType Type) {
+  if (!Modular || atomType(Context, Type) != Atom::Type::Unsigned)
+    return Modular;
+  const AtomRef Only = Modular->atom();
+  if (const auto Known = Modular->constant())
+    return *Modular + (wrapTo(*Known, 32, false) - *Known);
+  if (Unwrapped.contains(Modular->key()) ||
+      (Only && (Only->ValueType == Atom::Type::Unsigned ||
+                (Only->ValueType == Atom::Type::Int && Only->NonNegative &&
+                 Only->Operands.empty()))))
+    return Modular;
+  if (Modular->counters().empty())
+    return makeAtom({.Format = "(unsigned)@0",
+                     .Operands = {*Modular},
+                     .ValueType = Atom::Type::Unsigned,
+                     .Postfix = false,
+                     .NonNegative = true});
+  return Modular->assuming({*Modular, 0, UINT32_MAX});
+}
+
+std::optional<Term> Interpreter::convert(const std::optional<Term> &Operand,
+                                         QualType From, QualType To) {
+  if (!Operand || !From->isIntegralOrEnumerationType() ||
+      !To->isIntegralOrEnumerationType())
+    return std::nullopt;
+  const unsigned FromBits = Context.getIntWidth(From),
+                 ToBits = Context.getIntWidth(To);
+  const bool FromSigned = From->isSignedIntegerOrEnumerationType(),
+             ToSigned = To->isSignedIntegerOrEnumerationType();
+  if (FromBits > 64 || ToBits > 64 ||
+      (To->isBooleanType() && !From->isBooleanType()))
+    return std::nullopt;
+  if (ToBits == 64)
+    return exact(Operand, From);
+  const bool Holds = FromSigned == ToSigned ? FromBits <= ToBits
+                                            : ToSigned && FromBits < ToBits;
+  if (Holds || atomType(Context, To) == Atom::Type::Unsigned)
+    return Operand;
+  if (const auto Known = Operand->constant())
+    return *Operand + (wrapTo(*Known, ToBits, ToSigned) - *Known);
+  if (const auto Cast = Names.spell(To.getCanonicalType().getUnqualifiedType());
+      Cast && Operand->counters().empty() && !To->isEnumeralType())
+    return makeAtom({.Format = "(" + *Cast + ")@0",
+                     .Operands = {*Operand},
+                     .ValueType = Atom::Type::Int,
+                     .Postfix = false,
+                     .NonNegative = !ToSigned});
+  const int64_t High = (int64_t{1} << (ToBits - ToSigned)) - 1;
+  return Operand->assuming({*Operand, ToSigned ? -High - 1 : 0, High});
+}
+
+Term Interpreter::risky(Atom Parts) {
+  if (!Rehearsing && !Parts.Need.empty())
+    Result.Found.Evidence.emplace(Parts.Need, Now.Under);
+  return makeAtom(std::move(Parts));
+}
+
+std::optional<Term> Interpreter::arithmetic(BinaryOperatorKind Kind,
+                                            const Term &Left, const Term &Right,
+                                            QualType Type) {
+  constexpr size_t MaxKeyLength = 2000;
+  if (!Type->isIntegralOrEnumerationType() || Context.getIntWidth(Type) > 64 ||
+      Left.key().size() + Right.key().size() > MaxKeyLength)
+    return std::nullopt;
+  const auto Shift = Right.constant();
+  if (Kind == BO_Add)
+    return Left + Right;
+  if (Kind == BO_Sub)
+    return Left - Right;
+  if (Kind == BO_Mul)
+    return Left * Right;
+  if (Kind == BO_Shl && Shift && *Shift >= 0 && *Shift < 63)
+    return Left * (Right + ((int64_t{1} << *Shift) - *Shift));
+  if (Kind == BO_Shl)
+    return Left * makeAtom({.Format = "(1ULL << (@0 & 63))",
+                            .Operands = {Right},
+                            .ValueType = Atom::Type::WideUnsigned});
+  if (Kind == BO_Cmp)
+    return std::nullopt;
+
+  const Term A = exact(Left, Type).value_or(Left),
+             B = exact(Right, Type).value_or(Right);
+  const bool Natural = A.isNonNegative() && B.isNonNegative();
+  const bool Unsigned =
+      atomType(Context, Type) == Atom::Type::WideUnsigned && !Natural;
+  const std::string Operator = BinaryOperator::getOpcodeStr(Kind).str();
+  if (BinaryOperator::isComparisonOp(Kind))
+    return compare(A, (Unsigned ? "u" : "") + Operator, B);
+
+  const bool Divides = Kind == BO_Div || Kind == BO_Rem;
+  const auto Dividend = A.constant(), Divisor = B.constant();
+  if (Divides && Divisor == 0)
+    return std::nullopt;
+  if (Divides && Natural && Dividend && Divisor)
+    return (A + B) * 0 +
+           (Kind == BO_Div ? *Dividend / *Divisor : *Dividend % *Divisor);
+  const bool Safe =
+      !Divides || Divisor.value_or(0) > 0 || Positive.contains(B.key());
+  const std::string Cast = Unsigned ? "(unsigned long long)"
+                           : Kind == BO_Shr && Context.getIntWidth(Type) == 64
+                               ? "(long long)"
+                               : "";
+  return risky(
+      {.Format = "(" + Cast + "@0 " + Operator + " @1)",
+       .Operands = {A, B},
+       .ValueType = Unsigned ? Atom::Type::WideUnsigned : Atom::Type::Int,
+       .NonNegative = Natural,
+       .Need = Safe ? "" : "/" + B.key()});
+}
+
+} // namespace shingle

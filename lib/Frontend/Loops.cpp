@@ -1,0 +1,364 @@
+/// \file
+/// Runs a loop for all its iterations at once. A first rehearsal finds the
+/// slots that change; a second, with each of those offset by a symbol, finds
+/// the ones with a fixed advance. The body then runs on their closed forms.
+#include "Interpreter.h"
+
+using namespace clang;
+
+namespace shingle {
+
+struct Interpreter::LoopParts {
+  explicit LoopParts(const Stmt *Loop) : Body(bodyOf(Loop)) {
+    if (const auto *For = dyn_cast<ForStmt>(Loop)) {
+      Setup = {For->getInit()};
+      TestVariable = For->getConditionVariableDeclStmt();
+      Test = For->getCond();
+      Increment = For->getInc();
+    } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(Loop)) {
+      Setup = {Range->getInit(), Range->getRangeStmt(), Range->getBeginStmt(),
+               Range->getEndStmt()};
+      Test = Range->getCond();
+      Element = Range->getLoopVarStmt();
+      Increment = Range->getInc();
+    } else if (const auto *While = dyn_cast<WhileStmt>(Loop)) {
+      TestVariable = While->getConditionVariableDeclStmt();
+      Test = While->getCond();
+    } else {
+      Increment = cast<DoStmt>(Loop)->getCond();
+    }
+    // Only the first of several tests is counted on.
+    for (const BinaryOperator *And = nullptr;
+         Test &&
+         (And = dyn_cast<BinaryOperator>(Test->IgnoreParenImpCasts())) &&
+         And->getOpcode() == BO_LAnd;
+         Test = And->getLHS())
+      LaterTests.insert(LaterTests.begin(), And->getRHS());
+  }
+
+  std::vector<const Stmt *> Setup;
+  const Stmt *TestVariable = nullptr, *Element = nullptr, *Body;
+  const Expr *Test = nullptr, *Increment = nullptr;
+  std::vector<const Expr *> LaterTests;
+  /// Filled in by the rehearsals.
+  bool EndsEarly = false;
+};
+
+struct Interpreter::Iteration {
+  std::shared_ptr<Control> Self;
+  /// The test, as a comparison.
+  AtomRef Comparison;
+  /// The slots written, and those written other than by the increment.
+  std::set<const void *> Written, WrittenEarly;
+  bool Breaks = false, Returns = false;
+  State End;
+};
+
+namespace {
+
+/// The number of iterations for which a comparison holds.
+std::optional<Term> tripCount(const Atom &Comparison, Counter Loop,
+                              bool EndsEarly) {
+  StringRef Relation = Comparison.Relation;
+  const bool Unsigned = Relation.consume_front("u");
+  if (Relation.empty() || Relation == "==")
+    return std::nullopt;
+  const Term &Left = Comparison.Operands[0], &Right = Comparison.Operands[1];
+  Term Gap = Relation.starts_with(">") ? Left - Right : Right - Left;
+  if (Gap.nonlinearCounters().contains(Loop))
+    return std::nullopt;
+  if (Relation == "!=" && Gap.coefficient(Loop) == 1)
+    Gap = Gap * -1;
+  const Term Step = Gap.coefficient(Loop) * -1;
+  Term Distance =
+      Gap.substitute(Loop, 0) + (Relation == "<=" || Relation == ">=" ? 1 : 0);
+  if (Step.constant().value_or(1) <= 0 || (Relation == "!=" && Step != 1))
+    return std::nullopt;
+
+  // What the test assumes must hold in its last, failing evaluation too.
+  const auto Count = [&](const Term &Length) -> Term {
+    if (Step == 1)
+      return Length;
+    return makeAtom({.Format = "shingle_trips(@@0, @@1)",
+                     .Operands = {Length, Step},
+                     .ValueType = Atom::Type::Wide,
+                     .NonNegative = true});
+  };
+  if (!Step.constant())
+    Distance = Distance.assuming({Step, 1, INT64_MAX});
+  if (Relation == "!=" && !Distance.isNonNegative() && EndsEarly)
+    Distance = Distance.assuming({Distance, 0, INT64_MAX});
+  for (const Term &Side : {Left, Right})
+    if (const Term First = Side.substitute(Loop, 0);
+        Unsigned && Relation != "!=" && !First.isNonNegative() &&
+        (EndsEarly || !First.atom()))
+      Distance = Distance.assuming({First, 0, INT64_MAX});
+  if (Step != 1 || EndsEarly)
+    Distance = Distance + Gap.substitute(Loop, maximum(Count(Distance), 0)) * 0;
+  return Count(Distance);
+}
+
+/// By how many elements \p End lies beyond \p Start, if that is plain.
+std::optional<Term> advanceOf(const Value &Start, const Value &End) {
+  if (Start.Int && End.Int && !Start.Pointer)
+    return *End.Int - *Start.Int;
+  if (Start.Int || !Start.Pointer || !End.Pointer)
+    return std::nullopt;
+  const Place &From = *Start.Pointer, &To = *End.Pointer;
+  if (From.Array && To.Array && From.Array->Key == To.Array->Key)
+    return To.Index - From.Index;
+  return std::nullopt;
+}
+
+} // namespace
+
+int Interpreter::targetIndex(const Stmt *S, const Stmt *Target::*Part) const {
+  for (const auto &[Index, Each] : llvm::enumerate(Code.Loops.Targets))
+    if (Each.*Part == S && isAt(Each.Path))
+      return static_cast<int>(Index);
+  return -1;
+}
+
+Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
+                                            Counter Loop) {
+  Iteration Pass;
+  Pass.Self =
+      std::make_shared<Control>(Control{Now.Under, Loop, {}, Parts.EndsEarly});
+  Now.Under = Pass.Self;
+  const auto Around = std::exchange(Written, {}),
+             MadeAround = std::exchange(Created, {});
+  const size_t Returns = Frames.back().Returns.size(), Stores = StoreCount;
+
+  execute(Parts.TestVariable);
+  const auto Holds = Parts.Test ? test(Parts.Test) : std::nullopt;
+  if (Holds && Stores == StoreCount && Holds->atom())
+    Pass.Comparison = Holds->atom();
+  if (Pass.Comparison)
+    Pass.Self->Value = tripCount(*Pass.Comparison, Loop, Parts.EndsEarly);
+  for (const Expr *Later : Parts.LaterTests)
+    assume(test(Later));
+
+  Exits.push_back({.IsLoop = true});
+  execute(Parts.Element);
+  execute(Parts.Body);
+  const Exit Left = Exits.back();
+  Exits.pop_back();
+  for (const State &Each : Left.Continues)
+    merge(Each);
+  Pass.Breaks = !Left.Breaks.empty();
+  Pass.Returns = Frames.back().Returns.size() > Returns;
+  Pass.WrittenEarly = Written;
+  execute(Parts.Increment);
+
+  Pass.End = Now;
+  std::ranges::set_difference(Written, Created,
+                              std::inserter(Pass.Written, Pass.Written.end()));
+  Created.insert(MadeAround.begin(), MadeAround.end());
+  Written.insert(Around.begin(), Around.end());
+  return Pass;
+}
+
+Interpreter::Iteration Interpreter::rehearse(const LoopParts &Parts,
+                                             Counter Loop) {
+  const State Before = Now;
+  const size_t Returns = Frames.back().Returns.size();
+  ++Rehearsing;
+  Iteration Pass = iterate(Parts, Loop);
+  --Rehearsing;
+  Frames.back().Returns.resize(Returns);
+  Now = Before;
+  return Pass;
+}
+
+/// Gives each changed slot's value at the start of iteration \p Loop.
+std::map<const void *, Value> Interpreter::findInductions(
+    const LoopParts &Parts, const std::set<const void *> &Changed,
+    std::map<const void *, std::optional<Term>> &Advances, Counter Loop) {
+  const auto Moved = [&](const Value &Start,
+                         const std::optional<Term> &By) -> Value {
+    if (Start.Int && !Start.Pointer && By)
+      return {.Int = *Start.Int + *By};
+    if (!Start.Pointer || Start.Int)
+      return {};
+    const Place &From = *Start.Pointer;
+    return Value::to(From.Type.isNull() ? anywhereIn(From)
+                                        : Address.advance(From, From.Type, By));
+  };
+  const State Before = Now;
+  std::map<const void *, Value> Starts, Closed;
+  std::map<const void *, Counter> Probes;
+  for (const void *Key : Changed) {
+    Starts[Key] = slotValue(Key);
+    Probes[Key] = ++LastCounter;
+  }
+
+  // A pointer is taken to stay in its object until a rehearsal shows otherwise.
+  for (bool Settled = false; !Settled && !Refused;) {
+    Settled = true;
+    for (const void *Key : Changed)
+      Now.Slots[Key] = Moved(Starts[Key], Term::counter(Probes[Key]));
+    const Iteration Pass = rehearse(Parts, Loop);
+    Advances.clear();
+    for (const void *Key : Changed) {
+      const Value &Probed = Now.Slots[Key];
+      const Value &End = Pass.End.Dead ? Probed : Pass.End.Slots.at(Key);
+      const Value Either = join(Probed, End);
+      if (Probed.Pointer &&
+          (!Either.Pointer || Either.Pointer->Object.has_value() !=
+                                  Probed.Pointer->Object.has_value())) {
+        Starts[Key] = {};
+        Settled = false;
+      }
+      auto Advance = advanceOf(Probed, End);
+      if (Advance && !Advance->counters().empty() &&
+          *Advance->counters().rbegin() >= Loop)
+        Advance.reset();
+      if (Advance) {
+        const Term Offset = Term::counter(Loop) * *Advance;
+        Advances[Key] = Probed.Int ? Advance : std::nullopt;
+        Advance = Offset.substitute(
+            Probes[Key], Offset.coefficient(Loop).substitute(Probes[Key], 0) *
+                             Term::counter(Loop));
+      }
+      Closed[Key] = Moved(Starts[Key], Advance);
+    }
+  }
+  Now = Before;
+  return Closed;
+}
+
+void Interpreter::executeLoop(const Stmt *Loop) {
+  if (LoopDepth >= MaxLoopDepth)
+    return refuse(Reason::TooComplex, locationOf(Loop),
+                  "loops are nested more than " + std::to_string(MaxLoopDepth) +
+                      " deep",
+                  "move the inner ones to another file, and describe them with "
+                  "a 'writes' clause");
+  const bool Shared = std::exchange(Workshared, false);
+  const int Index = targetIndex(Loop, &Target::Loop);
+  const size_t InScope = Frames.back().Variables.size();
+  LoopParts Parts(Loop);
+  for (const Stmt *Each : Parts.Setup)
+    execute(Each);
+  if (Refused || Now.Dead)
+    return;
+  ++LoopDepth;
+
+  // The first test is made even if no iteration follows, so its loads are safe.
+  const State Before = Now;
+  if (Parts.Test && !Parts.TestVariable) {
+    test(Parts.Test);
+    Now = Before;
+  }
+  const bool WasRepeated = Repeated;
+  if (Index >= 0) {
+    CurrentLoop = Index;
+    Repeated = false;
+  } else if (CurrentLoop >= 0) {
+    Result.Found.Loops[CurrentLoop].HasInnerLoop = true;
+  }
+
+  // Every changed slot is forgotten until no more turn up, so that no branch is
+  // missed for being dead in the first iteration.
+  const Counter Self = ++LastCounter;
+  std::vector<const Expr *> Calls;
+  for (const Frame &Each : Frames)
+    Calls.push_back(Each.Call);
+  std::set<const void *> Changed = ChangedBy[{Loop, Calls}];
+  std::map<const void *, std::optional<Term>> Advances;
+  std::map<const void *, Value> Closed;
+  Iteration Pass;
+  const auto Carried = [&](const void *Key) {
+    return Before.Slots.contains(Key) || Outer.contains(Key);
+  };
+  std::erase_if(Changed, std::not_fn(Carried));
+  for (bool Complete = false; !Complete && !Refused;) {
+    if (!Changed.empty())
+      Closed = findInductions(Parts, Changed, Advances, Self);
+    for (const auto &[Key, Start] : Closed)
+      Now.Slots[Key] = Start;
+    Pass = rehearse(Parts, Self);
+    Now = Before;
+    Complete = true;
+    for (const void *Key : Pass.Written)
+      if (Carried(Key) && Changed.insert(Key).second)
+        Complete = false;
+  }
+  ChangedBy[{Loop, Calls}] = Changed;
+  Parts.EndsEarly = Pass.Breaks || Pass.Returns || !Parts.LaterTests.empty();
+
+  const auto *Comparison =
+      Parts.Test ? dyn_cast<BinaryOperator>(Parts.Test->IgnoreParenImpCasts())
+                 : nullptr;
+  const VarDecl *Variable = nullptr;
+  for (const int Side : {1, 0})
+    if (const VarDecl *Named =
+            Comparison && Pass.Comparison &&
+                    Pass.Comparison->Operands.size() == 2
+                ? variableOf(Side ? Comparison->getRHS() : Comparison->getLHS())
+                : nullptr;
+        Named && Advances.contains(Named) &&
+        !Pass.WrittenEarly.contains(Named) &&
+        !Pass.Comparison->Operands[1 - Side].counters().contains(Self))
+      Variable = Named;
+  if (Variable && isa<ForStmt>(Loop))
+    LoopVariables.insert(Variable);
+  for (const auto &[Key, Start] : Closed)
+    Now.Slots[Key] = Shared && Key != Variable ? Value() : Start;
+  if (Variable && Advances[Variable] == 1 && Pass.Comparison->Relation == "<" &&
+      Context.hasSameType(Variable->getType(), Comparison->getLHS()->getType()))
+    if (const auto &Start = Closed[Variable].Int;
+        Start && Start->substitute(Self, 0).isNonNegative())
+      Unwrapped.insert(Start->key());
+  // What the header set is carried from iteration to iteration like the rest.
+  if (Index >= 0)
+    std::erase_if(Now.Defined, [&](const void *Key) {
+      return Key != Variable && Changed.contains(Key);
+    });
+  // An outer rehearsal has no use for the run that records.
+  if (!Rehearsing || Parts.EndsEarly || Shared)
+    Pass = iterate(Parts, Self);
+  if (Pass.Self && Pass.Self->Value && !Rehearsing)
+    Result.Trips[Loop] = *Pass.Self->Value;
+
+  Now = Before;
+  const bool Counted = Pass.Self && Pass.Self->Value && !Parts.EndsEarly &&
+                       Parts.Test &&
+                       !Parts.Test->HasSideEffects(Context, false);
+  for (const void *Key : Changed) {
+    Value Last = Closed[Key];
+    if (Last.Int && Counted)
+      Last.Int = Last.Int->substitute(Self, maximum(*Pass.Self->Value, 0));
+    else if (Last.Pointer && Counted && Advances.contains(Key) &&
+             Last.Pointer->Array)
+      Last = Value::to(Address.advance(
+          slotValue(Key).pointee(), Last.Pointer->Type,
+          (Last.Pointer->Index - slotValue(Key).pointee().Index)
+              .substitute(Self, maximum(*Pass.Self->Value, 0))));
+    else
+      Last = Last.Pointer && !Last.Int ? Value::to(anywhereIn(*Last.Pointer))
+                                       : Value();
+    Now.Slots[Key] = Last;
+  }
+  if (Pass.Returns)
+    assume(std::nullopt);
+  Frames.back().Variables.resize(InScope);
+  --LoopDepth;
+
+  if (Index < 0)
+    return;
+  CurrentLoop = -1;
+  Repeated = WasRepeated;
+  TargetUses[Index].Inductions = Advances;
+  TargetUses[Index].Outliving = Changed;
+  for (const void *Key : Changed)
+    if (!Rehearsing && !Pass.End.Defined.contains(Key) &&
+        !LoopVariables.contains(Key))
+      TargetUses[Index].Lingering.insert(Key);
+  Result.Found.Loops[Index].Self = Pass.Self;
+  Result.Facts[Index] = {true, Variable,
+                         Pass.Breaks || !Parts.LaterTests.empty(),
+                         Parts.LaterTests.empty() && !Parts.Element};
+}
+
+} // namespace shingle

@@ -1,0 +1,522 @@
+/// \file
+/// Decides which statements make up each site, and joins sites into chains.
+#include "Cuts.h"
+#include "Editing.h"
+#include "Register.h"
+#include "SiteBuilder.h"
+
+using namespace clang;
+
+namespace shingle {
+namespace {
+
+/// How many statements a whole message may be moved across, on either side.
+constexpr size_t MaxReach = 12;
+
+bool callsMpi(const Position &Where) {
+  return !findMpiCalls(Where.statement()).empty();
+}
+
+bool allAre(const std::vector<MpiCall> &Calls,
+            std::initializer_list<Operation::Kind> Kinds) {
+  return llvm::all_of(Calls, [&](const MpiCall &Call) {
+    return llvm::is_contained(Kinds, Call.Op->Family);
+  });
+}
+
+Position up(Position Where) {
+  Where.Path.pop_back();
+  return Where;
+}
+
+class Pairer {
+public:
+  Pairer(Unit &TU, const Reach &Ranks, Claims &Claimed,
+         const std::vector<MarkedStatement> &Marked)
+      : TU(TU), Ranks(Ranks), Marked(Marked), Accepted(TU, Claimed) {}
+
+  Analysis run() {
+    for (const MarkedStatement &Each : Marked)
+      if (!Accepted.hasVerdict(*Each.Pragma))
+        startChain(Each);
+    return Accepted.take();
+  }
+
+private:
+  /// A producer, and the statements that hold its calls.
+  struct Production {
+    Site Made;
+    CallGroup Group;
+  };
+
+  const MarkedStatement *markOn(const Position &Where) const {
+    const auto Found = llvm::find_if(Marked, [&](const MarkedStatement &Each) {
+      return Each.Where.statement() == Where.statement();
+    });
+    return Found == Marked.end() ? nullptr : &*Found;
+  }
+
+  bool holdsMark(const Position &Where) const {
+    return llvm::any_of(Marked, [&](const MarkedStatement &Each) {
+      return llvm::is_contained(Each.Where.Path, Where.statement());
+    });
+  }
+
+  /// Takes the statements from \p First on whose calls go together.
+  CallGroup groupFrom(const Position &First, const Clauses &Settings,
+                      bool Adjacent) const {
+    using enum Operation::Kind;
+    const std::vector<MpiCall> Leading = findMpiCalls(First.statement());
+    const bool Collectives = allAre(Leading, {Collective});
+    CallGroup Group{{First}};
+    size_t Kept = 1;
+    for (const Position &Next : followers(First)) {
+      const std::vector<MpiCall> Calls = findMpiCalls(Next.statement());
+      const MarkedStatement *Own = markOn(Next);
+      if (Calls.empty() ? Adjacent || holdsMark(Next) ||
+                              !findCuts(Next.statement()).empty()
+                        : holdsMark(Next) &&
+                              (Adjacent || !Own ||
+                               Own->Pragma->Settings.Match != Settings.Match))
+        break;
+      // The two ends of a match must agree on the calls without seeing each
+      // other.
+      const bool Symmetric = Own || (allAre(Leading, {Exchange, Start}) &&
+                                     allAre(Calls, {Exchange, Start, Wait}));
+      const bool Alike =
+          Collectives ? allAre(Calls, {Collective})
+                      : allAre(Calls, {Send, Receive, Exchange, Start, Wait});
+      if (!Calls.empty() &&
+          (!Alike || (!Settings.Match.empty() && !Symmetric) ||
+           (isLoop(Next.statement()) &&
+            !allAre(Calls, {Exchange, Start, Wait}))))
+        break;
+      Group.Statements.push_back(Next);
+      Kept = Calls.empty() ? Kept : Group.Statements.size();
+    }
+    Group.Statements.resize(Kept);
+    return Group;
+  }
+
+  /// The statements from a marked loop up to the first that calls MPI, leaving
+  /// the branches that the loop is in. \p Home becomes the outermost of those.
+  OrRefusal<std::vector<Position>> pathToCall(Position &Home) const {
+    std::vector<Position> Statements = {Home};
+    for (Position Where = Home; Where.Path.size() > 1; Where = up(Where)) {
+      if (!isa<CompoundStmt, IfStmt, LabelStmt, SwitchCase>(Where.parent()))
+        break;
+      for (const Position &Next : isa<CompoundStmt>(Where.parent())
+                                      ? followers(Where)
+                                      : std::vector<Position>()) {
+        Statements.push_back(Next);
+        if (!callsMpi(Next))
+          continue;
+        if (!isa<LabelStmt, SwitchCase>(Where.statement()) ||
+            !isa<LabelStmt, SwitchCase>(Home.parent()))
+          Home = Where;
+        return Statements;
+      }
+    }
+    return Refusal{
+        Reason::NoCall, locationOf(Home.statement()),
+        "no MPI call that can be streamed follows it in the same block",
+        "if the call is made by this function's caller, put the pragma there, "
+        "on the call of this function"};
+  }
+
+  std::optional<Refusal> checkCalls(const CallGroup &Group,
+                                    const Clauses &Settings,
+                                    bool Produces) const {
+    using enum Operation::Kind;
+    const std::vector<MpiCall> Calls = Group.calls();
+    const auto Has = [&](Operation::Kind Kind) {
+      return llvm::any_of(
+          Calls, [&](const MpiCall &Call) { return Call.Op->Family == Kind; });
+    };
+    const Location At = locationOf(Calls.front().Call);
+    const std::string Name(Calls.front().Op->Name);
+    if (Produces && (Has(Start) || Has(Wait)))
+      return Refusal{
+          Reason::OtherMpiCall, At,
+          "the next MPI call is '" + Name + "', which a loop cannot feed",
+          "use the blocking call, or put the pragma on the non-blocking one"};
+    if (Produces && !allAre(Calls, {Collective}) && Settings.Match.empty() &&
+        Settings.Tile != Clauses::Whole)
+      return Refusal{Reason::NeedsMatch, At,
+                     "the far end of '" + Name + "' expects one whole message",
+                     "give both ends a pragma with the same 'match(id)', or "
+                     "add 'tile(whole)'"};
+    if (Has(Start) && Calls.back().Op->Family != Wait)
+      return Refusal{Reason::NoCall, At,
+                     "no 'MPI_Wait' or 'MPI_Waitall' follows at once",
+                     "wait right after starting the requests, and let Shingle "
+                     "put the wait off"};
+    if (Has(Wait) && !Has(Start))
+      return Refusal{Reason::NoCall, At,
+                     "the requests were started before the pragma",
+                     "put the pragma on the first 'MPI_Irecv' or 'MPI_Isend'"};
+    return Settings.Match.empty() ? Ranks.check(Group.Statements.front(), Calls)
+                                  : std::nullopt;
+  }
+
+  /// Completes \p Planned with as many of the following calls as the loop
+  /// feeds.
+  OrRefusal<BuiltWork> feedCalls(Plan &Planned, const Clauses &Settings) const {
+    const Position First = Planned.Statements.back();
+    const CallGroup All = groupFrom(First, Settings, true);
+    const size_t Before = Planned.Statements.size() - 1;
+    for (size_t Count = All.Statements.size();; --Count) {
+      Planned.Produced.Statements.assign(All.Statements.begin(),
+                                         All.Statements.begin() +
+                                             static_cast<ptrdiff_t>(Count));
+      Planned.Statements.resize(Before);
+      llvm::append_range(Planned.Statements, Planned.Produced.Statements);
+      const auto Refused = checkCalls(Planned.Produced, Settings, true);
+      auto Built = Refused ? *Refused : buildWork(TU, Planned);
+      if (Count == 1 || !Settings.Match.empty() || (Built && Built->Fed.back()))
+        return Built;
+    }
+  }
+
+  Mark withMatchOf(const Mark &Pragma, const Position &Call) const {
+    Mark Joined = Pragma;
+    if (const MarkedStatement *Next = markOn(Call);
+        Next && Joined.Settings.Match.empty()) {
+      Joined.Settings.Match = Next->Pragma->Settings.Match;
+      Joined.Settings.Tile = Joined.Settings.Tile ? Joined.Settings.Tile
+                                                  : Next->Pragma->Settings.Tile;
+    }
+    return Joined;
+  }
+
+  /// With \p Consuming, the loop is that consumer's, and its work is built
+  /// here.
+  OrRefusal<Production> produce(const MarkedStatement &Loop,
+                                const Plan *Consuming,
+                                BuiltWork &Shared) const {
+    Position Home = Loop.Where;
+    auto Statements = pathToCall(Home);
+    if (!Statements)
+      return Statements.refusal();
+    if (Consuming && Home.statement() != Loop.Where.statement())
+      return Refusal{Reason::Conflict, Loop.Pragma->At,
+                     "the loop feeds a call outside this branch",
+                     "bring both calls and the loop into one block"};
+    const Mark Pragma = withMatchOf(*Loop.Pragma, Statements->back());
+    Plan Planned = Consuming ? *Consuming : Plan();
+    if (!Consuming || Pragma.Settings.Writes || Pragma.Settings.AnyOrder)
+      Planned.Settings = Pragma.Settings;
+    if (Consuming)
+      Planned.Statements.pop_back();
+    llvm::append_range(Planned.Statements, *Statements);
+    Planned.Looping = Loop.Where.statement();
+    Planned.MustFuse = true;
+    auto Built = feedCalls(Planned, Pragma.Settings);
+    if (!Built)
+      return Built.refusal();
+    auto Made =
+        buildSite(TU, Site::Kind::Producer, Pragma, Home, Planned.Produced);
+    if (!Made)
+      return Made.refusal();
+    Shared = *Built;
+    Made->SharesWork = Consuming;
+    if (!Consuming)
+      Made->Works = {Built->Made};
+    return Production{*Made, Planned.Produced};
+  }
+
+  /// Plans a consumer up to its first loop, or over all that follows if the
+  /// message stays whole.
+  Plan planConsumer(const MarkedStatement &Call, const CallGroup &Group) const {
+    Plan Planned{Call.Pragma->Settings,
+                 Group.Statements,
+                 Group,
+                 {},
+                 nullptr,
+                 false,
+                 true};
+    for (const Position &Next : followers(Group.Statements.back())) {
+      const bool Loops = !findCuts(Next.statement()).empty();
+      if (callsMpi(Next) || (holdsMark(Next) && !markOn(Next)))
+        break;
+      Planned.Statements.push_back(Next);
+      if (Loops) {
+        Planned.Looping = Next.statement();
+        break;
+      }
+    }
+    return Planned;
+  }
+
+  OrRefusal<BuiltWork> consume(Plan &Planned, bool Whole) const {
+    const size_t Calls = Planned.Consumed.Statements.size(),
+                 Least =
+                     Planned.Looping ? Planned.Statements.size() : Calls + 1;
+    const Refusal Idle{
+        Reason::NoLoop, locationOf(Planned.Statements[Calls - 1].statement()),
+        "no loop follows it in the same block, before the next MPI call",
+        "if the loop is in this function's caller, put the pragma there, on "
+        "the call of this function"};
+    if (Planned.Statements.size() < Least || (!Planned.Looping && !Whole))
+      return Idle;
+    // A whole message is waited for only where it is needed.
+    for (const Position &Next : Whole &&Planned.Looping
+                                    ? followers(Planned.Statements.back())
+                                    : std::vector<Position>()) {
+      if (callsMpi(Next) || holdsMark(Next) ||
+          Planned.Statements.size() >= Least + MaxReach)
+        break;
+      Planned.Statements.push_back(Next);
+    }
+    for (;; Planned.Statements.pop_back()) {
+      auto Built = buildWork(TU, Planned);
+      if (Built || Planned.Statements.size() == Least)
+        return Built;
+    }
+  }
+
+  /// Starts a whole message ahead of the statements before it that allow it.
+  std::optional<Site> startEarly(const MarkedStatement &Call,
+                                 const CallGroup &Group) const {
+    std::vector<Position> Earlier;
+    for (const Stmt *S : isa<CompoundStmt>(Call.Where.parent())
+                             ? partsOf(Call.Where.parent())
+                             : llvm::SmallVector<const Stmt *>()) {
+      if (S == Call.Where.statement())
+        break;
+      Earlier.push_back(up(Call.Where));
+      Earlier.back().Path.push_back(S);
+      if (callsMpi(Earlier.back()) || holdsMark(Earlier.back()) ||
+          TU.Text.isBefore(S->getBeginLoc(), decode(LastFinish)))
+        Earlier.clear();
+    }
+    const auto Looping =
+        llvm::find_if(llvm::reverse(Earlier), [](const Position &Each) {
+          return !findCuts(Each.statement()).empty();
+        });
+    if (Looping == Earlier.rend() ||
+        checkCalls(Group, Call.Pragma->Settings, true))
+      return std::nullopt;
+    for (auto First = Earlier.end() - static_cast<ptrdiff_t>(
+                                          std::min(MaxReach, Earlier.size()));
+         First < Looping.base(); ++First) {
+      Plan Planned{Call.Pragma->Settings,
+                   {First, Earlier.end()},
+                   {},
+                   Group,
+                   Looping->statement(),
+                   false,
+                   true};
+      llvm::append_range(Planned.Statements, Group.Statements);
+      auto Built = findCuts(First->statement()).empty()
+                       ? Refusal{}
+                       : buildWork(TU, Planned);
+      auto Made = Built ? buildSite(TU, Site::Kind::Producer, *Call.Pragma,
+                                    *First, Group)
+                        : Built.refusal();
+      if (Made) {
+        Made->Works = {Built->Made};
+        return *Made;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Adds the consumer at \p Call, and whatever continues it, to \p Sites.
+  void extendChain(Chain &Sites, const MarkedStatement &Call,
+                   const CallGroup &Group) {
+    const Clauses &Settings = Call.Pragma->Settings;
+    const bool Whole =
+        Settings.Tile == Clauses::Whole ||
+        (Settings.Match.empty() && !Group.calls().front().Op->isCollective());
+    if (const auto Early = Sites.empty() && Settings.Tile == Clauses::Whole
+                               ? startEarly(Call, Group)
+                               : std::nullopt)
+      Sites.push_back(*Early);
+    const bool Shares = !Sites.empty();
+    Plan Planned = planConsumer(Call, Group);
+    const MarkedStatement *Loop =
+        Planned.Looping ? markOn(Planned.Statements.back()) : nullptr;
+    std::optional<Refusal> Refused =
+        Shares ? std::nullopt : checkCalls(Group, Settings, false);
+
+    BuiltWork Built, Unused;
+    std::optional<Production> Next;
+    if (Loop && !Refused) {
+      if (auto Both = produce(*Loop, &Planned, Built))
+        Next = *Both;
+      else if (produce(*Loop, nullptr, Unused))
+        Refused = Both.refusal();
+      else if (Loop->Pragma->Settings.Writes)
+        Planned.Settings = Loop->Pragma->Settings;
+    }
+    if (!Next && !Refused) {
+      if (auto Alone = consume(Planned, Whole))
+        Built = *Alone;
+      else
+        Refused = Alone.refusal();
+    }
+    auto Made = Refused ? *Refused
+                        : buildSite(TU, Site::Kind::Consumer, *Call.Pragma,
+                                    Call.Where, Group, &Built);
+    auto Last =
+        Made ? statementSyntax(TU, Planned.Statements.back()) : Made.refusal();
+    if (!Last) {
+      if (!Shares)
+        return settleAlone(Call, Group, Last.refusal());
+      // The producer before it stands, and the pragma is spent on that.
+      if (Sites.back().At != Call.Pragma->At) {
+        Sites.back().OtherPragmas.push_back(Call.Pragma->Text);
+        Accepted.verdictOn(Call.Pragma->At) = {Call.Pragma->At, "",
+                                               Last.refusal(), "call"};
+      }
+      return;
+    }
+
+    Made->Works = {Built.Made};
+    Made->FinishAt = LastFinish = Last->End;
+    Made->SharesCalls = Shares;
+    if (Shares)
+      Sites.back().Calls = Made->Calls;
+    for (const Position &Each : llvm::drop_begin(Group.Statements))
+      if (const MarkedStatement *Merged = markOn(Each))
+        Made->OtherPragmas.push_back(Merged->Pragma->Text);
+    Sites.push_back(*Made);
+    if (Next)
+      continueFrom(Sites, *Next);
+  }
+
+  void continueFrom(Chain &Sites, const Production &Producer) {
+    Sites.push_back(Producer.Made);
+    if (const MarkedStatement *Call = markOn(Producer.Group.Statements.front()))
+      extendChain(Sites, *Call, Producer.Group);
+  }
+
+  /// Refuses a site. Its peers will stream if it has a match, so its calls are
+  /// rewritten all the same.
+  void settleAlone(const MarkedStatement &Refusing, const CallGroup &Group,
+                   const Refusal &Why) {
+    const Mark &Pragma = *Refusing.Pragma;
+    const bool OnCall =
+        !Group.Statements.empty() &&
+        Group.Statements.front().statement() == Refusing.Where.statement() &&
+        !isLoop(Refusing.Where.statement());
+    Verdict &Given = Accepted.verdictOn(Pragma.At) = {
+        Pragma.At, "", Why, OnCall ? "call" : "loop",
+        !Pragma.Settings.Match.empty()};
+    if (!Given.Matched || Group.Statements.empty() ||
+        !llvm::all_of(Group.calls(), [](const MpiCall &Call) {
+          return Call.Op->isBlocking();
+        }))
+      return;
+    const MarkedStatement *Own = markOn(Group.Statements.front());
+    if (Own && Own != &Refusing && !Own->Pragma->Settings.Match.empty()) {
+      Given.Matched = false;
+      return;
+    }
+    auto Made = buildSite(TU, Site::Kind::Producer, Pragma,
+                          Group.Statements.front(), Group);
+    if (!Made) {
+      Given.Refused = Made.refusal();
+      return;
+    }
+    if (Own && Own != &Refusing)
+      Made->OtherPragmas.push_back(Own->Pragma->Text);
+    for (const Position &Each : llvm::drop_begin(Group.Statements))
+      if (const MarkedStatement *Merged = markOn(Each))
+        Made->OtherPragmas.push_back(Merged->Pragma->Text);
+    if (OnCall && Why.Why == Reason::NoLoop)
+      Given.Refused.reset();
+    Accepted.commit({*Made}, Refusing.Where);
+  }
+
+  void fuseCalls(const MarkedStatement &Loop) {
+    const CallGroup Group{{Loop.Where}};
+    const std::vector<MpiCall> Calls = Group.calls();
+    if (Loop.Pragma->Settings.Match.empty())
+      return settleAlone(Loop, Group,
+                         {Reason::NeedsMatch, locationOf(Calls.front().Call),
+                          "the far end expects each message by itself",
+                          "give the sending and the receiving loop a pragma "
+                          "with the same 'match(id)'"});
+    auto Found = interpret(TU, {Loop.Where,
+                                {Loop.Where.statement()},
+                                {},
+                                Calls,
+                                {},
+                                {},
+                                Loop.Pragma->Settings,
+                                true});
+    auto Made = Found ? buildSite(TU, Site::Kind::Fusion, *Loop.Pragma,
+                                  Loop.Where, Group)
+                      : Found.refusal();
+    if (!Made)
+      return settleAlone(Loop, Group, Made.refusal());
+    Made->FinishAt = Made->Home.End;
+    Accepted.commit({*Made}, Loop.Where);
+  }
+
+  void startChain(const MarkedStatement &First) {
+    using enum Operation::Kind;
+    const Stmt *S = unwrap(First.Where.statement());
+    const std::vector<MpiCall> Calls = findMpiCalls(S);
+    const bool Repeats =
+        !Calls.empty() &&
+        llvm::all_of(Calls, [](const MpiCall &Call) { return Call.InLoop; });
+    Chain Sites;
+    if (Repeats && (allAre(Calls, {Send}) || allAre(Calls, {Receive})))
+      return fuseCalls(First);
+    if (!Calls.empty() &&
+        (!isLoop(S) || allAre(Calls, {Exchange, Start, Wait}))) {
+      extendChain(Sites, First,
+                  groupFrom(First.Where, First.Pragma->Settings, false));
+      return Accepted.commit(Sites, First.Where);
+    }
+
+    BuiltWork Unused;
+    auto Producer = produce(First, nullptr, Unused);
+    if (Producer) {
+      continueFrom(Sites, *Producer);
+      return Accepted.commit(Sites, First.Where);
+    }
+    Position Home = First.Where;
+    auto Statements = pathToCall(Home);
+    CallGroup Group;
+    if (!Calls.empty())
+      Group = {{First.Where}};
+    else if (Statements)
+      Group = groupFrom(Statements->back(), First.Pragma->Settings, true);
+    settleAlone(First, Group, Producer.refusal());
+  }
+
+  Unit &TU;
+  const Reach &Ranks;
+  const std::vector<MarkedStatement> &Marked;
+  Register Accepted;
+  Location LastFinish = 0;
+};
+
+} // namespace
+
+std::vector<Position> followers(const Position &Where) {
+  Position Top = Where;
+  while (isa<LabelStmt, SwitchCase>(Top.parent()))
+    Top = up(Top);
+  std::vector<Position> After;
+  if (!isa<CompoundStmt>(Top.parent()))
+    return After;
+  const auto Parts = partsOf(Top.parent());
+  for (const Stmt *Next :
+       llvm::make_range(llvm::find(Parts, Top.statement()) + 1, Parts.end())) {
+    After.push_back(Top);
+    After.back().Path.back() = Next;
+  }
+  return After;
+}
+
+Analysis pairUp(Unit &TU, const Reach &Ranks, Claims &Claimed,
+                const std::vector<MarkedStatement> &Marked) {
+  return Pairer(TU, Ranks, Claimed, Marked).run();
+}
+
+} // namespace shingle

@@ -1,0 +1,41 @@
+/// \file
+/// Keeps the sites and verdicts of one function: names the sites, and sees that
+/// no loop or call is edited for two of them.
+#ifndef SHINGLE_FRONTEND_REGISTER_H
+#define SHINGLE_FRONTEND_REGISTER_H
+
+#include "Pairing.h"
+
+namespace shingle {
+
+class Register {
+public:
+  Register(const Unit &TU, Claims &Claimed) : TU(TU), Claimed(Claimed) {}
+
+  /// Accepts a chain that starts at \p Where, unless it clashes with another.
+  void commit(Chain Sites, const Position &Where);
+
+  bool hasVerdict(const Mark &Pragma) const {
+    return Verdicts.contains(Pragma.At);
+  }
+  Verdict &verdictOn(Location Pragma);
+  Analysis take();
+
+private:
+  bool joinEarlier(const Site &New, const Position &Where);
+  std::optional<Refusal> claim(const Site &Claiming, Location Owner,
+                               Claims &Taken) const;
+  void name(Site &Unnamed, const clang::FunctionDecl *Function);
+
+  const Unit &TU;
+  Claims &Claimed;
+  std::vector<Chain> Chains;
+  /// For each chain, its marked loops.
+  std::vector<std::vector<Position>> Starts;
+  std::map<Location, Verdict> Verdicts;
+  std::map<std::string, int> NamesUsed;
+};
+
+} // namespace shingle
+
+#endif

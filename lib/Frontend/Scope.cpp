@@ -1,0 +1,301 @@
+/// \file
+/// Name lookup after the parser has gone, and a census of variables' uses.
+#include "Scope.h"
+#include "Syntax.h"
+
+#include "clang/AST/ASTLambda.h"
+
+using namespace clang;
+
+namespace shingle {
+namespace {
+
+/// The outermost function around a declaration, lambdas and OpenMP regions
+/// being inside it.
+const FunctionDecl *outermostFunction(const Decl *D) {
+  const FunctionDecl *Found = nullptr;
+  for (const DeclContext *Context = D->getDeclContext(); Context;
+       Context = Context->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Context))
+      Found = Function;
+  return Found;
+}
+
+/// The variable that \p E is, or is an element of.
+const VarDecl *storageOf(const Expr *E) {
+  E = E->IgnoreParens();
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
+    const Expr *Base = Subscript->getBase()->IgnoreParenImpCasts();
+    return isa<DeclRefExpr>(Base) && Base->getType()->isArrayType() &&
+                   variableOf(Subscript->getIdx())
+               ? variableOf(Base)
+               : nullptr;
+  }
+  return isa<DeclRefExpr>(E) ? variableOf(E) : nullptr;
+}
+
+/// Whether the library only looks at an argument that it takes by reference.
+bool onlyLooks(const CallExpr *Call, const Expr *Argument) {
+  const StringRef Name = calleeName(Call);
+  return Argument->getType().isConstQualified() && !userCallee(Call) &&
+         (Name == "min" || Name == "max" || isa<CXXOperatorCallExpr>(Call));
+}
+
+} // namespace
+
+void Usage::scan(const Stmt *S, bool InLambda) {
+  const Expr *Harmless = nullptr;
+  const auto *Binary = dyn_cast<BinaryOperator>(S);
+  const auto *Unary = dyn_cast<UnaryOperator>(S);
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+  if (isa<UnaryExprOrTypeTraitExpr>(S))
+    return;
+  if (Cast && Cast->getCastKind() == CK_LValueToRValue)
+    Harmless = Cast->getSubExpr();
+  else if (Binary && Binary->isAssignmentOp())
+    Harmless = Binary->getLHS();
+  else if (Unary && Unary->isIncrementDecrementOp())
+    Harmless = Unary->getSubExpr();
+
+  const VarDecl *Named = Harmless ? storageOf(Harmless) : nullptr;
+  if (Named) {
+    Variables[Named].Captured |=
+        InLambda && !isLambdaCallOperator(Named->getDeclContext());
+    if (!Cast)
+      Variables[Named].Changes.push_back(
+          Binary && Binary->getOpcode() == BO_Assign ? Binary->getRHS()
+                                                     : nullptr);
+  } else if (isa<DeclRefExpr>(S)) {
+    Variables[variableOf(cast<Expr>(S))].Escapes = true;
+  }
+
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+    for (const LambdaCapture &Capture : Lambda->captures())
+      if (const auto *Variable =
+              Capture.capturesVariable()
+                  ? dyn_cast<VarDecl>(Capture.getCapturedVar())
+                  : nullptr) {
+        Variables[Variable].Captured = true;
+        if (Variable->isInitCapture())
+          scan(Variable->getInit(), InLambda);
+      }
+    if (const auto *Generic = Lambda->getDependentCallOperator())
+      for (const FunctionDecl *Instance : Generic->specializations()) {
+        if (Instance->hasBody())
+          scan(Instance->getBody(), true);
+      }
+    else
+      scan(Lambda->getBody(), true);
+    return;
+  }
+  const auto *Call = dyn_cast<CallExpr>(S);
+  for (const Stmt *Part : partsOf(S)) {
+    const auto *Operand = dyn_cast<Expr>(Part);
+    if ((!Named || Part != Harmless) &&
+        !(Call && variableOf(Operand) && Operand->isLValue() &&
+          onlyLooks(Call, Operand)))
+      scan(Part, InLambda);
+  }
+}
+
+const Usage::Uses &Usage::usesOf(const VarDecl *Variable) {
+  const FunctionDecl *Function = outermostFunction(Variable);
+  if (Function && Function->hasBody() && Scanned.insert(Function).second) {
+    scan(Function->getBody(), false);
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      for (const CXXCtorInitializer *Initializer : Constructor->inits())
+        scan(Initializer->getInit(), false);
+  }
+  Uses &Found = Variables[Variable];
+  Found.Escapes |= !Function || Variable->isLocalExternDecl();
+  return Found;
+}
+
+bool Usage::isExposed(const VarDecl *Variable) {
+  // A lambda that captures it is followed by name, or else is an unseen callee.
+  const Uses &Found = usesOf(Variable);
+  return !Variable->getType().isConstQualified() &&
+         (Found.Escapes || (Found.Captured && !Found.Changes.empty()));
+}
+
+bool Usage::isFixed(const VarDecl *Variable) {
+  const Uses &Found = usesOf(Variable);
+  return Variable->getType().isConstQualified() ||
+         (!Found.Escapes && Found.Changes.empty());
+}
+
+const Expr *Usage::soleValue(const VarDecl *Variable) {
+  if (isa<ParmVarDecl>(Variable))
+    return nullptr;
+  const Expr *Initial = Variable->getInit();
+  if (isFixed(Variable))
+    return Initial;
+  const Uses &Found = usesOf(Variable);
+  const bool StartsEmpty =
+      !Initial ||
+      Initial->isNullPointerConstant(Variable->getASTContext(),
+                                     Expr::NPC_ValueDependentIsNotNull) ||
+      Initial->IgnoreParenCasts()->isNullPointerConstant(
+          Variable->getASTContext(), Expr::NPC_ValueDependentIsNotNull);
+  return StartsEmpty && !Found.Escapes && Found.Changes.size() == 1
+             ? Found.Changes[0]
+             : nullptr;
+}
+
+Scope::Scope(const Position &Anchor, const Source &Text)
+    : Text(Text), Function(Anchor.Function),
+      At(Anchor.statement()->getBeginLoc()) {
+  Method = dyn_cast<CXXMethodDecl>(Function);
+  if (Method && isLambdaCallOperator(Method)) {
+    const CXXRecordDecl *Closure = Method->getParent();
+    Method = nullptr;
+    for (const LambdaCapture &Capture : Closure->captures()) {
+      if (Capture.capturesThis())
+        Method = dyn_cast_or_null<CXXMethodDecl>(outermostFunction(Closure));
+      else if (Capture.capturesVariable())
+        Locals[Capture.getCapturedVar()->getName()] = Capture.getCapturedVar();
+    }
+  }
+  for (const ParmVarDecl *Parameter : Function->parameters())
+    Locals[Parameter->getName()] = Parameter;
+  for (size_t I = 0; I + 1 < Anchor.Path.size(); ++I)
+    for (const Stmt *Part : partsOf(Anchor.Path[I])) {
+      if (Part == Anchor.Path[I + 1])
+        break;
+      declare(Part);
+    }
+}
+
+void Scope::declare(const Stmt *S) {
+  if (isa<LabelStmt, SwitchCase>(S))
+    declare(partsOf(S).back());
+  const auto *Declarations = dyn_cast<DeclStmt>(S);
+  if (!Declarations)
+    return;
+  for (const Decl *D : Declarations->decls()) {
+    if (const auto *Variable = dyn_cast<VarDecl>(D);
+        Variable && Variable->getIdentifier())
+      Locals[Variable->getName()] = Variable->getCanonicalDecl();
+    if (const auto *Tuple = dyn_cast<DecompositionDecl>(D))
+      for (const BindingDecl *Binding : Tuple->bindings())
+        Locals[Binding->getName()] = Binding;
+    if (const auto *Enumeration = dyn_cast<EnumDecl>(D))
+      for (const EnumConstantDecl *Enumerator : Enumeration->enumerators())
+        Locals[Enumerator->getName()] = Enumerator;
+  }
+}
+
+const ValueDecl *Scope::lookUp(StringRef Name) const {
+  if (const ValueDecl *Local = Locals.lookup(Name))
+    return Local;
+  const DeclarationName Wanted(&Function->getASTContext().Idents.get(Name));
+  const auto Within = [&](const DeclContext *Context) -> const ValueDecl * {
+    for (const NamedDecl *Found : Context->lookup(Wanted))
+      if (isa<VarDecl, FieldDecl, EnumConstantDecl>(Found))
+        return cast<ValueDecl>(Found->getCanonicalDecl());
+    return nullptr;
+  };
+  for (const DeclContext *Context = Function->getParent(); Context;
+       Context = Context->getParent()) {
+    const ValueDecl *Found =
+        Context->isFunctionOrMethod() || Context->isTransparentContext()
+            ? nullptr
+            : Within(Context);
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Context); Class && !Found)
+      Class->forallBases(
+          [&](const CXXRecordDecl *Base) { return !(Found = Within(Base)); });
+    if (Found)
+      return Found;
+  }
+  // C keeps no table of its file scope.
+  for (const Decl *D :
+       Function->getASTContext().getTranslationUnitDecl()->decls()) {
+    if (const auto *Variable = dyn_cast<VarDecl>(D);
+        Variable && Variable->getDeclName() == Wanted)
+      return Variable->getCanonicalDecl();
+    if (const auto *Enumeration = dyn_cast<EnumDecl>(D))
+      for (const EnumConstantDecl *Enumerator : Enumeration->enumerators())
+        if (Enumerator->getDeclName() == Wanted)
+          return Enumerator;
+  }
+  return nullptr;
+}
+
+bool Scope::canAccess(const NamedDecl *Member) const {
+  const auto *Owner = dyn_cast<CXXRecordDecl>(Member->getDeclContext());
+  if (!Owner || Member->getAccess() == AS_public)
+    return true;
+  for (const DeclContext *Context = Function->getParent(); Context;
+       Context = Context->getParent())
+    if (Context->Equals(Owner))
+      return true;
+  return false;
+}
+
+bool Scope::isDeclaredEarlier(const Decl *Entity) const {
+  return canAccess(cast<NamedDecl>(Entity)) &&
+         (Entity->getDeclContext()->isRecord() ||
+          Text.isBefore(Entity->getCanonicalDecl()->getLocation(), At));
+}
+
+std::optional<std::string> Scope::spell(const ValueDecl *Entity) const {
+  if (!Entity->getIdentifier())
+    return std::nullopt;
+  const ValueDecl *Local = Locals.lookup(Entity->getName());
+  if (Local == Entity)
+    return Entity->getName().str();
+  if (Entity->getParentFunctionOrMethod()) {
+    // A lambda uses the constants and statics around it without capturing them.
+    const auto *Variable = dyn_cast<VarDecl>(Entity);
+    const bool NeedsNoCapture =
+        !Variable || Variable->isStaticLocal() ||
+        Variable->isUsableInConstantExpressions(Function->getASTContext());
+    const bool Encloses =
+        !Local && isLambdaCallOperator(Function) &&
+        Entity->getDeclContext()->getRedeclContext()->Encloses(Function) &&
+        Text.isBefore(Entity->getLocation(), Function->getLocation());
+    return NeedsNoCapture && Encloses ? std::optional(Entity->getName().str())
+                                      : std::nullopt;
+  }
+  if (!isDeclaredEarlier(Entity))
+    return std::nullopt;
+  if (!Function->getASTContext().getLangOpts().CPlusPlus)
+    return Local ? std::nullopt : std::optional(Entity->getName().str());
+  if (lookUp(Entity->getName()) == Entity)
+    return Entity->getName().str();
+  PrintingPolicy Policy = Function->getASTContext().getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Name = "::";
+  llvm::raw_string_ostream Stream(Name);
+  Entity->printQualifiedName(Stream, Policy);
+  return Name;
+}
+
+std::optional<std::string> Scope::spell(QualType Type) const {
+  const ASTContext &Context = Function->getASTContext();
+  PrintingPolicy Policy = Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  // An alias is kept, as it may stand for another type in another build.
+  const auto *Alias = (Type->isPointerType() ? Type->getPointeeType() : Type)
+                          ->getAs<TypedefType>();
+  if (Alias &&
+      Alias->getDecl()
+          ->getDeclContext()
+          ->getRedeclContext()
+          ->isTranslationUnit() &&
+      isDeclaredEarlier(Alias->getDecl()))
+    return Alias->getDecl()->getName().str() +
+           (Type->isPointerType() ? " *" : "");
+  const QualType Plain = Type.getCanonicalType();
+  const clang::Type *Core = Plain.getTypePtr();
+  while (Core->isPointerType() || Core->isConstantArrayType())
+    Core = Core->getPointeeOrArrayElementType();
+  const TagDecl *Tag = Core->getAsTagDecl();
+  const bool Named = Tag ? Tag->getIdentifier() &&
+                               !Tag->getParentFunctionOrMethod() &&
+                               isDeclaredEarlier(Tag)
+                         : Core->isBuiltinType() || Core->isAnyComplexType();
+  return Named ? std::optional(Plain.getAsString(Policy)) : std::nullopt;
+}
+
+} // namespace shingle

@@ -1,0 +1,78 @@
+/// \file
+/// What can be named where a site's description stands, and how the program
+/// treats its variables elsewhere.
+#ifndef SHINGLE_FRONTEND_SCOPE_H
+#define SHINGLE_FRONTEND_SCOPE_H
+
+#include "Source.h"
+
+#include "clang/AST/DeclCXX.h"
+
+namespace shingle {
+
+/// How a function uses its local variables. Answers are cached per function.
+class Usage {
+public:
+  /// Whether a pointer or a reference may reach it.
+  bool isExposed(const clang::VarDecl *Variable);
+  /// Its value, if it is given one just once and nothing else can change it.
+  const clang::Expr *soleValue(const clang::VarDecl *Variable);
+  /// Whether it keeps the value that it is declared with.
+  bool isFixed(const clang::VarDecl *Variable);
+
+private:
+  struct Uses {
+    bool Escapes = false, Captured = false;
+    /// Null for a change that is not a plain assignment.
+    std::vector<const clang::Expr *> Changes;
+  };
+
+  const Uses &usesOf(const clang::VarDecl *Variable);
+  void scan(const clang::Stmt *S, bool InLambda);
+
+  llvm::DenseMap<const clang::VarDecl *, Uses> Variables;
+  llvm::DenseSet<const clang::Decl *> Scanned;
+};
+
+/// A statement, and those around it up to its function's body.
+struct Position {
+  const clang::FunctionDecl *Function = nullptr;
+  /// The body first, and the statement itself last.
+  std::vector<const clang::Stmt *> Path;
+
+  const clang::Stmt *statement() const { return Path.back(); }
+  const clang::Stmt *parent() const { return Path[Path.size() - 2]; }
+};
+
+class Scope {
+public:
+  Scope(const Position &Anchor, const Source &Text);
+
+  /// How to name a variable or an enumerator here, if that is possible.
+  std::optional<std::string> spell(const clang::ValueDecl *Entity) const;
+  std::optional<std::string> spell(clang::QualType Type) const;
+  bool canAccess(const clang::NamedDecl *Member) const;
+
+  /// The variable, field or enumerator that \p Name means here.
+  const clang::ValueDecl *lookUp(llvm::StringRef Name) const;
+
+  /// The method whose `this` is in scope, if any.
+  const clang::CXXMethodDecl *method() const { return Method; }
+
+  const clang::FunctionDecl *function() const { return Function; }
+  clang::SourceLocation location() const { return At; }
+
+private:
+  void declare(const clang::Stmt *S);
+  bool isDeclaredEarlier(const clang::Decl *Entity) const;
+
+  const Source &Text;
+  const clang::FunctionDecl *Function;
+  const clang::CXXMethodDecl *Method = nullptr;
+  clang::SourceLocation At;
+  llvm::StringMap<const clang::ValueDecl *> Locals;
+};
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,176 @@
+/// \file
+/// Takes a plan through the interpreter, the description and the search for
+/// editable text, trying each loop that it could be cut along.
+#include "SiteBuilder.h"
+#include "Cuts.h"
+#include "Editing.h"
+
+using namespace clang;
+
+namespace shingle {
+namespace {
+
+OrRefusal<BuiltWork> buildAlong(Unit &TU, Region Code) {
+  auto Found = interpret(TU, Code);
+  if (Code.Loops.Block) {
+    // The trip counts decide which loops go together, so they come first.
+    Region Uncut = Code;
+    Uncut.Loops = {{Code.Loops.Targets.front()}};
+    auto Counted = Found ? Found : interpret(TU, Uncut);
+    if (Counted && alignNests(Code.Loops, Counted->Trips))
+      Found = interpret(TU, Code);
+  }
+  if (!Found)
+    return Found.refusal();
+
+  BuiltWork Built{{}, Found->UnreadStatus, {}};
+  for (size_t I = 0; I < Code.Loops.Targets.size(); ++I) {
+    auto Syntax = loopSyntax(TU, Code, I, Found->Facts[I]);
+    LoopEffects &Loop = Found->Found.Loops[I];
+    if (!Syntax)
+      return Syntax.refusal();
+    if (Code.Loops.Block && Loop.Self->Outer && !Loop.Nested &&
+        !Loop.Self->Outer->Value)
+      return Refusal{Reason::NotFusable, Loop.At,
+                     "whether the loop runs is not known in advance",
+                     "move the test out of the block"};
+    if (Syntax->Form != LoopSyntax::Kind::Counted || Code.Loops.Block)
+      Loop.Reorderable = Loop.Independent = false;
+    Built.Made.Loops.push_back(*Syntax);
+  }
+  auto Described = describe(Found->Found);
+  if (!Described)
+    return Described.refusal();
+  Built.Made.Described = *Described;
+  for (const CallEffects &Call : Found->Found.Calls)
+    if (Call.Produced)
+      Built.Fed.push_back(feeds(Found->Found, Call));
+
+  auto Anchor = statementSyntax(TU, Code.Anchor);
+  if (!Anchor)
+    return Anchor.refusal();
+  Built.Made.Anchor = *Anchor;
+  if (Code.Loops.Block) {
+    auto Block =
+        statementSyntax(TU, positionOf(Code.Anchor.Function, Code.Loops.Block));
+    if (!Block)
+      return Block.refusal();
+    Built.Made.Rounds = *Block;
+  }
+  for (const auto &[Number, Step] : Found->Steps) {
+    auto Text = statementSyntax(TU, positionOf(Code.Anchor.Function, Step));
+    if (!Text)
+      return Text.refusal();
+    Built.Made.Reaches[Number] = Text->Begin;
+  }
+  return Built;
+}
+
+bool hasLabels(const Stmt *Block) {
+  return llvm::any_of(Block->children(), [](const Stmt *Part) {
+    return isa<LabelStmt, SwitchCase>(Part);
+  });
+}
+
+} // namespace
+
+std::vector<MpiCall> CallGroup::calls() const {
+  std::vector<MpiCall> All;
+  for (const Position &Each : Statements)
+    llvm::append_range(All, findMpiCalls(Each.statement()));
+  return All;
+}
+
+OrRefusal<BuiltWork> buildWork(Unit &TU, const Plan &Planned) {
+  Region Code{Planned.Statements.front(),
+              {},
+              {},
+              Planned.Consumed.calls(),
+              Planned.Produced.calls(),
+              {},
+              Planned.Settings};
+  const size_t Leading =
+      std::max<size_t>(Planned.Consumed.Statements.size(), 1);
+  bool AfterLoop = false;
+  for (const auto &[Index, Each] : llvm::enumerate(Planned.Statements)) {
+    const Stmt *S = Each.statement();
+    Code.Statements.push_back(S);
+    // Leaving the loop begins a part by itself, which in a chain is the last.
+    if (Planned.Stepwise && Index >= Leading && !AfterLoop &&
+        findMpiCalls(S).empty())
+      Code.Steps.insert(S);
+    AfterLoop = S == Planned.Looping ||
+                (AfterLoop && !Code.Consumed.empty() && !Code.Produced.empty());
+  }
+  if (!Planned.Looping)
+    return buildAlong(TU, Code);
+
+  // A producer's last loop is the likeliest to finish the message, and a
+  // consumer's first to need it.
+  std::vector<Cut> Cuts = findCuts(Planned.Looping);
+  if (Code.Consumed.empty())
+    std::ranges::reverse(Cuts);
+  if (const auto Fused = fuse(Planned.Looping))
+    Cuts.insert(Planned.MustFuse ? Cuts.erase(Cuts.begin(), Cuts.end())
+                                 : Cuts.begin(),
+                *Fused);
+  std::optional<OrRefusal<BuiltWork>> Best;
+  for (const Cut &Each : Cuts) {
+    Code.Loops = Each;
+    auto Built = buildAlong(TU, Code);
+    if (Built && (Built->Fed.empty() || Built->Fed.front()))
+      return Built;
+    if (!Best || (Built && !*Best))
+      Best = std::move(Built);
+  }
+  return Best.value_or(
+      Refusal{Reason::NoLoop, locationOf(Planned.Looping),
+              "this statement holds no loop",
+              "put the pragma on a loop, on a call of a visible function that "
+              "holds one, or on an MPI call"});
+}
+
+OrRefusal<Site> buildSite(Unit &TU, Site::Kind Role, const Mark &Pragma,
+                          const Position &Home, const CallGroup &Group,
+                          const BuiltWork *Consuming) {
+  Site Made;
+  Made.Role = Role;
+  Made.Pragma = Pragma.Text;
+  Made.At = Pragma.At;
+  Made.Settings = Pragma.Settings;
+  for (const Stmt *Around : llvm::ArrayRef(Home.Path).drop_back())
+    if (isa<OMPExecutableDirective>(Around) && Pragma.Settings.Match.empty())
+      return Refusal{
+          Reason::OpenMP, locationOf(Around),
+          "the site is inside an OpenMP construct",
+          "put the pragma above the OpenMP directive, on a 'parallel for'"};
+  auto Text = statementSyntax(TU, Home);
+  if (!Text)
+    return Text.refusal();
+  Made.Home = *Text;
+
+  // Neither a jump nor a label may come between a declaration and its scope.
+  bool Jumps = false;
+  walk(Home.Path.front(),
+       [&](const Stmt *S) { return !(Jumps |= isa<LabelStmt>(S)); });
+  const auto *Body = cast<CompoundStmt>(
+      *llvm::find_if(Home.Path, llvm::IsaPred<CompoundStmt>));
+  if ((Jumps || hasLabels(Home.parent()) || isa<SwitchCase>(Home.parent())) &&
+      Body->getLBracLoc().isFileID())
+    Made.HoistTo = encode(Body->getLBracLoc().getLocWithOffset(1));
+
+  for (const MpiCall &Call : Group.calls()) {
+    auto Syntax = callSyntax(
+        TU, Call, Consuming && Consuming->UnreadStatus.contains(Call.Call));
+    if (!Syntax)
+      return Syntax.refusal();
+    Made.Calls.push_back(*Syntax);
+    // Without a match, the far end expects an ordinary message.
+    if (!Call.Op->isCollective() &&
+        (Made.Settings.Match.empty() || !Call.Op->isBlocking()))
+      Made.Settings.Tile = Clauses::Whole;
+  }
+  return Made;
+}
+
+} // namespace shingle

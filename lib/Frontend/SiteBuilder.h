@@ -1,0 +1,48 @@
+/// \file
+/// Builds one site, or two that share a loop, from statements that have been
+/// paired.
+#ifndef SHINGLE_FRONTEND_SITEBUILDER_H
+#define SHINGLE_FRONTEND_SITEBUILDER_H
+
+#include "Pairing.h"
+
+namespace shingle {
+
+/// Statements in a row, from the first that holds one of a site's calls.
+struct CallGroup {
+  std::vector<Position> Statements;
+
+  std::vector<MpiCall> calls() const;
+};
+
+/// A region before its loop has been chosen.
+struct Plan {
+  Clauses Settings;
+  /// In order of execution, without gaps.
+  std::vector<Position> Statements;
+  CallGroup Consumed, Produced;
+  /// The statement that holds the loop, if any.
+  const clang::Stmt *Looping = nullptr;
+  /// Whether a block that cannot be fused is refused.
+  bool MustFuse = false;
+  /// Whether statements become parts of their own.
+  bool Stepwise = false;
+};
+
+struct BuiltWork {
+  Work Made;
+  llvm::SmallPtrSet<const clang::CallExpr *, 4> UnreadStatus;
+  /// For each produced call, whether the loop is seen to write what it sends.
+  std::vector<bool> Fed;
+};
+
+OrRefusal<BuiltWork> buildWork(Unit &TU, const Plan &Planned);
+
+/// A site with its calls, and as yet no work. It is in force from \p Home.
+OrRefusal<Site> buildSite(Unit &TU, Site::Kind Role, const Mark &Pragma,
+                          const Position &Home, const CallGroup &Group,
+                          const BuiltWork *Consuming = nullptr);
+
+} // namespace shingle
+
+#endif

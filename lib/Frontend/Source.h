@@ -1,0 +1,53 @@
+/// \file
+/// From Clang's nodes to the text that the user wrote, and to spans of it.
+#ifndef SHINGLE_FRONTEND_SOURCE_H
+#define SHINGLE_FRONTEND_SOURCE_H
+
+#include "shingle/Model/Site.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Stmt.h"
+
+namespace shingle {
+
+inline Location encode(clang::SourceLocation At) { return At.getRawEncoding(); }
+inline Location locationOf(const clang::Stmt *S) {
+  return encode(S->getBeginLoc());
+}
+inline clang::SourceLocation decode(Location At) {
+  return clang::SourceLocation::getFromRawEncoding(At);
+}
+
+class Source {
+public:
+  explicit Source(const clang::ASTContext &Context)
+      : SM(Context.getSourceManager()), Language(Context.getLangOpts()) {}
+
+  /// Nothing if part of the range is hidden in a macro's definition.
+  std::optional<Span> span(clang::SourceRange Tokens) const;
+  std::optional<std::string> text(clang::SourceRange Tokens) const;
+
+  /// A statement, with its semicolon and the pragmas above it that belong to
+  /// other tools. Nothing if it is only a part of a macro's expansion.
+  std::optional<Span> statement(const clang::Stmt *S) const;
+
+  /// The position just after the token that follows \p Token.
+  Location afterNextToken(Span Token) const;
+
+  /// The object-like macro that expands to just \p Tokens, if there is one.
+  std::optional<std::string> macroFor(clang::SourceRange Tokens) const;
+
+  bool isBefore(clang::SourceLocation Left, clang::SourceLocation Right) const;
+  bool contains(clang::SourceRange Range, clang::SourceLocation At) const;
+  bool isSystem(const clang::Decl *D) const;
+
+private:
+  clang::SourceLocation abovePragmas(clang::SourceLocation Begin) const;
+
+  const clang::SourceManager &SM;
+  const clang::LangOptions &Language;
+};
+
+} // namespace shingle
+
+#endif

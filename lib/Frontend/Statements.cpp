@@ -1,0 +1,349 @@
+/// \file
+/// The interpreter's control flow: blocks, branches, jumps and directives.
+#include "Interpreter.h"
+
+using namespace clang;
+
+namespace shingle {
+namespace {
+
+/// Bounds the time that one attempt at a site can take.
+constexpr size_t MaxSteps = 1'000'000;
+
+/// Copies to \p Under whatever both arms of a branch evaluate.
+void hoistEvidence(Effects &Found, const ControlRef &Then,
+                   const ControlRef &Else, const ControlRef &Under) {
+  std::set<std::string> InThen, InBoth;
+  for (const auto &[Need, Where] : Found.Evidence)
+    if (Where == Then)
+      InThen.insert(Need);
+  for (const auto &[Need, Where] : Found.Evidence)
+    if (Where == Else && InThen.contains(Need))
+      InBoth.insert(Need);
+  for (const std::string &Need : InBoth)
+    Found.Evidence.emplace(Need, Under);
+}
+
+} // namespace
+
+Interpreter::Interpreter(Unit &TU, const Region &Code)
+    : TU(TU), Context(TU.Context), Code(Code), Names(Code.Anchor, TU.Text),
+      Address(Context, Names), TargetUses(Code.Loops.Targets.size()),
+      GlueUses(Code.Loops.Targets.size() + 1), StepsLeft(MaxSteps) {
+  Place This;
+  if (const CXXMethodDecl *Method = Names.method();
+      Method && Method->isInstance()) {
+    This = Address.pointedAt(makeAtom({.Format = "this"}),
+                             Method->getThisType()->getPointeeType(), "this");
+    This.Need.clear();
+  }
+  Frames.push_back({Code.Anchor.Function, nullptr, This});
+  Result.Found.Loops.resize(Code.Loops.Targets.size());
+  Result.Found.Fused = Code.Loops.Block;
+  Result.Facts.resize(Code.Loops.Targets.size());
+}
+
+OrRefusal<Findings> Interpreter::run() {
+  for (const Stmt *S : Code.Statements) {
+    if (Code.Steps.contains(S))
+      Result.Steps[++CurrentStatement] = S;
+    const int Begun = CurrentStatement;
+    const size_t First = Result.Found.Accesses.size();
+    execute(S);
+    // If the loop may be skipped, what follows it may run without a new part.
+    std::vector<Access> &Accesses = Result.Found.Accesses;
+    const bool Skippable =
+        llvm::any_of(Result.Found.Loops, [](const LoopEffects &Loop) {
+          return Loop.Self && Loop.Self->Outer && !Loop.Nested;
+        });
+    for (size_t I = First, End = Accesses.size(); Skippable && I < End; ++I)
+      if (Accesses[I].Loop < 0 && Accesses[I].Statement > Begun) {
+        Accesses.push_back(Accesses[I]);
+        Accesses.back().Statement = Begun;
+      }
+  }
+  Result.Found.Statements = CurrentStatement + 1;
+  for (size_t I = 0; I < Result.Facts.size(); ++I)
+    if (!Result.Facts[I].Visited)
+      refuse(Reason::NoLoop, locationOf(Code.Loops.Targets[I].Loop),
+             "the loop never runs", "mark a loop that does");
+  if (Result.Found.Calls.size() != Code.Consumed.size() + Code.Produced.size())
+    refuse(Reason::NoCall, locationOf(Code.Statements.back()),
+           "the MPI call is never made", "mark the code beside a call that is");
+  if (Refused)
+    return *Refused;
+  return std::move(Result);
+}
+
+void Interpreter::refuse(Reason Why, Location At, std::string Message,
+                         std::string Remedy) {
+  // The user's own call is to blame for what happens inside a library.
+  for (const Frame &Each : Frames)
+    if (Each.Call && TU.Text.isSystem(Each.Function)) {
+      At = locationOf(Each.Call);
+      break;
+    }
+  if (!Refused)
+    Refused = Refusal{Why, At, std::move(Message), std::move(Remedy)};
+}
+
+bool Interpreter::proceed(const Stmt *S) {
+  if (StepsLeft == 0)
+    refuse(Reason::TooComplex, locationOf(S), "the code is too large to follow",
+           "move the heaviest callee to another file, and describe it with a "
+           "'writes' clause");
+  else
+    --StepsLeft;
+  return !Refused && !Now.Dead;
+}
+
+void Interpreter::assume(std::optional<Term> Condition) {
+  if (Condition && !Condition->isSpellable())
+    Condition.reset();
+  Now.Under = std::make_shared<const Control>(
+      Control{Now.Under, 0, std::move(Condition)});
+}
+
+void Interpreter::merge(const State &Other,
+                        const std::optional<Term> &Condition) {
+  if (Other.Dead)
+    return;
+  if (Now.Dead) {
+    Now = Other;
+    return;
+  }
+  for (const auto &[Key, Theirs] : Other.Slots)
+    Now.Slots.try_emplace(Key, Outer.contains(Key) ? slotValue(Key) : Theirs);
+  for (auto &[Key, Mine] : Now.Slots) {
+    const auto Found = Other.Slots.find(Key);
+    if (Found == Other.Slots.end() && !Outer.contains(Key))
+      continue;
+    const Value Theirs = Found != Other.Slots.end()
+                             ? Found->second
+                             : initialValue(Outer.at(Key));
+    if (Condition && Mine.Int && Theirs.Int && !Mine.Pointer &&
+        *Mine.Int != *Theirs.Int)
+      Mine = {.Int = select(*Condition, *Theirs.Int, *Mine.Int)};
+    else
+      Mine = join(Mine, Theirs);
+  }
+  std::erase_if(Now.Defined,
+                [&](const void *Key) { return !Other.Defined.contains(Key); });
+}
+
+void Interpreter::branch(const std::optional<Term> &Condition,
+                         llvm::function_ref<void()> Then,
+                         llvm::function_ref<void()> Else) {
+  if (const auto Known = Condition ? Condition->constant() : std::nullopt;
+      Known && Condition->assumptions().empty())
+    return *Known ? Then() : Else();
+  const State Before = Now;
+  assume(Condition);
+  const ControlRef ThenUnder = Now.Under;
+  Then();
+  const State AfterThen = std::exchange(Now, Before);
+  assume(Condition ? std::optional(logicalNot(*Condition)) : std::nullopt);
+  const ControlRef ElseUnder = Now.Under;
+  Else();
+  if (!Rehearsing)
+    hoistEvidence(Result.Found, ThenUnder, ElseUnder, Before.Under);
+
+  // After a jump from one arm, the other's condition goes on holding.
+  const bool ThenJumps =
+      AfterThen.Dead ? AfterThen.Jumped : AfterThen.Under != ThenUnder;
+  const bool ElseJumps = Now.Dead ? Now.Jumped : Now.Under != ElseUnder;
+  const bool OneDead = AfterThen.Dead != Now.Dead;
+  merge(AfterThen, Condition);
+  if (Now.Dead) {
+    Now.Jumped = ThenJumps || ElseJumps;
+  } else if (!ThenJumps && !ElseJumps) {
+    Now.Under = Before.Under;
+  } else if (!OneDead) {
+    Now.Under = Before.Under;
+    assume(std::nullopt);
+  }
+}
+
+void Interpreter::declare(const VarDecl *Variable) {
+  Variable = Variable->getCanonicalDecl();
+  Frames.back().Variables.push_back(Variable);
+  if (!Variable->hasLocalStorage())
+    return;
+  if (Variable->hasAttr<CleanupAttr>())
+    refuse(Reason::Unsupported, encode(Variable->getLocation()),
+           "a variable has a cleanup function", "declare it above the pragma");
+  for (QualType Type = Variable->getType();
+       const auto *Array = Context.getAsVariableArrayType(Type);
+       Type = Array->getElementType())
+    evaluate(Array->getSizeExpr());
+  Declared[Variable] = Variable;
+  const Place Storage = create(
+      Variable, Variable->getInit() ? evaluate(Variable->getInit()) : Value());
+  if (const auto *Tuple = dyn_cast<DecompositionDecl>(Variable))
+    for (const BindingDecl *Binding : Tuple->bindings())
+      if (const VarDecl *Holder = Binding->getHoldingVar())
+        declare(Holder);
+  if (Variable->getInit())
+    destroyLater(Storage, Variable->getType(), Variable->getInit());
+}
+
+void Interpreter::executeSwitch(const Stmt *Body, bool Labelled) {
+  const ControlRef Under = Now.Under;
+  Exits.push_back({.IsLoop = !Labelled});
+  if (Labelled) {
+    assume(std::nullopt);
+    Exits.back().Entry = Now;
+    Exits.back().Breaks.push_back(Now);
+    Now.Dead = true;
+    for (const Stmt *Part : isa<CompoundStmt>(Body)
+                                ? partsOf(Body)
+                                : llvm::SmallVector<const Stmt *>{Body}) {
+      for (; const auto *Label = dyn_cast<SwitchCase>(Part);
+           Part = Label->getSubStmt()) {
+        merge(Exits.back().Entry.value_or(Now));
+        Now.Under = Under;
+        assume(std::nullopt);
+      }
+      execute(Part);
+    }
+  } else {
+    execute(Body);
+  }
+  const Exit Left = Exits.back();
+  Exits.pop_back();
+  for (const State &Each :
+       llvm::concat<const State>(Left.Breaks, Left.Continues))
+    merge(Each);
+  bool JumpsOut = false;
+  walk(Body, [&](const Stmt *S) {
+    return !(JumpsOut |= isa<ReturnStmt, ContinueStmt>(S));
+  });
+  if (Now.Under == Under || Now.Dead)
+    return;
+  Now.Under = Under;
+  if (JumpsOut)
+    assume(std::nullopt);
+}
+
+void Interpreter::jump(const Stmt *S) {
+  const auto *Return = dyn_cast<ReturnStmt>(S);
+  const auto Target =
+      std::find_if(Exits.rbegin(), Exits.rend(), [&](const Exit &Each) {
+        return Each.IsLoop || isa<BreakStmt>(S);
+      });
+  if (Return && Return->getRetValue()) {
+    const Value Returned = evaluate(Return->getRetValue());
+    Now.Slots[Frames.back().Function] = Returned;
+  }
+  if (Now.Dead)
+    return;
+  if (Return && Frames.size() > 1 &&
+      (CurrentTarget < 0 || Frames.size() > TargetFrame + 1))
+    Frames.back().Returns.push_back(Now);
+  else if (isa<BreakStmt, ContinueStmt>(S) && Target != Exits.rend())
+    (isa<BreakStmt>(S) ? Target->Breaks : Target->Continues).push_back(Now);
+  else
+    refuse(Reason::Jump, locationOf(S),
+           "a jump may enter or leave the code between the loop and the call",
+           "set a flag and 'break', and act on the flag after both");
+  Now.Dead = Now.Jumped = true;
+}
+
+void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
+  if (!isa<OMPParallelDirective, OMPParallelForDirective,
+           OMPParallelForSimdDirective, OMPForDirective, OMPForSimdDirective,
+           OMPSimdDirective, OMPAtomicDirective, OMPCriticalDirective,
+           OMPBarrierDirective, OMPSingleDirective, OMPMasterDirective,
+           OMPFlushDirective, OMPOrderedDirective>(Directive))
+    return refuse(
+        Reason::OpenMP, locationOf(Directive),
+        "this OpenMP directive may defer its work or move it to a device",
+        "use 'parallel for' or 'simd'");
+  if (!Directive->hasAssociatedStmt())
+    return;
+  const auto Around = std::exchange(Written, {});
+  const auto *OuterParallel = Parallel;
+  if (isOpenMPWorksharingDirective(Directive->getDirectiveKind()) ||
+      isOpenMPParallelDirective(Directive->getDirectiveKind()))
+    Parallel = Directive;
+  Workshared = isa<OMPLoopDirective>(Directive);
+  if (Workshared || isa<OMPParallelDirective>(Directive))
+    execute(Directive->getRawStmt());
+  else
+    branch(std::nullopt, [&] { execute(Directive->getRawStmt()); }, [] {});
+  Parallel = OuterParallel;
+  // What was set may have been a thread's own copy.
+  for (const void *Key : Written)
+    Now.Slots[Key] = {};
+  Written.insert(Around.begin(), Around.end());
+}
+
+void Interpreter::execute(const Stmt *S) {
+  if (!S || Refused)
+    return;
+  if (isa<LabelStmt, SwitchCase>(S) && Now.Dead && Now.Jumped) {
+    Now.Dead = false;
+    return jump(S);
+  }
+  if (!proceed(S))
+    return;
+  if (const int Index = targetIndex(S, &Target::Whole);
+      Index >= 0 && CurrentTarget < 0)
+    return executeTarget(Index);
+  if (S == Code.Loops.Block && !Repeated)
+    return executeBlock();
+
+  if (aborts(S)) {
+    ++CheckCount;
+    Now.Dead = true;
+    Now.Jumped = false;
+  } else if (const auto *E = dyn_cast<Expr>(S)) {
+    evaluate(E);
+  } else if (isa<CompoundStmt>(S)) {
+    const size_t InScope = Frames.back().Variables.size();
+    for (const Stmt *Part : S->children())
+      execute(Part);
+    Frames.back().Variables.resize(InScope);
+  } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        declare(Variable);
+  } else if (const auto *If = dyn_cast<IfStmt>(S)) {
+    execute(If->getInit());
+    execute(If->getConditionVariableDeclStmt());
+    if (const auto Kept =
+            If->isConstexpr() ? If->getNondiscardedCase(Context) : std::nullopt)
+      return execute(*Kept);
+    branch(
+        If->isConsteval() ? std::nullopt : test(If->getCond()),
+        [&] { execute(If->getThen()); }, [&] { execute(If->getElse()); });
+  } else if (isLoop(S)) {
+    executeLoop(S);
+  } else if (const auto *Once = dyn_cast<DoStmt>(S)) {
+    executeSwitch(Once->getBody(), false);
+  } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
+    execute(Switch->getInit());
+    execute(Switch->getConditionVariableDeclStmt());
+    evaluate(Switch->getCond());
+    executeSwitch(Switch->getBody(), true);
+  } else if (isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt,
+                 IndirectGotoStmt, LabelStmt, SwitchCase>(S)) {
+    jump(S);
+  } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
+    executeDirective(Directive);
+  } else if (isa<AttributedStmt>(S)) {
+    execute(unwrap(S));
+  } else if (!isa<NullStmt>(S)) {
+    refuse(Reason::Unsupported, locationOf(S),
+           isa<AsmStmt>(S) ? "inline assembly may touch any memory"
+                           : "this kind of statement cannot be followed",
+           "move it into a function in another file, and describe that with a "
+           "'writes' clause");
+  }
+}
+
+OrRefusal<Findings> interpret(Unit &TU, const Region &Code) {
+  return Interpreter(TU, Code).run();
+}
+
+} // namespace shingle

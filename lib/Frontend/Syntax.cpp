@@ -1,0 +1,259 @@
+/// \file
+/// Walks of the syntax tree.
+#include "Syntax.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace shingle {
+namespace {
+
+class CallFinder {
+public:
+  void search(const Stmt *S) {
+    if (!S)
+      return;
+    if (const auto *If = dyn_cast<IfStmt>(S)) {
+      search(If->getInit());
+      search(If->getConditionVariableDeclStmt());
+      search(If->getCond());
+      for (const bool Then : {true, false}) {
+        Here.Branches.push_back({If, Then});
+        search(Then ? If->getThen() : If->getElse());
+        Here.Branches.pop_back();
+      }
+      return;
+    }
+    const bool WasInLoop = Here.InLoop;
+    Here.InLoop |= isLoop(S);
+    for (const Stmt *Part : partsOf(S))
+      search(Part);
+    Here.InLoop = WasInLoop;
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+      visit(Call);
+  }
+
+  std::vector<MpiCall> Found;
+
+private:
+  void visit(const CallExpr *Call) {
+    const Operation *Op = findOperation(calleeName(Call));
+    if (Op && static_cast<int>(Call->getNumArgs()) == Op->Arguments) {
+      Found.push_back({Call, Op, Here.Path, Here.Branches, Here.InLoop});
+      return;
+    }
+    const FunctionDecl *Callee = userCallee(Call);
+    if (!Callee || Here.Path.size() >= MaxCallDepth ||
+        Found.size() > MaxCalls || !Searching.insert(Callee).second)
+      return;
+    const size_t Before = Found.size();
+    Here.Path.push_back(Call);
+    search(Callee->getBody());
+    Here.Path.pop_back();
+    // One that holds no call need not be searched again.
+    if (Found.size() > Before)
+      Searching.erase(Callee);
+  }
+
+  static constexpr size_t MaxCalls = 256;
+  MpiCall Here{};
+  llvm::SmallPtrSet<const FunctionDecl *, 16> Searching;
+};
+
+bool isFailingCall(const Stmt *S) {
+  const auto *E = dyn_cast<Expr>(S);
+  const auto *Call = E ? dyn_cast<CallExpr>(E->IgnoreParenCasts()) : nullptr;
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee)
+    return false;
+  const StringRef Name = calleeName(Call);
+  if (Name == "exit" && Call->getNumArgs() == 1) {
+    const auto Status =
+        Call->getArg(0)->getIntegerConstantExpr(Callee->getASTContext());
+    return !Status || *Status != 0;
+  }
+  return Name == "MPI_Abort" ||
+         (Callee->isNoReturn() && !userCallee(Call) &&
+          !Name.contains("longjmp") && !Name.contains("throw"));
+}
+
+struct FunctionFinder {
+  void search(const Decl *D) {
+    if (SM.isInSystemHeader(D->getLocation()))
+      return;
+    if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
+      visit(Function);
+    } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
+      for (const FunctionDecl *Instance : Template->specializations())
+        visit(Instance);
+    } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
+      for (const Decl *Instance : Template->specializations())
+        search(Instance);
+    } else if (const auto *Friend = dyn_cast<FriendDecl>(D);
+               Friend && Friend->getFriendDecl()) {
+      search(Friend->getFriendDecl());
+    } else if (const auto *Variable = dyn_cast<VarDecl>(D);
+               Variable && !Variable->isLocalVarDecl()) {
+      searchBody(Variable->getInit());
+    } else if (isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl,
+                   CXXRecordDecl>(D)) {
+      for (const Decl *Inner : cast<DeclContext>(D)->decls())
+        search(Inner);
+    }
+  }
+
+  void visit(const FunctionDecl *Function) {
+    if (!Function->hasBody(Function) || Function->isDependentContext() ||
+        !Seen.insert(Function).second)
+      return;
+    Visit(Function);
+    searchBody(Function->getBody());
+  }
+
+  void searchBody(const Stmt *Body) {
+    walk(Body, [&](const Stmt *S) {
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+        search(Lambda->getLambdaClass());
+      if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+        for (const Decl *D : Declarations->decls())
+          search(D);
+      return true;
+    });
+  }
+
+  const SourceManager &SM;
+  llvm::function_ref<void(const FunctionDecl *)> Visit;
+  llvm::DenseSet<const FunctionDecl *> Seen = {};
+};
+
+} // namespace
+
+void forEachFunction(const ASTContext &Context,
+                     llvm::function_ref<void(const FunctionDecl *)> Visit) {
+  FunctionFinder{Context.getSourceManager(), Visit}.search(
+      Context.getTranslationUnitDecl());
+}
+
+llvm::SmallVector<const Stmt *> partsOf(const Stmt *S) {
+  llvm::SmallVector<const Stmt *> Parts;
+  if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
+    if (Directive->hasAssociatedStmt())
+      Parts.push_back(Directive->getRawStmt());
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+    Parts.append(Lambda->capture_init_begin(), Lambda->capture_init_end());
+  } else {
+    Parts.append(S->child_begin(), S->child_end());
+  }
+  llvm::erase(Parts, nullptr);
+  return Parts;
+}
+
+void walk(const Stmt *S, llvm::function_ref<bool(const Stmt *)> Visit) {
+  if (S && Visit(S))
+    for (const Stmt *Part : partsOf(S))
+      walk(Part, Visit);
+}
+
+const Stmt *unwrap(const Stmt *S) {
+  if (const auto *Attributed = dyn_cast<AttributedStmt>(S))
+    return unwrap(Attributed->getSubStmt());
+  return S;
+}
+
+bool isLoop(const Stmt *S) {
+  // `do { ... } while (0)` is how macros make a block.
+  if (const auto *Do = dyn_cast<DoStmt>(S)) {
+    const Expr *Condition = Do->getCond()->IgnoreParenCasts();
+    const auto *Number = dyn_cast<IntegerLiteral>(Condition);
+    const auto *Truth = dyn_cast<CXXBoolLiteralExpr>(Condition);
+    return !(Number && Number->getValue() == 0) &&
+           !(Truth && !Truth->getValue());
+  }
+  return isa<ForStmt, CXXForRangeStmt, WhileStmt>(S);
+}
+
+const Stmt *bodyOf(const Stmt *Loop) {
+  if (const auto *Do = dyn_cast<DoStmt>(Loop))
+    return Do->getBody();
+  return partsOf(Loop).back();
+}
+
+StringRef calleeName(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  StringRef Name = Callee && Callee->getIdentifier() ? Callee->getName() : "";
+  Name.consume_front("__builtin_");
+  return Name;
+}
+
+const FunctionDecl *visibleCallee(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee(), *Definition = nullptr;
+  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+      Method && Method->isVirtual()) {
+    const auto *Member =
+        dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens());
+    if (!Member || !Member->hasQualifier())
+      Callee = Method->getDevirtualizedMethod(
+          Member ? Member->getBase() : Call->getArg(0), false);
+    if (Callee != Method)
+      return nullptr;
+  }
+  return Callee && Callee->hasBody(Definition) && !Definition->isWeak()
+             ? Definition
+             : nullptr;
+}
+
+const FunctionDecl *userCallee(const CallExpr *Call) {
+  const FunctionDecl *Callee = visibleCallee(Call);
+  if (!Callee || isMpiFunction(calleeName(Call)) ||
+      Callee->getASTContext().getSourceManager().isInSystemHeader(
+          Callee->getLocation()))
+    return nullptr;
+  return Callee;
+}
+
+const VarDecl *variableOf(const Expr *E) {
+  const auto *Reference =
+      E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
+  const auto *Variable =
+      Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+  return Variable ? Variable->getCanonicalDecl() : nullptr;
+}
+
+bool aborts(const Stmt *S) {
+  if (!isa<CompoundStmt>(S))
+    return isFailingCall(S);
+  for (const Stmt *Part : S->children()) {
+    if (aborts(Part))
+      return true;
+    bool Jumps = false;
+    walk(Part, [&](const Stmt *Inner) {
+      Jumps |= isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt, CXXThrowExpr,
+                   LabelStmt, SwitchCase>(Inner);
+      return !Jumps;
+    });
+    if (Jumps)
+      return false;
+  }
+  return false;
+}
+
+bool MpiCall::excludes(const MpiCall &Other) const {
+  const auto [Mine, Theirs] = std::ranges::mismatch(
+      Branches, Other.Branches, [](const Branch &Left, const Branch &Right) {
+        return Left.If == Right.If && Left.Then == Right.Then;
+      });
+  return Path == Other.Path && Mine != Branches.end() &&
+         Theirs != Other.Branches.end() && Mine->If == Theirs->If;
+}
+
+std::vector<MpiCall> findMpiCalls(const Stmt *S) {
+  CallFinder Finder;
+  Finder.search(S);
+  return std::move(Finder.Found);
+}
+
+} // namespace shingle

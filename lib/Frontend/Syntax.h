@@ -1,0 +1,77 @@
+/// \file
+/// Questions about the shape of the syntax tree, asked across visible callees.
+#ifndef SHINGLE_FRONTEND_SYNTAX_H
+#define SHINGLE_FRONTEND_SYNTAX_H
+
+#include "shingle/Model/Operation.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+
+#include <vector>
+
+namespace shingle {
+
+/// Deeper calls and loop nests are refused.
+constexpr size_t MaxCallDepth = 16, MaxLoopDepth = 10;
+
+/// The calls that lead from a site's own function to a piece of code.
+using CallPath = std::vector<const clang::CallExpr *>;
+
+/// The parts of \p S that run when it does: a lambda's body is not among them.
+llvm::SmallVector<const clang::Stmt *> partsOf(const clang::Stmt *S);
+
+/// Visits \p S and its parts, parents first, skipping below a false answer.
+void walk(const clang::Stmt *S,
+          llvm::function_ref<bool(const clang::Stmt *)> Visit);
+
+/// Looks through attributes and loop hints.
+const clang::Stmt *unwrap(const clang::Stmt *S);
+
+bool isLoop(const clang::Stmt *S);
+const clang::Stmt *bodyOf(const clang::Stmt *Loop);
+
+/// The callee's plain name, without any `__builtin_`; empty if it has none.
+llvm::StringRef calleeName(const clang::CallExpr *Call);
+
+/// The definition that the call is sure to run, if this file shows it.
+const clang::FunctionDecl *visibleCallee(const clang::CallExpr *Call);
+/// The same, for the user's own functions.
+const clang::FunctionDecl *userCallee(const clang::CallExpr *Call);
+
+const clang::VarDecl *variableOf(const clang::Expr *E);
+
+/// Whether \p S always ends the job as a failure.
+bool aborts(const clang::Stmt *S);
+
+/// Visits each function of the user's that has a body and is no template:
+/// instantiations, methods and lambdas too.
+void forEachFunction(
+    const clang::ASTContext &Context,
+    llvm::function_ref<void(const clang::FunctionDecl *)> Visit);
+
+/// A call of an operation that a site can take over.
+struct MpiCall {
+  struct Branch {
+    const clang::IfStmt *If;
+    bool Then;
+  };
+
+  const clang::CallExpr *Call;
+  const Operation *Op;
+  CallPath Path;
+  /// The branches that lead to it, outermost first.
+  std::vector<Branch> Branches;
+  bool InLoop = false;
+
+  /// Whether no execution makes both calls.
+  bool excludes(const MpiCall &Other) const;
+};
+
+/// In the order of the source.
+std::vector<MpiCall> findMpiCalls(const clang::Stmt *S);
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,2 @@
+add_library(ShingleModel STATIC
+  Describe.cpp Footprints.cpp Operation.cpp Pragma.cpp Term.cpp)

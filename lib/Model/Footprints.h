@@ -1,0 +1,61 @@
+/// \file
+/// Turns one access at a time into a footprint that can be evaluated before the
+/// region runs, and collects the premises that make it right.
+#ifndef SHINGLE_MODEL_FOOTPRINTS_H
+#define SHINGLE_MODEL_FOOTPRINTS_H
+
+#include "shingle/Model/Description.h"
+
+namespace shingle {
+
+class FootprintBuilder {
+public:
+  explicit FootprintBuilder(const Effects &Region);
+
+  /// How much of an access's loop nest the description may run through.
+  enum class Budget { None, OuterLoops, AllLoops };
+
+  /// \p Stepping is the loop whose iterations the footprint tells apart, or 0.
+  std::optional<Footprint> footprint(Footprint::Kind Mode, const Extent &Where,
+                                     const ControlRef &Under, Counter Stepping,
+                                     Budget Allowed);
+
+  /// Prepares to evaluate \p Terms once, and gives the tests that must come
+  /// first. With \p AllConditions those are all the conditions of \p Under.
+  std::optional<std::vector<Enclosure>> admit(const std::vector<Term> &Terms,
+                                              const ControlRef &Under,
+                                              bool AllConditions);
+
+  /// Why the latest attempt failed, to follow "it".
+  const std::string &obstacle() const { return Obstacle; }
+
+  std::vector<Footprint> Premises;
+
+private:
+  struct Plan;
+
+  bool fail(std::string Why);
+  bool require(Plan &Nest, const Term &Value);
+  bool makeSafe(Plan &Nest, const Atom &Risky);
+  bool useLoop(Plan &Nest, Counter Loop, bool Enumerate);
+  bool useControl(Plan &Nest, size_t Index);
+  bool addPremises(const Plan &Nest, const ControlRef &Under);
+  std::optional<Footprint> build(Footprint Result, const ControlRef &Under,
+                                 Counter Stepping, Budget Allowed);
+
+  const Effects &Region;
+  std::set<std::string> WrittenRoots;
+  /// The premises under way, any of which may come up again beneath itself.
+  std::set<std::string> Pending;
+  std::string Obstacle;
+};
+
+/// Adds a footprint, unless one in the list covers it or can grow to.
+void addFootprint(std::vector<Footprint> &List, Footprint New);
+
+/// Whether two footprints are the same memory, whatever is done to it.
+bool sameMemory(const Footprint &Left, const Footprint &Right);
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,77 @@
+/// \file
+/// Changes to source files that leave every line of the user's at its number.
+#ifndef SHINGLE_REWRITE_EDITS_H
+#define SHINGLE_REWRITE_EDITS_H
+
+#include "shingle/Model/Site.h"
+#include "shingle/Rewrite/Action.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace shingle {
+
+using Lines = std::vector<std::string>;
+
+class Edits {
+public:
+  explicit Edits(const clang::ASTContext &Context) : Context(&Context) {}
+
+  void replace(Span Old, std::string New);
+  /// Surrounds an expression, within its line.
+  void wrap(Span Inner, std::string Before, std::string After);
+  /// Whole lines, indented like the statement that starts at \p Begin.
+  void above(Location Begin, const Lines &New);
+  /// Whole lines after \p End, indented like the statement at \p Like.
+  void below(Location End, Location Like, const Lines &New);
+
+  /// Makes the edits of \p Add unless this list, or one that it is merged with,
+  /// has made those of \p Key. Several sites may need one edit of a callee.
+  void once(const std::string &Key, const std::function<void()> &Add);
+  void merge(const Edits &Other);
+  bool operator==(const Edits &Other) const { return List == Other.List; }
+
+  std::string text(Span Range) const;
+  /// The file and line of \p At as the user knows them.
+  std::pair<std::string, unsigned> where(Location At) const;
+  /// \p Wanted, made longer if the program uses that name.
+  std::string freshName(std::string Wanted) const;
+
+  std::vector<RewrittenFile> apply(const std::string &Prelude,
+                                   bool NameOriginal) const;
+
+private:
+  struct Edit {
+    /// The order of edits at one place.
+    enum class Rank { Closes, Below, Above, Opens, Replaces };
+
+    Location At;
+    Rank Order;
+    std::string Text;
+    unsigned Length = 0;
+    std::string Key = {};
+
+    bool operator==(const Edit &) const = default;
+  };
+
+  void add(Edit New);
+  std::string indented(Location Like, const Lines &New) const;
+  Edit prelude(Location First, const std::string &Text) const;
+  std::string applyToFile(const std::vector<Edit> &Sorted,
+                          bool NameOriginal) const;
+
+  const clang::ASTContext *Context;
+  std::vector<Edit> List;
+  std::string CurrentKey;
+};
+
+/// \p Text as a C string literal.
+std::string quoted(const std::string &Text);
+
+/// Replaces a pragma by a comment that says the same.
+void retire(Edits &Out, Span Pragma);
+
+} // namespace shingle
+
+#endif
