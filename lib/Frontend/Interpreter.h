@@ -41,7 +41,7 @@ struct SlotUse {
 class Interpreter {
 public:
   Interpreter(Unit &TU, const Region &Code);
-  OrRefusal<Findings> run();
+  OrRefusal<Observations> run();
 
 private:
   using Expr = clang::Expr;
@@ -208,7 +208,7 @@ private:
   const Scope Names;
   const Addressing Address;
 
-  Findings Result;
+  Observations Result;
   std::optional<Refusal> Refused;
   State Now;
   std::vector<Frame> Frames;

@@ -403,7 +403,7 @@ private:
         !isLoop(Refusing.Where.statement());
     Verdict &Given = Accepted.verdictOn(Pragma.At) = {
         Pragma.At, "", Why, OnCall ? "call" : "loop",
-        !Pragma.Settings.Match.empty()};
+        !Pragma.Settings.Match.empty() && !Group.exchangesRequests()};
     if (!Given.Matched || Group.Statements.empty() ||
         !llvm::all_of(Group.calls(), [](const MpiCall &Call) {
           return Call.Op->isBlocking();

@@ -60,7 +60,7 @@ struct LoopFacts {
   bool PureTest = false;
 };
 
-struct Findings {
+struct Observations {
   Effects Found;
   std::vector<LoopFacts> Facts;
   /// The statement part that each step begins.
@@ -72,7 +72,7 @@ struct Findings {
 };
 
 /// Runs the region on symbols.
-OrRefusal<Findings> interpret(Unit &TU, const Region &Code);
+OrRefusal<Observations> interpret(Unit &TU, const Region &Code);
 
 } // namespace shingle
 

@@ -81,6 +81,16 @@ std::vector<MpiCall> CallGroup::calls() const {
   return All;
 }
 
+bool CallGroup::exchangesRequests() const {
+  bool Starts = false, Sends = false, Receives = false;
+  for (const MpiCall &Call : calls()) {
+    Starts |= !Call.Op->isBlocking();
+    Sends |= Call.Op->SendBuffer != Operation::None;
+    Receives |= Call.Op->ReceiveBuffer != Operation::None;
+  }
+  return Starts && Sends && Receives;
+}
+
 OrRefusal<BuiltWork> buildWork(Unit &TU, const Plan &Planned) {
   Region Code{Planned.Statements.front(),
               {},
@@ -138,6 +148,8 @@ OrRefusal<Site> buildSite(Unit &TU, Site::Kind Role, const Mark &Pragma,
   Made.Pragma = Pragma.Text;
   Made.At = Pragma.At;
   Made.Settings = Pragma.Settings;
+  if (Group.exchangesRequests())
+    Made.Settings.Match.clear();
   for (const Stmt *Around : llvm::ArrayRef(Home.Path).drop_back())
     if (isa<OMPExecutableDirective>(Around) && Pragma.Settings.Match.empty())
       return Refusal{
@@ -166,9 +178,13 @@ OrRefusal<Site> buildSite(Unit &TU, Site::Kind Role, const Mark &Pragma,
       return Syntax.refusal();
     Made.Calls.push_back(*Syntax);
     // Without a match, the far end expects an ordinary message.
-    if (!Call.Op->isCollective() &&
-        (Made.Settings.Match.empty() || !Call.Op->isBlocking()))
+    if (!Call.Op->isCollective() && Made.Settings.Match.empty())
       Made.Settings.Tile = Clauses::Whole;
+    else if (!Call.Op->isBlocking())
+      return Refusal{Reason::OtherMpiCall, locationOf(Call.Call),
+                     "'" + std::string(Call.Op->Name) +
+                         "' speaks only to unmarked calls",
+                     "use the blocking call, or drop 'match' at both ends"};
   }
   return Made;
 }

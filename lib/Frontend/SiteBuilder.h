@@ -13,6 +13,9 @@ struct CallGroup {
   std::vector<Position> Statements;
 
   std::vector<MpiCall> calls() const;
+  /// Whether it starts requests, which are ordinary messages, in both
+  /// directions. Then it is its own far end, and a match has nothing to add.
+  bool exchangesRequests() const;
 };
 
 /// A region before its loop has been chosen.

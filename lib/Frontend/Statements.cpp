@@ -43,11 +43,11 @@ Interpreter::Interpreter(Unit &TU, const Region &Code)
   Result.Facts.resize(Code.Loops.Targets.size());
 }
 
-OrRefusal<Findings> Interpreter::run() {
+OrRefusal<Observations> Interpreter::run() {
   for (const Stmt *S : Code.Statements) {
     if (Code.Steps.contains(S))
       Result.Steps[++CurrentStatement] = S;
-    const int Begun = CurrentStatement;
+
     const size_t First = Result.Found.Accesses.size();
     execute(S);
     // If the loop may be skipped, what follows it may run without a new part.
@@ -57,9 +57,10 @@ OrRefusal<Findings> Interpreter::run() {
           return Loop.Self && Loop.Self->Outer && !Loop.Nested;
         });
     for (size_t I = First, End = Accesses.size(); Skippable && I < End; ++I)
-      if (Accesses[I].Loop < 0 && Accesses[I].Statement > Begun) {
+      if (Accesses[I].Loop < 0 &&
+          Accesses[I].Statement == Result.Found.LoopsAfter + 1) {
         Accesses.push_back(Accesses[I]);
-        Accesses.back().Statement = Begun;
+        --Accesses.back().Statement;
       }
   }
   Result.Found.Statements = CurrentStatement + 1;
@@ -342,7 +343,7 @@ void Interpreter::execute(const Stmt *S) {
   }
 }
 
-OrRefusal<Findings> interpret(Unit &TU, const Region &Code) {
+OrRefusal<Observations> interpret(Unit &TU, const Region &Code) {
   return Interpreter(TU, Code).run();
 }
 
