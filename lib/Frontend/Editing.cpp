@@ -19,7 +19,7 @@ Refusal inMacro(const Stmt *S, const std::string &What) {
 
 /// \p Suffix names what the last callee of \p Path is lent the site for.
 OrRefusal<std::vector<Handover>>
-handovers(const Unit &TU, const CallPath &Path,
+handovers(const Program &TU, const CallPath &Path,
           const std::function<std::string(size_t)> &Suffix) {
   const SourceManager &SM = TU.Context.getSourceManager();
   std::vector<Handover> Result;
@@ -107,7 +107,7 @@ const Expr *firstValue(const Stmt *Init, const VarDecl *Variable) {
              : nullptr;
 }
 
-bool cutCounted(const Unit &TU, const Target &Cutting,
+bool cutCounted(const Program &TU, const Target &Cutting,
                 const FunctionDecl *Function, const VarDecl *Variable,
                 LoopSyntax &Syntax) {
   const auto *For = dyn_cast<ForStmt>(Cutting.Loop);
@@ -171,7 +171,7 @@ bool cutCounted(const Unit &TU, const Target &Cutting,
   return Movable;
 }
 
-bool cutRange(const Unit &TU, const Target &Cutting,
+bool cutRange(const Program &TU, const Target &Cutting,
               const FunctionDecl *Function, LoopSyntax &Syntax) {
   const auto *For = dyn_cast<CXXForRangeStmt>(Cutting.Loop);
   if (!For || For->getInit() ||
@@ -187,7 +187,7 @@ bool cutRange(const Unit &TU, const Target &Cutting,
   return true;
 }
 
-std::optional<Refusal> checkClauses(Unit &TU,
+std::optional<Refusal> checkClauses(Program &TU,
                                     const OMPExecutableDirective *Directive,
                                     bool AnyOrder, LoopSyntax &Syntax) {
   for (const OMPClause *Clause : Directive->clauses()) {
@@ -224,7 +224,7 @@ std::optional<Refusal> checkClauses(Unit &TU,
   return std::nullopt;
 }
 
-std::optional<Refusal> checkOpenMP(Unit &TU, const Position &Where,
+std::optional<Refusal> checkOpenMP(Program &TU, const Position &Where,
                                    const Target &Cutting, bool AnyOrder,
                                    LoopSyntax &Syntax) {
   for (const Stmt *Around : llvm::ArrayRef(Where.Path).drop_back())
@@ -264,13 +264,13 @@ std::optional<Refusal> checkOpenMP(Unit &TU, const Position &Where,
 
 } // namespace
 
-std::string fileStem(const Unit &TU, SourceLocation At) {
+std::string fileStem(const Program &TU, SourceLocation At) {
   return llvm::sys::path::stem(
              TU.Context.getSourceManager().getPresumedLoc(At).getFilename())
       .str();
 }
 
-OrRefusal<StatementSpan> statementSyntax(const Unit &TU,
+OrRefusal<StatementSpan> statementSyntax(const Program &TU,
                                          const Position &Where) {
   const auto Text = TU.Text.statement(Where.statement());
   if (!Text)
@@ -281,7 +281,7 @@ OrRefusal<StatementSpan> statementSyntax(const Unit &TU,
   return StatementSpan{*Text, !isa<CompoundStmt>(*Parent)};
 }
 
-OrRefusal<CallSyntax> callSyntax(const Unit &TU, const MpiCall &Call,
+OrRefusal<CallSyntax> callSyntax(const Program &TU, const MpiCall &Call,
                                  bool StatusIsUnread) {
   auto Through = handovers(TU, Call.Path, [](size_t) { return "calls"; });
   if (!Through)
@@ -301,7 +301,7 @@ OrRefusal<CallSyntax> callSyntax(const Unit &TU, const MpiCall &Call,
   return CallSyntax{Call.Op, *Through, *Whole, *Name, Arguments, Status};
 }
 
-OrRefusal<LoopSyntax> loopSyntax(Unit &TU, const Region &Code, size_t Index,
+OrRefusal<LoopSyntax> loopSyntax(Program &TU, const Region &Code, size_t Index,
                                  const LoopFacts &Facts) {
   const Target &Cutting = Code.Loops.Targets[Index];
   const FunctionDecl *Function = Cutting.Path.empty()

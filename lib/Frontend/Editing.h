@@ -7,16 +7,17 @@
 
 namespace shingle {
 
-OrRefusal<StatementSpan> statementSyntax(const Unit &TU, const Position &Where);
+OrRefusal<StatementSpan> statementSyntax(const Program &TU,
+                                         const Position &Where);
 
-OrRefusal<CallSyntax> callSyntax(const Unit &TU, const MpiCall &Call,
+OrRefusal<CallSyntax> callSyntax(const Program &TU, const MpiCall &Call,
                                  bool StatusIsUnread);
 
-OrRefusal<LoopSyntax> loopSyntax(Unit &TU, const Region &Code, size_t Index,
+OrRefusal<LoopSyntax> loopSyntax(Program &TU, const Region &Code, size_t Index,
                                  const LoopFacts &Facts);
 
 /// The name of the file that holds \p At, without folder or extension.
-std::string fileStem(const Unit &TU, clang::SourceLocation At);
+std::string fileStem(const Program &TU, clang::SourceLocation At);
 
 } // namespace shingle
 

@@ -40,7 +40,7 @@ Position statementAfter(const Source &Text, const FunctionDecl *Function,
   }
 }
 
-Verdict unplaced(const Unit &TU, const Mark &Pragma) {
+Verdict unplaced(const Program &TU, const Mark &Pragma) {
   // Templates are edited for their instantiations, so one without any is not.
   bool InTemplate = false;
   const std::function<void(const DeclContext *)> Search =
@@ -71,7 +71,7 @@ Verdict unplaced(const Unit &TU, const Mark &Pragma) {
 
 class Suggester {
 public:
-  Suggester(Unit &TU, const std::vector<Mark> &Marks)
+  Suggester(Program &TU, const std::vector<Mark> &Marks)
       : TU(TU), Ranks(TU.Context), Marks(Marks) {}
 
   void search(const Position &Block) {
@@ -135,7 +135,7 @@ private:
          Given.Refused});
   }
 
-  Unit &TU;
+  Program &TU;
   const Reach Ranks;
   const std::vector<Mark> &Marks;
 };
@@ -145,7 +145,7 @@ private:
 std::vector<std::vector<Analysis>> analyse(ASTContext &Context,
                                            Preprocessor &Preprocessor,
                                            const std::vector<Mark> &Marks) {
-  Unit TU{Context, Preprocessor, Source(Context)};
+  Program TU{Context, Preprocessor, Source(Context)};
   const Reach Ranks(Context);
   Claims Claimed;
   std::map<Location, std::vector<Analysis>> ByFunction;
@@ -183,7 +183,7 @@ std::vector<std::vector<Analysis>> analyse(ASTContext &Context,
 std::vector<Candidate> findCandidates(ASTContext &Context,
                                       Preprocessor &Preprocessor,
                                       const std::vector<Mark> &Marks) {
-  Unit TU{Context, Preprocessor, Source(Context)};
+  Program TU{Context, Preprocessor, Source(Context)};
   Suggester Finder(TU, Marks);
   forEachFunction(Context, [&](const FunctionDecl *Function) {
     Finder.search({Function, {Function->getBody()}});

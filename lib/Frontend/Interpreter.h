@@ -40,7 +40,7 @@ struct SlotUse {
 
 class Interpreter {
 public:
-  Interpreter(Unit &TU, const Region &Code);
+  Interpreter(Program &TU, const Region &Code);
   OrRefusal<Observations> run();
 
 private:
@@ -202,7 +202,7 @@ private:
   Value valueInClause(const ClauseExpr &E);
   Typed elementsInClause(const Typed &Array, Location At);
 
-  Unit &TU;
+  Program &TU;
   clang::ASTContext &Context;
   const Region &Code;
   const Scope Names;

@@ -31,7 +31,7 @@ Position up(Position Where) {
 
 class Pairer {
 public:
-  Pairer(Unit &TU, const Reach &Ranks, Claims &Claimed,
+  Pairer(Program &TU, const Reach &Ranks, Claims &Claimed,
          const std::vector<MarkedStatement> &Marked)
       : TU(TU), Ranks(Ranks), Marked(Marked), Accepted(TU, Claimed) {}
 
@@ -489,7 +489,7 @@ private:
     settleAlone(First, Group, Producer.refusal());
   }
 
-  Unit &TU;
+  Program &TU;
   const Reach &Ranks;
   const std::vector<MarkedStatement> &Marked;
   Register Accepted;
@@ -514,7 +514,7 @@ std::vector<Position> followers(const Position &Where) {
   return After;
 }
 
-Analysis pairUp(Unit &TU, const Reach &Ranks, Claims &Claimed,
+Analysis pairUp(Program &TU, const Reach &Ranks, Claims &Claimed,
                 const std::vector<MarkedStatement> &Marked) {
   return Pairer(TU, Ranks, Claimed, Marked).run();
 }

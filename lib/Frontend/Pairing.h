@@ -19,7 +19,7 @@ struct MarkedStatement {
 using Claims = std::map<Location, std::string>;
 
 /// \p Marked is in the order of the source.
-Analysis pairUp(Unit &TU, const Reach &Ranks, Claims &Claimed,
+Analysis pairUp(Program &TU, const Reach &Ranks, Claims &Claimed,
                 const std::vector<MarkedStatement> &Marked);
 
 /// The statements that follow one in its block.

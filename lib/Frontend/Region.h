@@ -11,7 +11,7 @@
 namespace shingle {
 
 /// What all sites of a translation unit share.
-struct Unit {
+struct Program {
   clang::ASTContext &Context;
   clang::Preprocessor &Preprocessor;
   Source Text;
@@ -72,7 +72,7 @@ struct Observations {
 };
 
 /// Runs the region on symbols.
-OrRefusal<Observations> interpret(Unit &TU, const Region &Code);
+OrRefusal<Observations> interpret(Program &TU, const Region &Code);
 
 } // namespace shingle
 

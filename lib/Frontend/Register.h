@@ -10,7 +10,7 @@ namespace shingle {
 
 class Register {
 public:
-  Register(const Unit &TU, Claims &Claimed) : TU(TU), Claimed(Claimed) {}
+  Register(const Program &TU, Claims &Claimed) : TU(TU), Claimed(Claimed) {}
 
   /// Accepts a chain that starts at \p Where, unless it clashes with another.
   void commit(Chain Sites, const Position &Where);
@@ -27,7 +27,7 @@ private:
                                Claims &Taken) const;
   void name(Site &Unnamed, const clang::FunctionDecl *Function);
 
-  const Unit &TU;
+  const Program &TU;
   Claims &Claimed;
   std::vector<Chain> Chains;
   /// For each chain, its marked loops.

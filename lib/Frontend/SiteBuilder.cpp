@@ -10,7 +10,7 @@ using namespace clang;
 namespace shingle {
 namespace {
 
-OrRefusal<BuiltWork> buildAlong(Unit &TU, Region Code) {
+OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
   auto Found = interpret(TU, Code);
   if (Code.Loops.Block) {
     // The trip counts decide which loops go together, so they come first.
@@ -91,7 +91,7 @@ bool CallGroup::exchangesRequests() const {
   return Starts && Sends && Receives;
 }
 
-OrRefusal<BuiltWork> buildWork(Unit &TU, const Plan &Planned) {
+OrRefusal<BuiltWork> buildWork(Program &TU, const Plan &Planned) {
   Region Code{Planned.Statements.front(),
               {},
               {},
@@ -140,7 +140,7 @@ OrRefusal<BuiltWork> buildWork(Unit &TU, const Plan &Planned) {
               "holds one, or on an MPI call"});
 }
 
-OrRefusal<Site> buildSite(Unit &TU, Site::Kind Role, const Mark &Pragma,
+OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
                           const Position &Home, const CallGroup &Group,
                           const BuiltWork *Consuming) {
   Site Made;

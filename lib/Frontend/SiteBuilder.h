@@ -39,10 +39,10 @@ struct BuiltWork {
   std::vector<bool> Fed;
 };
 
-OrRefusal<BuiltWork> buildWork(Unit &TU, const Plan &Planned);
+OrRefusal<BuiltWork> buildWork(Program &TU, const Plan &Planned);
 
 /// A site with its calls, and as yet no work. It is in force from \p Home.
-OrRefusal<Site> buildSite(Unit &TU, Site::Kind Role, const Mark &Pragma,
+OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
                           const Position &Home, const CallGroup &Group,
                           const BuiltWork *Consuming = nullptr);
 

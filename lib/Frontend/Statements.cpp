@@ -26,7 +26,7 @@ void hoistEvidence(Effects &Found, const ControlRef &Then,
 
 } // namespace
 
-Interpreter::Interpreter(Unit &TU, const Region &Code)
+Interpreter::Interpreter(Program &TU, const Region &Code)
     : TU(TU), Context(TU.Context), Code(Code), Names(Code.Anchor, TU.Text),
       Address(Context, Names), TargetUses(Code.Loops.Targets.size()),
       GlueUses(Code.Loops.Targets.size() + 1), StepsLeft(MaxSteps) {
@@ -343,7 +343,7 @@ void Interpreter::execute(const Stmt *S) {
   }
 }
 
-OrRefusal<Observations> interpret(Unit &TU, const Region &Code) {
+OrRefusal<Observations> interpret(Program &TU, const Region &Code) {
   return Interpreter(TU, Code).run();
 }
 
