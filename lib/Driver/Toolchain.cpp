@@ -43,7 +43,9 @@ Macros readMacros(const std::string &Listing) {
   std::istringstream Lines(Listing);
   for (std::string Directive, Name, Value;
        Lines >> Directive >> Name && getline(Lines, Value);)
-    Result[Name] = trim(Value);
+    // A wrapper may add a line of its own.
+    if (Directive == "#define")
+      Result[Name] = trim(Value);
   return Result;
 }
 
