@@ -12,14 +12,16 @@
 
 #define WORLD MPI_COMM_WORLD
 #define SITE(role, name, match)                                                \
-  shingle_site site = {SHINGLE_ABI, role, name, __FILE__, __LINE__, match, 0, 0, NULL, NULL}
+  shingle_site site = {SHINGLE_ABI, role, name, __FILE__, __LINE__,            \
+                       match,       0,    0,    NULL,     NULL}
 
 enum { WARM_UP = 24, ROUNDS = 21, SMALL_CALLS = 20000 };
 
 static int rank, ranks, count, effort = 8;
 static double *send, *recv;
 
-__attribute__((noinline)) static void compute(long begin, long end, int blocks) {
+__attribute__((noinline)) static void compute(long begin, long end,
+                                              int blocks) {
   for (long i = begin; i < end; i++)
     for (int p = 0; p < blocks; p++) {
       double x = (double)(i + p);
@@ -35,7 +37,8 @@ static void produce(shingle_site *site, int blocks) {
     shingle_writes(site, send, 0, sizeof *send, sizeof *send);
     shingle_across(site, blocks, count * (shingle_int)sizeof *send);
   }
-  for (shingle_strip s = shingle_first_strip(site, 0, 1); shingle_more(s); s = shingle_next_strip(s))
+  for (shingle_strip s = shingle_first_strip(site, 0, 1); shingle_more(s);
+       s = shingle_next_strip(s))
     compute(shingle_from(s), shingle_until(s, count), blocks);
 }
 
@@ -47,9 +50,11 @@ static void alltoall_transfer(void) {
 
 static void alltoall_streamed(void) {
   SITE(SHINGLE_PRODUCER, "alltoall", NULL);
-  shingle_expect_alltoall(&site, send, count, MPI_DOUBLE, recv, count, MPI_DOUBLE, WORLD);
+  shingle_expect_alltoall(&site, send, count, MPI_DOUBLE, recv, count,
+                          MPI_DOUBLE, WORLD);
   produce(&site, ranks);
-  shingle_alltoall(&site, send, count, MPI_DOUBLE, recv, count, MPI_DOUBLE, WORLD);
+  shingle_alltoall(&site, send, count, MPI_DOUBLE, recv, count, MPI_DOUBLE,
+                   WORLD);
 }
 
 static void matched_compute(void) { compute(0, rank == 0 ? count : 0, 1); }
@@ -68,7 +73,8 @@ static void matched_streamed(void) {
     produce(&site, 1);
     shingle_send(&site, send, count, MPI_DOUBLE, 1, 0, WORLD);
   } else if (rank == 1) {
-    shingle_recv(&site, recv, count, MPI_DOUBLE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+    shingle_recv(&site, recv, count, MPI_DOUBLE, 0, 0, WORLD,
+                 MPI_STATUS_IGNORE);
   }
 }
 
@@ -77,7 +83,8 @@ static void small_sends(shingle_site *site) {
     if (rank == 0)
       shingle_send(site, send + 8 * i, 8, MPI_DOUBLE, 1, 0, WORLD);
     else if (rank == 1)
-      shingle_recv(site, recv + 8 * i, 8, MPI_DOUBLE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+      shingle_recv(site, recv + 8 * i, 8, MPI_DOUBLE, 0, 0, WORLD,
+                   MPI_STATUS_IGNORE);
   shingle_finish(site);
 }
 
@@ -92,9 +99,11 @@ static void small_reductions(int marked) {
   for (int i = 0; i < SMALL_CALLS; i++) {
     SITE(SHINGLE_PRODUCER, "small", NULL);
     if (marked) {
-      shingle_expect_allreduce(&site, send, recv, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF);
+      shingle_expect_allreduce(&site, send, recv, 1, MPI_DOUBLE, MPI_SUM,
+                               MPI_COMM_SELF);
       produce(&site, 1);
-      shingle_allreduce(&site, send, recv, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF);
+      shingle_allreduce(&site, send, recv, 1, MPI_DOUBLE, MPI_SUM,
+                        MPI_COMM_SELF);
     } else {
       compute(0, count, 1);
       MPI_Allreduce(send, recv, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF);
@@ -115,11 +124,13 @@ static double timed(void (*action)(void)) {
 }
 
 static int ascending(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+  return (*(const double *)a > *(const double *)b) -
+         (*(const double *)a < *(const double *)b);
 }
 
 // The last action is the streamed one, which may be learning at first.
-static void interleave(int actions, void (*const action[])(void), double median[]) {
+static void interleave(int actions, void (*const action[])(void),
+                       double median[]) {
   double samples[4][ROUNDS];
   for (int round = 0; round < WARM_UP; round++)
     timed(action[actions - 1]);
@@ -147,9 +158,11 @@ static void overlap(void (*streamed)(void)) {
   double t[4];
   interleave(4, (void (*const[])(void)){work, transfer, blocking, streamed}, t);
   if (rank == 0)
-    printf("compute %.2f ms, transfer %.2f ms, blocking %.2f ms, streamed %.2f ms: "
+    printf("compute %.2f ms, transfer %.2f ms, blocking %.2f ms, streamed %.2f "
+           "ms: "
            "%.2f times blocking, %.2f of the limit\n",
-           1e3 * t[0], 1e3 * t[1], 1e3 * t[2], 1e3 * t[3], t[2] / t[3], (t[0] > t[1] ? t[0] : t[1]) / t[3]);
+           1e3 * t[0], 1e3 * t[1], 1e3 * t[2], 1e3 * t[3], t[2] / t[3],
+           (t[0] > t[1] ? t[0] : t[1]) / t[3]);
 }
 
 int main(int argc, char **argv) {
@@ -171,14 +184,16 @@ int main(int argc, char **argv) {
   } else if (!strcmp(what, "fusion") && ranks > 1) {
     interleave(2, (void (*const[])(void)){unfused, fused}, t);
     if (rank == 0)
-      printf("%.0f ns a message, %.0f ns fused: %.1f times\n", 1e9 * t[0] / SMALL_CALLS, 1e9 * t[1] / SMALL_CALLS, t[0] / t[1]);
+      printf("%.0f ns a message, %.0f ns fused: %.1f times\n",
+             1e9 * t[0] / SMALL_CALLS, 1e9 * t[1] / SMALL_CALLS, t[0] / t[1]);
   } else if (!strcmp(what, "fallback")) {
     count = 1;
     interleave(2, (void (*const[])(void)){unmarked, fallen_back}, t);
     if (rank == 0)
       printf("%.0f ns extra a call\n", 1e9 * (t[1] - t[0]) / SMALL_CALLS);
   } else {
-    fprintf(stderr, "usage: runtime alltoall|matched|fusion|fallback [BYTES]; matched and fusion need two ranks\n");
+    fprintf(stderr, "usage: runtime alltoall|matched|fusion|fallback [BYTES]; "
+                    "matched and fusion need two ranks\n");
     status = EXIT_FAILURE;
   }
   free(send);

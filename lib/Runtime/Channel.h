@@ -47,7 +47,7 @@ public:
 
   /// Collectives follow rank 0's settings, once those are agreed.
   const Settings &settings(Operation Op) const {
-    return Agreed && !isPointToPoint(Op) ? *Agreed : localSettings();
+    return !isPointToPoint(Op) && Agreed ? *Agreed : localSettings();
   }
   SharedTuning tuning(Operation Op) const;
   bool agreed() const { return Agreed.has_value(); }

@@ -208,7 +208,7 @@ void Execution::doubt(const char *Why) {
 bool Execution::inDoubt() {
   if (Phase != Describing)
     return Job.Doubt;
-  Builder.flush();
+  Builder.showOpenTerm();
   const auto NewTerms = std::span(Job.Terms).subspan(TermsCleared);
   if (Job.Doubt || NewTerms.empty())
     return Job.Doubt;
@@ -217,7 +217,7 @@ bool Execution::inDoubt() {
   // A table of any length may ask, and the full test comes at the end anyway.
   constexpr size_t FewFootprints = 64;
   if (Job.Accesses.size() + Job.Terms.size() < FewFootprints)
-    Builder.close();
+    Builder.checkTerms();
 
   // All of a chain's earlier calls come before the work, but only those of a
   // producer that are followed by another come before any of its terms.

@@ -37,11 +37,12 @@ Work Stream::deliveries() const {
   for (const Stream *S : live()) {
     if (!S->Made)
       continue;
+    const bool Known =
+        S->Consumer == Feeder && !S->Provisional && !S->DuesAreStale;
     Add(memoryOf(S->Status), Never);
     for (const Tile &T : S->Data.In.Tiles)
       if (T.State != Tile::Settled)
-        Add(S->Data.In.memory(T),
-            S->Provisional || S->DuesAreStale ? Never : T.Due);
+        Add(S->Data.In.memory(T), Known ? T.Due : Never);
   }
   return Deliveries;
 }

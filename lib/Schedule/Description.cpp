@@ -94,8 +94,17 @@ void Description::doubt(const char *Why) {
     W->Doubt = Why;
 }
 
+static bool anyRuns(std::span<const Repeat> Repeats) {
+  return std::ranges::all_of(Repeats, [](Repeat R) { return R.Count > 0; });
+}
+
+void Description::showOpenTerm() {
+  if (OpenFootprint && OpenFootprint->Kind == Use::Term && anyRuns(Repeats))
+    add(*OpenFootprint);
+}
+
 void Description::flush() {
-  if (std::ranges::all_of(Repeats, [](Repeat R) { return R.Count > 0; })) {
+  if (anyRuns(Repeats)) {
     if (OpenFootprint)
       add(*OpenFootprint);
     if (OpenCheck)
@@ -142,6 +151,10 @@ void Description::verify(const RangeCheck &C) {
 
 void Description::close() {
   flush();
+  checkTerms();
+}
+
+void Description::checkTerms() {
   if (!W->Doubt && undermines(*W))
     doubt("the work may write memory that its subscripts or arguments use");
 }

@@ -27,6 +27,8 @@ static void alltoall(shingle_site *site) {
 static void describe_columns(shingle_site *site, int flags) {
   shingle_loop(site, N, flags);
   CELLS(writes, *site, send, 1, 1);
+  // Asking must not end the footprint.
+  EXPECT(!shingle_in_doubt(site));
   shingle_across(site, ranks, N * sizeof(long));
 }
 

@@ -25,8 +25,11 @@ public:
   void across(Repeat R);
   void doubt(const char *Why);
 
-  /// Ends the latest footprint or range check, which `across` may have grown.
-  void flush();
+  /// Enters an open term as it stands. `across` may still repeat it.
+  void showOpenTerm();
+
+  /// Doubts if the work, so far, may write its own terms.
+  void checkTerms();
 
   /// Leaves the work complete, or in doubt.
   void close();
@@ -40,6 +43,8 @@ private:
     int64_t Low, High, Value, Advance;
   };
 
+  /// Ends the latest footprint or range check, which `across` may have grown.
+  void flush();
   void add(const Draft &D);
   void verify(const RangeCheck &C);
 
