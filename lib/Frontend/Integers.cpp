@@ -240,7 +240,10 @@ std::optional<Term> Interpreter::arithmetic(BinaryOperatorKind Kind,
       {.Format = "(" + Cast + "@0 " + Operator + " @1)",
        .Operands = {A, B},
        .ValueType = Unsigned ? Atom::Type::WideUnsigned : Atom::Type::Int,
-       .NonNegative = Natural,
+       .Within = Kind == BO_Rem ? Atom::Bound::Remainder : Atom::Bound::None,
+       .NonNegative =
+           Natural || (Kind == BO_Rem && Type->isUnsignedIntegerType() &&
+                       B.isNonNegative()),
        .Need = Safe ? "" : "/" + B.key()});
 }
 

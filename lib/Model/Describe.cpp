@@ -51,6 +51,11 @@ public:
       return *Refused;
 
     Result.Premises = Builder.Premises;
+    // The interpreter has followed the assignments that go by name.
+    std::erase_if(Result.Premises, [&](const Footprint &Each) {
+      return Each.Mode == Footprint::Kind::Depends &&
+             isAssigned(Each.First.Root);
+    });
     Result.Parts = Statements;
     Result.Parts.insert(Result.Parts.begin() + Region.LoopsAfter + 1,
                         Loops.begin(), Loops.end());
@@ -120,8 +125,8 @@ private:
     return std::nullopt;
   }
 
-  std::optional<Footprint> footprintOf(const Access &Each,
-                                       Footprint::Kind Mode) {
+  std::vector<Footprint> footprintsOf(const Access &Each,
+                                      Footprint::Kind Mode) {
     const LoopEffects *Loop = Each.Loop < 0 || Mode == Footprint::Kind::Depends
                                   ? nullptr
                                   : &Region.Loops[Each.Loop];
@@ -138,14 +143,15 @@ private:
     Obstacle = "goes through a pointer or a subscript that is not known before "
                "the loop";
     if (Each.Exact) {
-      if (auto Exact = Builder.footprint(Mode, *Each.Exact, Each.Under,
-                                         Stepping, Allowed))
+      if (auto Exact =
+              Builder.cover(Mode, *Each.Exact, Each.Under, Stepping, Allowed);
+          !Exact.empty())
         return Exact;
       Obstacle = Builder.obstacle();
     }
-    return Each.Object ? Builder.footprint(Mode, *Each.Object, Each.Under,
-                                           Stepping, Budget::OuterLoops)
-                       : std::nullopt;
+    return Each.Object ? Builder.cover(Mode, *Each.Object, Each.Under, Stepping,
+                                       Budget::OuterLoops)
+                       : std::vector<Footprint>();
   }
 
   std::optional<Refusal> add(const Access &Each) {
@@ -160,18 +166,20 @@ private:
     if (Mode == Reads && (Home.ReadsAnything || isAssigned(Each.Root)))
       return std::nullopt;
 
-    if (auto Described = footprintOf(Each, Mode)) {
-      Described->At = Each.At;
+    std::vector<Footprint> Covering = footprintsOf(Each, Mode);
+    for (Footprint &Described : Covering) {
+      Described.At = Each.At;
       const bool Premise = Mode == Assigns || Mode == Depends;
-      if (!Premise && Described->Within.size() >= Home.Within.size() &&
+      if (!Premise && Described.Within.size() >= Home.Within.size() &&
           std::equal(Home.Within.begin(), Home.Within.end(),
-                     Described->Within.begin()))
-        Described->Within.erase(Described->Within.begin(),
-                                Described->Within.begin() +
-                                    std::ssize(Home.Within));
-      addFootprint(Premise ? Builder.Premises : Home.Footprints, *Described);
-      return std::nullopt;
+                     Described.Within.begin()))
+        Described.Within.erase(Described.Within.begin(),
+                               Described.Within.begin() +
+                                   std::ssize(Home.Within));
+      addFootprint(Premise ? Builder.Premises : Home.Footprints, Described);
     }
+    if (!Covering.empty())
+      return std::nullopt;
 
     const Refusal Refused =
         Mode == Reads || Mode == Depends

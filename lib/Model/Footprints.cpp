@@ -228,6 +228,46 @@ std::optional<Footprint> FootprintBuilder::footprint(Footprint::Kind Mode,
   return Result;
 }
 
+std::vector<Footprint> FootprintBuilder::cover(Footprint::Kind Mode,
+                                               const Extent &Where,
+                                               const ControlRef &Under,
+                                               Counter Stepping, Budget Allowed,
+                                               int SplitsLeft) {
+  if (const auto Exact = footprint(Mode, Where, Under, Stepping, Allowed))
+    return {*Exact};
+  AtomRef Bounded;
+  Where.Offset.mapFactors([&](const AtomRef &Factor) {
+    if (Factor->Within != Atom::Bound::None && !Term(Factor).counters().empty())
+      Bounded = Factor;
+    return Factor;
+  });
+  if (!Bounded || SplitsLeft == 0)
+    return {};
+
+  const Term &Last = Bounded->Operands.back();
+  std::vector<Term> Values = {Last, Bounded->Operands.end()[-2]};
+  ControlRef Inner = Under;
+  if (Bounded->Within == Atom::Bound::Remainder) {
+    const Term Below = Bounded->NonNegative ? 0 : Last - 1;
+    Inner = std::make_shared<const Control>(Control{
+        Under, ++NextCounter, (Last + Below).assuming({Last, 0, INT64_MAX})});
+    Values = {Term::counter(NextCounter) - Below};
+  }
+  std::vector<Footprint> All;
+  for (const Term &Value : Values) {
+    const Term Offset = Where.Offset.mapFactors([&](const AtomRef &Factor) {
+      return Factor->Key == Bounded->Key ? Value : Factor;
+    });
+    const std::vector<Footprint> Some =
+        cover(Mode, {Where.Root, Offset, Where.Width}, Inner, Stepping, Allowed,
+              SplitsLeft - 1);
+    if (Some.empty())
+      return {};
+    All.insert(All.end(), Some.begin(), Some.end());
+  }
+  return All;
+}
+
 std::optional<std::vector<Enclosure>>
 FootprintBuilder::admit(const std::vector<Term> &Terms, const ControlRef &Under,
                         bool AllConditions) {

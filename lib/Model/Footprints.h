@@ -20,6 +20,12 @@ public:
                                      const ControlRef &Under, Counter Stepping,
                                      Budget Allowed);
 
+  /// The same, as several footprints if a subscript that is not linear has
+  /// bounds that are. Empty if that fails too.
+  std::vector<Footprint> cover(Footprint::Kind Mode, const Extent &Where,
+                               const ControlRef &Under, Counter Stepping,
+                               Budget Allowed, int SplitsLeft = 4);
+
   /// Prepares to evaluate \p Terms once, and gives the tests that must come
   /// first. With \p AllConditions those are all the conditions of \p Under.
   std::optional<std::vector<Enclosure>> admit(const std::vector<Term> &Terms,
@@ -48,6 +54,8 @@ private:
   /// The premises under way, any of which may come up again beneath itself.
   std::set<std::string> Pending;
   std::string Obstacle;
+  /// For the loops that stand for a remainder's values, past all real ones.
+  Counter NextCounter = 1 << 30;
 };
 
 /// Adds a footprint, unless one in the list covers it or can grow to.

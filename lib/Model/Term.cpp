@@ -61,11 +61,11 @@ std::string printProduct(Term::Product Addend, bool Widen) {
   return Size == 1 ? Text : Text + " * " + Number;
 }
 
-Term wideAtom(std::string Format, std::vector<Term> Operands,
-              bool NonNegative) {
+Term extreme(std::string Format, std::vector<Term> Operands, bool NonNegative) {
   return makeAtom({.Format = std::move(Format),
                    .Operands = std::move(Operands),
                    .ValueType = Atom::Type::Wide,
+                   .Within = Atom::Bound::Choice,
                    .NonNegative = NonNegative});
 }
 
@@ -230,17 +230,27 @@ Term Term::coefficient(Counter Loop) const {
   return substitute(Loop, 1) - substitute(Loop, 0);
 }
 
-Term Term::substitute(Counter Loop, const Term &Value) const {
+Term Term::mapFactors(
+    const std::function<Term(const AtomRef &)> &Replace) const {
   Term Result;
+  Result.Assumed = Assumed;
   for (const auto &[Key, Addend] : Products) {
     Term Replaced = Addend.Coefficient;
     for (const AtomRef &Factor : Addend.Factors)
-      Replaced =
-          Replaced * (Factor->Loop == Loop
-                          ? Value
-                          : Term(shingle::substitute(Factor, Loop, Value)));
+      Replaced = Replaced * Replace(Factor);
     Result = Result + Replaced;
   }
+  return Result;
+}
+
+Term Term::substitute(Counter Loop, const Term &Value) const {
+  Term Bare = *this;
+  Bare.Assumed.clear();
+  Term Result = Bare.mapFactors([&](const AtomRef &Factor) {
+    return Factor->Loop == Loop
+               ? Value
+               : Term(shingle::substitute(Factor, Loop, Value));
+  });
   for (const auto &Condition : Assumed) {
     if (Condition->Value.counters().contains(Loop))
       Result = Result.assuming({Condition->Value.substitute(Loop, Value),
@@ -306,15 +316,15 @@ std::string Term::printOperand() const {
 }
 
 Term minimum(const Term &Left, const Term &Right) {
-  return wideAtom("shingle_min(@@0, @@1)", {Left, Right},
-                  Left.isNonNegative() && Right.isNonNegative());
+  return extreme("shingle_min(@@0, @@1)", {Left, Right},
+                 Left.isNonNegative() && Right.isNonNegative());
 }
 
 Term maximum(const Term &Left, const Term &Right) {
   if (Right.constant() == 0 && Left.isNonNegative())
     return Left;
-  return wideAtom("shingle_max(@@0, @@1)", {Left, Right},
-                  Left.isNonNegative() || Right.isNonNegative());
+  return extreme("shingle_max(@@0, @@1)", {Left, Right},
+                 Left.isNonNegative() || Right.isNonNegative());
 }
 
 Term compare(const Term &Left, const std::string &Relation, const Term &Right) {
@@ -350,6 +360,7 @@ Term select(const Term &Condition, const Term &Then, const Term &Else) {
       {.Format = "(@0 ? @1 : @2)",
        .Operands = {Condition, Then, Else},
        .ValueType = Atom::Type::Int,
+       .Within = Atom::Bound::Choice,
        .NonNegative = Then.isNonNegative() && Else.isNonNegative()});
 }
 

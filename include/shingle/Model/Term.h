@@ -54,6 +54,8 @@ public:
   /// For a term that is linear in \p Loop.
   Term coefficient(Counter Loop) const;
   Term substitute(Counter Loop, const Term &Value) const;
+  /// Replaces each factor, but not what is inside it.
+  Term mapFactors(const std::function<Term(const AtomRef &)> &Replace) const;
 
   /// Visits each atom, operands first.
   void forEachAtom(const std::function<void(const AtomRef &)> &Visit) const;
@@ -101,6 +103,14 @@ struct Atom {
   /// For a comparison, its operator. A `u` in front means 64-bit unsigned.
   std::string Relation = {};
   Counter Loop = 0;
+  /// What is known of its value without evaluating it.
+  enum class Bound {
+    None,
+    /// It is one of its last two operands.
+    Choice,
+    /// It is nearer to zero than its last operand.
+    Remainder
+  } Within = Bound::None;
   bool NonNegative = false;
   /// It has no name where the site begins: it is private, or out of scope.
   bool Hidden = false;
