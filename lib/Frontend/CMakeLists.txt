@@ -3,8 +3,8 @@ if(NOT SHINGLE_COMPILER)
 endif()
 
 add_library(ShingleFrontend STATIC
-  Calls.cpp Carried.cpp Containers.cpp Cuts.cpp Editing.cpp Expressions.cpp Frontend.cpp
-  Integers.cpp Library.cpp Loops.cpp Memory.cpp MpiCalls.cpp Objects.cpp Pairing.cpp
+  Accumulators.cpp Calls.cpp Carried.cpp Containers.cpp Cuts.cpp Editing.cpp Expressions.cpp Frontend.cpp
+  Grouping.cpp Integers.cpp Library.cpp Loops.cpp Memory.cpp MpiCalls.cpp Objects.cpp Pairing.cpp
   PragmaHandler.cpp Reach.cpp Register.cpp Scope.cpp Sections.cpp SiteBuilder.cpp Source.cpp
   Statements.cpp Syntax.cpp Value.cpp)
 target_link_libraries(ShingleFrontend PUBLIC ShingleModel ShingleClang)

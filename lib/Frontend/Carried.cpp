@@ -1,6 +1,7 @@
 /// \file
 /// Judges what variables and output carry from one iteration, or one fused
 /// loop, to the next. What memory carries is left to the runtime.
+#include "Accumulators.h"
 #include "Interpreter.h"
 
 using namespace clang;
@@ -32,11 +33,17 @@ void Interpreter::noteOrdered(const Stmt *S) {
            "move it out of the block");
 }
 
-std::string Interpreter::nameOf(const void *Key) const {
+const VarDecl *Interpreter::variableAt(const void *Key) const {
   for (const auto *Variables : {&Declared, &Outer})
     if (const auto Found = Variables->find(Key); Found != Variables->end())
-      return "'" + Found->second->getNameAsString() + "'";
-  return "a buffer made in the block";
+      return Found->second;
+  return nullptr;
+}
+
+std::string Interpreter::nameOf(const void *Key) const {
+  const VarDecl *Variable = variableAt(Key);
+  return Variable ? "'" + Variable->getNameAsString() + "'"
+                  : "a buffer made in the block";
 }
 
 void Interpreter::executeTarget(int Index) {
@@ -92,6 +99,10 @@ void Interpreter::judgeOrder(int Index) {
           Result.Facts[Index].Variable->getLocation(), decode(Loop.At));
       continue;
     }
+    const VarDecl *Variable = variableAt(Key);
+    if (Variable && !Use.InCallees.contains(Key) &&
+        onlyAccumulates(Code.Loops.Targets[Index].Loop, Variable))
+      continue;
     Carries |= carries(Use, Key);
     Counts |= carries(Use, Key) && Use.Inductions.contains(Key);
     // A variable that outlives the loop must end as the last iteration left it.
@@ -169,9 +180,7 @@ void Interpreter::judgeFusion() {
         continue;
       // A running counter that each round resets can be moved on to the strip.
       const auto Advance = Use.Inductions.find(Key);
-      const VarDecl *Variable = Declared.contains(Key) ? Declared.at(Key)
-                                : Outer.contains(Key)  ? Outer.at(Key)
-                                                       : nullptr;
+      const VarDecl *Variable = variableAt(Key);
       if (Advance != Use.Inductions.end() && Advance->second && Variable &&
           SetByGlue.contains(Key) && Code.Loops.Targets[I].Path.empty() &&
           !Variable->getType()->isPointerType())

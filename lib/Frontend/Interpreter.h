@@ -31,6 +31,8 @@ struct SlotUse {
   std::set<const void *> Outliving;
   /// Outliving, and written in some iterations only.
   std::set<const void *> Lingering;
+  /// Used by the functions that the loop calls.
+  std::set<const void *> InCallees;
   /// The written slots that have a fixed advance, and that advance if an
   /// integer.
   std::map<const void *, std::optional<Term>> Inductions;
@@ -100,6 +102,7 @@ private:
   void judgeFusion();
   void noteOrdered(const Stmt *S);
   SlotUse *currentUse();
+  const clang::VarDecl *variableAt(const void *Key) const;
   std::string nameOf(const void *Key) const;
 
   // Expressions.cpp

@@ -252,6 +252,8 @@ void Interpreter::touchSlot(Access::Kind Mode, const Slot &Where) {
   if (!Where.Key)
     return;
   SlotUse *Use = currentUse();
+  if (Use && Frames.size() > TargetFrame + 1)
+    Use->InCallees.insert(Where.Key);
   if (Mode == Access::Kind::Read) {
     ModifiedReads += Modified.contains(Where.Key) && Outer.contains(Where.Key);
     if (Use && !Now.Defined.contains(Where.Key))

@@ -2,8 +2,8 @@
 /// Decides which statements make up each site, and joins sites into chains.
 #include "Cuts.h"
 #include "Editing.h"
+#include "Grouping.h"
 #include "Register.h"
-#include "SiteBuilder.h"
 
 using namespace clang;
 
@@ -13,27 +13,11 @@ namespace {
 /// How many statements a whole message may be moved across, on either side.
 constexpr size_t MaxReach = 12;
 
-bool callsMpi(const Position &Where) {
-  return !findMpiCalls(Where.statement()).empty();
-}
-
-bool allAre(const std::vector<MpiCall> &Calls,
-            std::initializer_list<Operation::Kind> Kinds) {
-  return llvm::all_of(Calls, [&](const MpiCall &Call) {
-    return llvm::is_contained(Kinds, Call.Op->Family);
-  });
-}
-
-Position up(Position Where) {
-  Where.Path.pop_back();
-  return Where;
-}
-
-class Pairer {
+class Pairer : Grouping {
 public:
   Pairer(Program &TU, const Reach &Ranks, Claims &Claimed,
          const std::vector<MarkedStatement> &Marked)
-      : TU(TU), Ranks(Ranks), Marked(Marked), Accepted(TU, Claimed) {}
+      : Grouping(Ranks, Marked), TU(TU), Accepted(TU, Claimed) {}
 
   Analysis run() {
     for (const MarkedStatement &Each : Marked)
@@ -48,116 +32,6 @@ private:
     Site Made;
     CallGroup Group;
   };
-
-  const MarkedStatement *markOn(const Position &Where) const {
-    const auto Found = llvm::find_if(Marked, [&](const MarkedStatement &Each) {
-      return Each.Where.statement() == Where.statement();
-    });
-    return Found == Marked.end() ? nullptr : &*Found;
-  }
-
-  bool holdsMark(const Position &Where) const {
-    return llvm::any_of(Marked, [&](const MarkedStatement &Each) {
-      return llvm::is_contained(Each.Where.Path, Where.statement());
-    });
-  }
-
-  /// Takes the statements from \p First on whose calls go together.
-  CallGroup groupFrom(const Position &First, const Clauses &Settings,
-                      bool Adjacent) const {
-    using enum Operation::Kind;
-    const std::vector<MpiCall> Leading = findMpiCalls(First.statement());
-    const bool Collectives = allAre(Leading, {Collective});
-    CallGroup Group{{First}};
-    size_t Kept = 1;
-    for (const Position &Next : followers(First)) {
-      const std::vector<MpiCall> Calls = findMpiCalls(Next.statement());
-      const MarkedStatement *Own = markOn(Next);
-      if (Calls.empty() ? Adjacent || holdsMark(Next) ||
-                              !findCuts(Next.statement()).empty()
-                        : holdsMark(Next) &&
-                              (Adjacent || !Own ||
-                               Own->Pragma->Settings.Match != Settings.Match))
-        break;
-      // The two ends of a match must agree on the calls without seeing each
-      // other.
-      const bool Symmetric = Own || (allAre(Leading, {Exchange, Start}) &&
-                                     allAre(Calls, {Exchange, Start, Wait}));
-      const bool Alike =
-          Collectives ? allAre(Calls, {Collective})
-                      : allAre(Calls, {Send, Receive, Exchange, Start, Wait});
-      if (!Calls.empty() &&
-          (!Alike || (!Settings.Match.empty() && !Symmetric) ||
-           (isLoop(Next.statement()) &&
-            !allAre(Calls, {Exchange, Start, Wait}))))
-        break;
-      Group.Statements.push_back(Next);
-      Kept = Calls.empty() ? Kept : Group.Statements.size();
-    }
-    Group.Statements.resize(Kept);
-    return Group;
-  }
-
-  /// The statements from a marked loop up to the first that calls MPI, leaving
-  /// the branches that the loop is in. \p Home becomes the outermost of those.
-  OrRefusal<std::vector<Position>> pathToCall(Position &Home) const {
-    std::vector<Position> Statements = {Home};
-    for (Position Where = Home; Where.Path.size() > 1; Where = up(Where)) {
-      if (!isa<CompoundStmt, IfStmt, LabelStmt, SwitchCase>(Where.parent()))
-        break;
-      for (const Position &Next : isa<CompoundStmt>(Where.parent())
-                                      ? followers(Where)
-                                      : std::vector<Position>()) {
-        Statements.push_back(Next);
-        if (!callsMpi(Next))
-          continue;
-        if (!isa<LabelStmt, SwitchCase>(Where.statement()) ||
-            !isa<LabelStmt, SwitchCase>(Home.parent()))
-          Home = Where;
-        return Statements;
-      }
-    }
-    return Refusal{
-        Reason::NoCall, locationOf(Home.statement()),
-        "no MPI call that can be streamed follows it in the same block",
-        "if the call is made by this function's caller, put the pragma there, "
-        "on the call of this function"};
-  }
-
-  std::optional<Refusal> checkCalls(const CallGroup &Group,
-                                    const Clauses &Settings,
-                                    bool Produces) const {
-    using enum Operation::Kind;
-    const std::vector<MpiCall> Calls = Group.calls();
-    const auto Has = [&](Operation::Kind Kind) {
-      return llvm::any_of(
-          Calls, [&](const MpiCall &Call) { return Call.Op->Family == Kind; });
-    };
-    const Location At = locationOf(Calls.front().Call);
-    const std::string Name(Calls.front().Op->Name);
-    if (Produces && (Has(Start) || Has(Wait)))
-      return Refusal{
-          Reason::OtherMpiCall, At,
-          "the next MPI call is '" + Name + "', which a loop cannot feed",
-          "use the blocking call, or put the pragma on the non-blocking one"};
-    if (Produces && !allAre(Calls, {Collective}) && Settings.Match.empty() &&
-        Settings.Tile != Clauses::Whole)
-      return Refusal{Reason::NeedsMatch, At,
-                     "the far end of '" + Name + "' expects one whole message",
-                     "give both ends a pragma with the same 'match(id)', or "
-                     "add 'tile(whole)'"};
-    if (Has(Start) && Calls.back().Op->Family != Wait)
-      return Refusal{Reason::NoCall, At,
-                     "no 'MPI_Wait' or 'MPI_Waitall' follows at once",
-                     "wait right after starting the requests, and let Shingle "
-                     "put the wait off"};
-    if (Has(Wait) && !Has(Start))
-      return Refusal{Reason::NoCall, At,
-                     "the requests were started before the pragma",
-                     "put the pragma on the first 'MPI_Irecv' or 'MPI_Isend'"};
-    return Settings.Match.empty() ? Ranks.check(Group.Statements.front(), Calls)
-                                  : std::nullopt;
-  }
 
   /// Completes \p Planned with as many of the following calls as the loop
   /// feeds.
@@ -223,29 +97,6 @@ private:
     if (!Consuming)
       Made->Works = {Built->Made};
     return Production{*Made, Planned.Produced};
-  }
-
-  /// Plans a consumer up to its first loop, or over all that follows if the
-  /// message stays whole.
-  Plan planConsumer(const MarkedStatement &Call, const CallGroup &Group) const {
-    Plan Planned{Call.Pragma->Settings,
-                 Group.Statements,
-                 Group,
-                 {},
-                 nullptr,
-                 false,
-                 true};
-    for (const Position &Next : followers(Group.Statements.back())) {
-      const bool Loops = !findCuts(Next.statement()).empty();
-      if (callsMpi(Next) || (holdsMark(Next) && !markOn(Next)))
-        break;
-      Planned.Statements.push_back(Next);
-      if (Loops) {
-        Planned.Looping = Next.statement();
-        break;
-      }
-    }
-    return Planned;
   }
 
   OrRefusal<BuiltWork> consume(Plan &Planned, bool Whole) const {
@@ -490,29 +341,11 @@ private:
   }
 
   Program &TU;
-  const Reach &Ranks;
-  const std::vector<MarkedStatement> &Marked;
   Register Accepted;
   Location LastFinish = 0;
 };
 
 } // namespace
-
-std::vector<Position> followers(const Position &Where) {
-  Position Top = Where;
-  while (isa<LabelStmt, SwitchCase>(Top.parent()))
-    Top = up(Top);
-  std::vector<Position> After;
-  if (!isa<CompoundStmt>(Top.parent()))
-    return After;
-  const auto Parts = partsOf(Top.parent());
-  for (const Stmt *Next :
-       llvm::make_range(llvm::find(Parts, Top.statement()) + 1, Parts.end())) {
-    After.push_back(Top);
-    After.back().Path.back() = Next;
-  }
-  return After;
-}
 
 Analysis pairUp(Program &TU, const Reach &Ranks, Claims &Claimed,
                 const std::vector<MarkedStatement> &Marked) {

@@ -22,9 +22,6 @@ using Claims = std::map<Location, std::string>;
 Analysis pairUp(Program &TU, const Reach &Ranks, Claims &Claimed,
                 const std::vector<MarkedStatement> &Marked);
 
-/// The statements that follow one in its block.
-std::vector<Position> followers(const Position &Where);
-
 } // namespace shingle
 
 #endif

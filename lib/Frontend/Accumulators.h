@@ -1,0 +1,16 @@
+/// \file
+/// Recognises the running totals whose result does not depend on order.
+#ifndef SHINGLE_FRONTEND_ACCUMULATORS_H
+#define SHINGLE_FRONTEND_ACCUMULATORS_H
+
+#include "Syntax.h"
+
+namespace shingle {
+
+/// Whether \p Loop uses \p Variable for nothing but one integer sum, one
+/// maximum or one minimum.
+bool onlyAccumulates(const clang::Stmt *Loop, const clang::VarDecl *Variable);
+
+} // namespace shingle
+
+#endif

@@ -1,0 +1,165 @@
+/// \file
+/// The rules for which calls go together, and how far a site extends.
+#include "Grouping.h"
+#include "Cuts.h"
+
+using namespace clang;
+
+namespace shingle {
+
+bool callsMpi(const Position &Where) {
+  return !findMpiCalls(Where.statement()).empty();
+}
+
+bool allAre(const std::vector<MpiCall> &Calls,
+            std::initializer_list<Operation::Kind> Kinds) {
+  return llvm::all_of(Calls, [&](const MpiCall &Call) {
+    return llvm::is_contained(Kinds, Call.Op->Family);
+  });
+}
+
+Position up(Position Where) {
+  Where.Path.pop_back();
+  return Where;
+}
+
+std::vector<Position> followers(const Position &Where) {
+  Position Top = Where;
+  while (isa<LabelStmt, SwitchCase>(Top.parent()))
+    Top = up(Top);
+  std::vector<Position> After;
+  if (!isa<CompoundStmt>(Top.parent()))
+    return After;
+  const auto Parts = partsOf(Top.parent());
+  for (const Stmt *Next :
+       llvm::make_range(llvm::find(Parts, Top.statement()) + 1, Parts.end())) {
+    After.push_back(Top);
+    After.back().Path.back() = Next;
+  }
+  return After;
+}
+
+const MarkedStatement *Grouping::markOn(const Position &Where) const {
+  const auto Found = llvm::find_if(Marked, [&](const MarkedStatement &Each) {
+    return Each.Where.statement() == Where.statement();
+  });
+  return Found == Marked.end() ? nullptr : &*Found;
+}
+
+bool Grouping::holdsMark(const Position &Where) const {
+  return llvm::any_of(Marked, [&](const MarkedStatement &Each) {
+    return llvm::is_contained(Each.Where.Path, Where.statement());
+  });
+}
+
+CallGroup Grouping::groupFrom(const Position &First, const Clauses &Settings,
+                              bool Adjacent) const {
+  using enum Operation::Kind;
+  const std::vector<MpiCall> Leading = findMpiCalls(First.statement());
+  const bool Collectives = allAre(Leading, {Collective});
+  CallGroup Group{{First}};
+  size_t Kept = 1;
+  for (const Position &Next : followers(First)) {
+    const std::vector<MpiCall> Calls = findMpiCalls(Next.statement());
+    const MarkedStatement *Own = markOn(Next);
+    if (Calls.empty()
+            ? Adjacent || holdsMark(Next) || !findCuts(Next.statement()).empty()
+            : holdsMark(Next) &&
+                  (Adjacent || !Own ||
+                   Own->Pragma->Settings.Match != Settings.Match))
+      break;
+    // The two ends of a match must agree on the calls without seeing each
+    // other.
+    const bool Symmetric = Own || (allAre(Leading, {Exchange, Start}) &&
+                                   allAre(Calls, {Exchange, Start, Wait}));
+    const bool Alike =
+        Collectives ? allAre(Calls, {Collective})
+                    : allAre(Calls, {Send, Receive, Exchange, Start, Wait});
+    if (!Calls.empty() &&
+        (!Alike || (!Settings.Match.empty() && !Symmetric) ||
+         (isLoop(Next.statement()) && !allAre(Calls, {Exchange, Start, Wait}))))
+      break;
+    Group.Statements.push_back(Next);
+    Kept = Calls.empty() ? Kept : Group.Statements.size();
+  }
+  Group.Statements.resize(Kept);
+  return Group;
+}
+
+OrRefusal<std::vector<Position>> Grouping::pathToCall(Position &Home) const {
+  std::vector<Position> Statements = {Home};
+  for (Position Where = Home; Where.Path.size() > 1; Where = up(Where)) {
+    if (!isa<CompoundStmt, IfStmt, LabelStmt, SwitchCase>(Where.parent()))
+      break;
+    for (const Position &Next : isa<CompoundStmt>(Where.parent())
+                                    ? followers(Where)
+                                    : std::vector<Position>()) {
+      Statements.push_back(Next);
+      if (!callsMpi(Next))
+        continue;
+      if (!isa<LabelStmt, SwitchCase>(Where.statement()) ||
+          !isa<LabelStmt, SwitchCase>(Home.parent()))
+        Home = Where;
+      return Statements;
+    }
+  }
+  return Refusal{
+      Reason::NoCall, locationOf(Home.statement()),
+      "no MPI call that can be streamed follows it in the same block",
+      "if the call is made by this function's caller, put the pragma there, "
+      "on the call of this function"};
+}
+
+std::optional<Refusal> Grouping::checkCalls(const CallGroup &Group,
+                                            const Clauses &Settings,
+                                            bool Produces) const {
+  using enum Operation::Kind;
+  const std::vector<MpiCall> Calls = Group.calls();
+  const auto Has = [&](Operation::Kind Kind) {
+    return llvm::any_of(
+        Calls, [&](const MpiCall &Call) { return Call.Op->Family == Kind; });
+  };
+  const Location At = locationOf(Calls.front().Call);
+  const std::string Name(Calls.front().Op->Name);
+  if (Produces && (Has(Start) || Has(Wait)))
+    return Refusal{
+        Reason::OtherMpiCall, At,
+        "the next MPI call is '" + Name + "', which a loop cannot feed",
+        "use the blocking call, or put the pragma on the non-blocking one"};
+  if (Produces && !allAre(Calls, {Collective}) && Settings.Match.empty() &&
+      Settings.Tile != Clauses::Whole)
+    return Refusal{Reason::NeedsMatch, At,
+                   "the far end of '" + Name + "' expects one whole message",
+                   "give both ends a pragma with the same 'match(id)', or "
+                   "add 'tile(whole)'"};
+  if (Has(Start) && Calls.back().Op->Family != Wait)
+    return Refusal{Reason::NoCall, At,
+                   "no 'MPI_Wait' or 'MPI_Waitall' follows at once",
+                   "wait right after starting the requests, and let Shingle "
+                   "put the wait off"};
+  if (Has(Wait) && !Has(Start))
+    return Refusal{Reason::NoCall, At,
+                   "the requests were started before the pragma",
+                   "put the pragma on the first 'MPI_Irecv' or 'MPI_Isend'"};
+  return Settings.Match.empty() ? Ranks.check(Group.Statements.front(), Calls)
+                                : std::nullopt;
+}
+
+Plan Grouping::planConsumer(const MarkedStatement &Call,
+                            const CallGroup &Group) const {
+  Plan Planned{
+      Call.Pragma->Settings, Group.Statements, Group, {}, nullptr, false, true};
+  for (const Position &Next : followers(Group.Statements.back())) {
+    const bool Loops = !findCuts(Next.statement()).empty();
+    if (callsMpi(Next) || (holdsMark(Next) && !markOn(Next)))
+      break;
+    Planned.Statements.push_back(Next);
+    if (Loops) {
+      Planned.Looping = Next.statement();
+      break;
+    }
+  }
+  return Planned;
+}
+
+} // namespace shingle
