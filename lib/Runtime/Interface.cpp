@@ -28,11 +28,10 @@ Pacer *pacerForLoopOf(shingle_site *Handle) {
   return E ? E->pacerForLoop() : nullptr;
 }
 
-void describe(shingle_site *Handle, Description::Use Kind,
-              const volatile void *Base, shingle_int Offset, shingle_int Width,
-              shingle_int Advance) {
+void describe(shingle_site *Handle, Description::Use Kind, intptr_t Base,
+              shingle_int Offset, shingle_int Width, shingle_int Advance) {
   if (Description *D = descriptionOf(Handle))
-    D->footprint(Kind, addressOf(Base), Offset, Width, Advance);
+    D->footprint(Kind, Base, Offset, Width, Advance);
 }
 
 } // namespace
@@ -107,18 +106,21 @@ void shingle_iteration(shingle_site *Handle, shingle_int Iteration) {
 void shingle_writes(shingle_site *Handle, const volatile void *Base,
                     shingle_int Offset, shingle_int Width,
                     shingle_int Advance) {
-  describe(Handle, Description::Use::Write, Base, Offset, Width, Advance);
+  describe(Handle, Description::Use::Write, reinterpret_cast<intptr_t>(Base),
+           Offset, Width, Advance);
 }
 
 void shingle_reads(shingle_site *Handle, const volatile void *Base,
                    shingle_int Offset, shingle_int Width, shingle_int Advance) {
-  describe(Handle, Description::Use::Read, Base, Offset, Width, Advance);
+  describe(Handle, Description::Use::Read, reinterpret_cast<intptr_t>(Base),
+           Offset, Width, Advance);
 }
 
 void shingle_depends(shingle_site *Handle, const volatile void *Base,
                      shingle_int Offset, shingle_int Width,
                      shingle_int Advance) {
-  describe(Handle, Description::Use::Term, Base, Offset, Width, Advance);
+  describe(Handle, Description::Use::Term, reinterpret_cast<intptr_t>(Base),
+           Offset, Width, Advance);
 }
 
 void shingle_reads_anything(shingle_site *Handle) {
@@ -129,7 +131,7 @@ void shingle_reads_anything(shingle_site *Handle) {
 void shingle_assigns(shingle_site *Handle, const volatile void *Variable,
                      shingle_int Width) {
   if (Description *D = descriptionOf(Handle))
-    D->assigns(addressOf(Variable), Width);
+    D->assigns(reinterpret_cast<intptr_t>(Variable), Width);
 }
 
 void shingle_fits(shingle_site *Handle, shingle_int Low, shingle_int High,
