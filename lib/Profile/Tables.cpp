@@ -177,11 +177,15 @@ std::vector<const CallSite *> candidates(const Profile &Job) {
 std::string nextStep(const Profile &Job, const CallSite &Site) {
   const Potential &Gain = *Site.Overlap;
   const std::optional<Verdict> &Said = Gain.Suggested;
-  const bool Before = Said ? Said->PragmaLine < Site.Where.Line
-                           : Gain.SavingBefore >= Gain.SavingAfter;
+  // A pragma further down stands where a wrapper is called, on either side.
+  const bool Sided = Said && Said->PragmaLine <= Site.Where.Line;
+  const bool Before = Sided ? Said->PragmaLine < Site.Where.Line
+                            : Gain.SavingBefore >= Gain.SavingAfter;
   std::string Text = fmt::format(
       "Overlap with the computation {} it could save up to {}.",
-      Before ? "before" : "after",
+      Said && !Sided ? "beside"
+      : Before       ? "before"
+                     : "after",
       formatDuration(Before ? Gain.SavingBefore : Gain.SavingAfter));
   if (Said && Said->Pragma.empty())
     Text += fmt::format(" A pragma would be refused: {}.", Said->Reason);
