@@ -235,7 +235,8 @@ Value Interpreter::callUnseen(const Expr *Call, const FunctionDecl *Callee,
            Name + " may leave the code between the loop and the call",
            "set a flag, and act on it after both");
   const bool TakesPointers = llvm::any_of(Given, [](const Value &Each) {
-    return Each.Pointer && !Each.Pointer->Local;
+    return Each.Origin || !Each.Fields.empty() ||
+           (Each.Pointer && (!Each.Pointer->Local || Each.Pointer->Local->Key));
   });
   applyClauses(Call, Name, TakesPointers);
   // The clauses need not mention what the region itself made.
@@ -286,7 +287,9 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
     return Value::to(This);
   }
   const FunctionDecl *Callee = visibleCallee(Call);
-  if (!Callee || Callee->isVariadic()) {
+  const bool Erased = Method && Method->getParent()->isInStdNamespace() &&
+                      Method->getParent()->getName() == "function";
+  if (!Callee || Callee->isVariadic() || Erased) {
     if (Method)
       Given.push_back(Value::to(This));
     return callUnseen(Call, Direct, Given);

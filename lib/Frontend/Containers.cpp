@@ -8,7 +8,17 @@ using namespace clang;
 namespace shingle {
 namespace {
 
-enum class Family { None, Vector, Array, Span, Owner, Iterator, Nodes, Stream };
+enum class Family {
+  None,
+  Vector,
+  Array,
+  Span,
+  Owner,
+  Iterator,
+  Nodes,
+  Random,
+  Stream
+};
 
 struct LibraryType {
   explicit LibraryType(QualType Type) {
@@ -43,6 +53,8 @@ struct LibraryType {
     else if (Among({"map", "set", "multimap", "unordered_map", "unordered_set",
                     "list", "deque"}))
       Kind = Family::Nodes;
+    else if (Name.ends_with("_engine") || Name.ends_with("_distribution"))
+      Kind = Family::Random;
     else if (Name.starts_with("basic_") &&
              (Name.ends_with("stream") || Name == "basic_ios"))
       Kind = Family::Stream;
@@ -305,7 +317,7 @@ std::optional<Value> Interpreter::callContainer(const CallExpr *Call) {
                                               : View->pointee());
   }
 
-  if (Kind == Family::Stream)
+  if (Kind == Family::Stream || Kind == Family::Random)
     noteOrdered(Call);
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   if (Method)

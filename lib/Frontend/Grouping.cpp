@@ -7,6 +7,33 @@ using namespace clang;
 
 namespace shingle {
 
+/// A variable declared ahead of a statement whose scope ends with code of the
+/// user's.
+static const VarDecl *guardBefore(const Position &Where) {
+  for (const Stmt *Part : partsOf(Where.parent())) {
+    if (Part == Where.statement())
+      break;
+    const auto *Declarations = dyn_cast<DeclStmt>(Part);
+    for (const Decl *D : Declarations
+                             ? Declarations->decls()
+                             : llvm::make_range<DeclStmt::const_decl_iterator>(
+                                   nullptr, nullptr)) {
+      const auto *Variable = dyn_cast<VarDecl>(D);
+      const CXXRecordDecl *Class = Variable ? Variable->getType()
+                                                  ->getBaseElementTypeUnsafe()
+                                                  ->getAsCXXRecordDecl()
+                                            : nullptr;
+      const bool Plain =
+          !Class || Class->hasTrivialDestructor() ||
+          (Class->isInStdNamespace() && !Class->getName().ends_with("_ptr"));
+      if (Variable && Variable->hasLocalStorage() &&
+          (!Plain || Variable->hasAttr<CleanupAttr>()))
+        return Variable;
+    }
+  }
+  return nullptr;
+}
+
 bool callsMpi(const Position &Where) {
   return !findMpiCalls(Where.statement()).empty();
 }
@@ -89,6 +116,11 @@ CallGroup Grouping::groupFrom(const Position &First, const Clauses &Settings,
 OrRefusal<std::vector<Position>> Grouping::pathToCall(Position &Home) const {
   std::vector<Position> Statements = {Home};
   for (Position Where = Home; Where.Path.size() > 1; Where = up(Where)) {
+    if (isa<OMPExecutableDirective>(Where.parent()))
+      return Refusal{
+          Reason::OpenMP, locationOf(Where.parent()),
+          "the site is inside an OpenMP construct",
+          "put the pragma above the OpenMP directive, on a 'parallel for'"};
     if (!isa<CompoundStmt, IfStmt, LabelStmt, SwitchCase>(Where.parent()))
       break;
     for (const Position &Next : isa<CompoundStmt>(Where.parent())
@@ -102,6 +134,12 @@ OrRefusal<std::vector<Position>> Grouping::pathToCall(Position &Home) const {
         Home = Where;
       return Statements;
     }
+    if (const VarDecl *Dying = guardBefore(Where))
+      return Refusal{
+          Reason::Unsupported, encode(Dying->getLocation()),
+          "the destructor of '" + Dying->getNameAsString() +
+              "' would run between the loop and the call",
+          "move the call into this block, or the variable out of it"};
   }
   return Refusal{
       Reason::NoCall, locationOf(Home.statement()),

@@ -34,7 +34,8 @@ int64_t wrapTo(int64_t Number, unsigned Bits, bool Signed) {
 } // namespace
 
 bool Interpreter::isWritable(const Expr *E) {
-  bool Good = Frames.size() == 1 && TU.Text.text(E->getSourceRange());
+  bool Good = Frames.size() == 1 && TU.Text.text(E->getSourceRange()) &&
+              !TU.Text.hasDefinitionBetween(Names.location(), E->getBeginLoc());
   const auto IsNew = [&](QualType Type) {
     Type = Type->isPointerType() ? Type->getPointeeType() : Type;
     const Decl *Named = Type->getAs<TypedefType>()

@@ -241,6 +241,8 @@ private:
   size_t TargetFrame = 0;
   /// The code that runs again for each strip is under way.
   bool Repeated = false;
+  /// The pair has ended, and the clauses say nothing of what follows.
+  bool PastClauses = false;
   std::vector<SlotUse> TargetUses, GlueUses;
   int TargetsDone = 0;
 

@@ -80,6 +80,18 @@ struct LibraryCall {
         bytes(Read, I, std::nullopt);
   }
 
+  /// Strings may be read or written at any length; the rest are single objects.
+  void scan() const {
+    output(0);
+    for (unsigned I = calleeName(Call) == "scanf" ? 1 : 2; I < Given.size();
+         ++I) {
+      if (type(I)->isPointerType() && !type(I)->getPointeeType()->isCharType())
+        Run.store(place(I), type(I)->getPointeeType(), {}, locationOf(Call));
+      else
+        bytes(Write, I, std::nullopt);
+    }
+  }
+
   void extreme(Term (*Pick)(const Term &, const Term &)) {
     if (Given.size() != 2 || !Call->getType()->isArithmeticType() ||
         !Call->isGLValue())
@@ -222,6 +234,9 @@ constexpr KnownFunction Known[] = {
    "srand48 lrand48 rand_r usleep sleep sched_yield", 0, [](LibraryCall &C) { C.ordered(); C.results(); }},
   {"printf fprintf puts fputs putchar fputc putc fflush perror", 0, [](LibraryCall &C) { C.output(0); }},
   {"snprintf", 0, [](LibraryCall &C) { C.output(2); C.bytes(Write, 0, C.number(1)); }},
+  {"sprintf", 0, [](LibraryCall &C) { C.output(1); C.bytes(Write, 0, std::nullopt); }},
+  {"fopen fclose", 0, [](LibraryCall &C) { C.output(0); }},
+  {"scanf fscanf sscanf", 0, [](LibraryCall &C) { C.scan(); }},
   {"fwrite", 4, [](LibraryCall &C) { C.ordered(); C.bytes(Read, 0, C.times(C.number(1), C.number(2))); }},
   {"fread", 4, [](LibraryCall &C) { C.ordered(); C.bytes(Write, 0, C.times(C.number(1), C.number(2))); }},
   {"std::min", 2, [](LibraryCall &C) { C.extreme(minimum); }},

@@ -153,6 +153,19 @@ Value Interpreter::callMpi(const CallExpr *Call) {
   for (int I = 0; I < Made.Op->Arguments; ++I)
     Noted.Arguments.push_back(Produces ? expectArgument(Call->getArg(I))
                                        : consumeArgument(Made, I));
+  if (const auto *Sent =
+          Produces && Made.Op->SendBuffer != Operation::None
+              ? dyn_cast<UnaryOperator>(
+                    Call->getArg(Made.Op->SendBuffer)->IgnoreParenCasts())
+              : nullptr;
+      Sent && Sent->getOpcode() == UO_AddrOf &&
+      variableOf(Sent->getSubExpr()) &&
+      variableOf(Sent->getSubExpr())->getType()->isScalarType() &&
+      Code.Settings.Tile != Clauses::Whole)
+    refuse(Reason::NothingEarly, locationOf(Sent),
+           "the next call, '" + Name + "', sends a single variable",
+           "put the call that sends the loop's array first, or make this one "
+           "above the pragma");
   if (!Rehearsing)
     Result.Found.Calls.push_back(std::move(Noted));
   // The region ends with the last call on each path.

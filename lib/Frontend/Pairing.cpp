@@ -13,6 +13,12 @@ namespace {
 /// How many statements a whole message may be moved across, on either side.
 constexpr size_t MaxReach = 12;
 
+bool isFollowedBySend(const Position &Where) {
+  const std::vector<Position> Rest = followers(Where);
+  return !Rest.empty() && callsMpi(Rest[0]) &&
+         allAre(findMpiCalls(Rest[0].statement()), {Operation::Kind::Send});
+}
+
 class Pairer : Grouping {
 public:
   Pairer(Program &TU, const Reach &Ranks, Claims &Claimed,
@@ -159,6 +165,9 @@ private:
                    false,
                    true};
       llvm::append_range(Planned.Statements, Group.Statements);
+      // The clauses speak only of what follows the pragma.
+      Planned.Settings.Writes.reset();
+      Planned.Settings.AnyOrder = false;
       auto Built = findCuts(First->statement()).empty()
                        ? Refusal{}
                        : buildWork(TU, Planned);
@@ -337,6 +346,11 @@ private:
       Group = {{First.Where}};
     else if (Statements)
       Group = groupFrom(Statements->back(), First.Pragma->Settings, true);
+    // Of several sends, the one that the far end has marked would be a guess.
+    if (Statements && Calls.empty() &&
+        Producer.refusal().Why == Reason::NothingEarly &&
+        isFollowedBySend(Statements->back()))
+      Group = {};
     settleAlone(First, Group, Producer.refusal());
   }
 

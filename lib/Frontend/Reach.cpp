@@ -49,20 +49,29 @@ bool findPath(const Stmt *S, const Stmt *Wanted,
 }
 
 /// Whether \p S may go on somewhere other than after itself, with MPI still up.
-bool leaves(const Stmt *S, bool InLoop = false, bool InSwitch = false) {
+bool leaves(const Stmt *S, bool InMain, bool InLoop = false,
+            bool InSwitch = false) {
   bool Finalizes = false;
   for (const Stmt *Part : S &&isa<CompoundStmt>(S)
                               ? partsOf(S)
                               : llvm::SmallVector<const Stmt *>())
     Finalizes |= isa<CallExpr>(Part) &&
                  calleeName(cast<CallExpr>(Part)) == "MPI_Finalize";
-  if (!S || Finalizes || aborts(S))
+  const auto *Return = InMain ? dyn_cast_or_null<ReturnStmt>(S) : nullptr;
+  const Expr *Status = Return && Return->getRetValue()
+                           ? Return->getRetValue()->IgnoreParenImpCasts()
+                           : nullptr;
+  const bool Fails =
+      Status && (isa<UnaryOperator>(Status) ||
+                 (isa<IntegerLiteral>(Status) &&
+                  cast<IntegerLiteral>(Status)->getValue() != 0));
+  if (!S || Finalizes || Fails || aborts(S))
     return false;
   if (isa<ReturnStmt, GotoStmt>(S) || (isa<ContinueStmt>(S) && !InLoop) ||
       (isa<BreakStmt>(S) && !InLoop && !InSwitch))
     return true;
   return llvm::any_of(partsOf(S), [&](const Stmt *Part) {
-    return leaves(Part, InLoop || isLoop(S),
+    return leaves(Part, InMain, InLoop || isLoop(S),
                   InSwitch || isa<SwitchStmt, DoStmt>(S));
   });
 }
@@ -192,6 +201,7 @@ std::optional<Refusal> Reach::checkPosition(const Position &Where,
                                             const MpiCall &Call,
                                             bool InCaller) const {
   std::optional<Refusal> Refused;
+  const bool InMain = Where.Function->isMain();
   // A caller's branches that do not test the rank choose between whole
   // programs.
   const auto Check = [&](const Stmt *Condition, const Stmt *Elsewhere) {
@@ -214,9 +224,9 @@ std::optional<Refusal> Reach::checkPosition(const Position &Where,
       walk(Earlier, [&](const Stmt *S) {
         if (const auto *If = dyn_cast<IfStmt>(S))
           for (const Stmt *Arm : {If->getThen(), If->getElse()})
-            if (leaves(Arm) && leaves(Earlier))
+            if (leaves(Arm, InMain) && leaves(Earlier, InMain))
               Check(If->getCond(), Arm);
-        return leaves(S);
+        return leaves(S, InMain);
       });
     }
   }

@@ -32,7 +32,8 @@ std::string summary(const Site &Made) {
   if (Made.Role == Site::Kind::Fusion)
     return Calls + " is fused into tiles" + As;
   if (Made.Role == Site::Kind::Consumer)
-    return Calls + " is overlapped with the work after it" + As;
+    return Calls + (Calls.find(',') == std::string::npos ? " is" : " are") +
+           " overlapped with the work after it" + As;
   if (Made.Works.empty() && !Made.SharesWork)
     return Calls + " is an end of match '" + Made.Settings.Match + "'" + As;
   return "loop is overlapped with " + Calls + As;

@@ -203,7 +203,7 @@ void Interpreter::applyClauses(const Expr *Call, const std::string &Name,
                                bool TakesPointers) {
   const Clauses &Settings = Code.Settings;
   ++UnseenCount;
-  if (!Settings.Writes)
+  if (!Settings.Writes || PastClauses)
     return refuse(Reason::UnknownCallee, locationOf(Call),
                   Name + " may write any memory",
                   "its body is not visible here; say what it writes, as in "
@@ -223,6 +223,10 @@ void Interpreter::applyClauses(const Expr *Call, const std::string &Name,
         return !Found;
       });
     return Found || (Word != "this" && !Names.lookUp(Word));
+  };
+  const auto IsShared = [&](const std::string &Word) {
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Names.lookUp(Word));
+    return !Variable || !Variable->hasLocalStorage();
   };
   for (const auto Mode : {Access::Kind::Write, Access::Kind::Read}) {
     const auto &Sections =
@@ -246,7 +250,7 @@ void Interpreter::applyClauses(const Expr *Call, const std::string &Name,
            }));
       if (Applies)
         applySection(Each, Mode);
-      else if (TakesPointers)
+      else if (TakesPointers || mentions(Each.Base, IsShared))
         refuse(Reason::UnknownCallee, locationOf(Call),
                Name + " is called outside the loop, so the clause does not say "
                       "what it touches",

@@ -156,6 +156,11 @@ OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
           Reason::OpenMP, locationOf(Around),
           "the site is inside an OpenMP construct",
           "put the pragma above the OpenMP directive, on a 'parallel for'"};
+  if (const LangOptions &Language = TU.Context.getLangOpts();
+      !Language.C99 && !Language.CPlusPlus11)
+    return Refusal{Reason::Unsupported, Pragma.At,
+                   "the generated code needs C99 or C++11",
+                   "compile with '-std=c99', '-std=c++11' or later"};
   auto Text = statementSyntax(TU, Home);
   if (!Text)
     return Text.refusal();

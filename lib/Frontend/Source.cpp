@@ -7,6 +7,7 @@
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -69,8 +70,7 @@ SourceLocation Source::abovePragmas(SourceLocation Begin) const {
     return Begin;
   // An OpenMP directive may begin inside a conditional of its own.
   int Open = 0;
-  bool SawPragma = Text[Offset] == '#';
-  if (SawPragma) {
+  if (Text[Offset] == '#') {
     size_t Next = Offset;
     do
       Next = Text.find('\n', Next) + 1;
@@ -78,6 +78,7 @@ SourceLocation Source::abovePragmas(SourceLocation Begin) const {
     StringRef Following = Text.substr(Next).ltrim();
     Open = Following.consume_front("#") && Following.ltrim().starts_with("e");
   }
+  bool SawPragma = Open > 0, AboveOurs = false;
   while (Line > 0) {
     const size_t End = Line;
     Line = lineStart(Text, Line - 1);
@@ -91,12 +92,15 @@ SourceLocation Source::abovePragmas(SourceLocation Begin) const {
       ++Open;
     else if (Directive.starts_with("if") && Open > 0)
       --Open;
-    else if (Directive.consume_front("pragma") &&
-             !Directive.ltrim().starts_with_insensitive("shingle"))
+    else if (Directive.starts_with("pragma") && Directive.contains("shingle"))
+      AboveOurs = true;
+    else if (Directive.starts_with("pragma") &&
+             (!AboveOurs || Directive.contains("ivdep") ||
+              Directive.contains("unroll")))
       SawPragma = true;
     else if (Open == 0 || !Directive.starts_with("el"))
       break;
-    if (Open == 0 && SawPragma)
+    if (Open == 0 && std::exchange(SawPragma, false))
       Best = Line;
   }
   return SM.getComposedLoc(File, Best);
@@ -162,6 +166,19 @@ std::optional<std::string> Source::macroFor(SourceRange Tokens) const {
              CharSourceRange::getTokenRange(SM.getSpellingLoc(Use)), SM,
              Language)
       .str();
+}
+
+bool Source::hasDefinitionBetween(SourceLocation Begin,
+                                  SourceLocation End) const {
+  const StringRef Text = Lexer::getSourceText(
+      CharSourceRange::getCharRange(SM.getExpansionLoc(Begin),
+                                    SM.getExpansionLoc(End)),
+      SM, Language);
+  return llvm::any_of(llvm::split(Text, '\n'), [](StringRef Line) {
+    Line = Line.ltrim();
+    return Line.consume_front("#") && (Line.ltrim().starts_with("define") ||
+                                       Line.ltrim().starts_with("include"));
+  });
 }
 
 bool Source::isBefore(SourceLocation Left, SourceLocation Right) const {

@@ -37,6 +37,10 @@ public:
   /// The object-like macro that expands to just \p Tokens, if there is one.
   std::optional<std::string> macroFor(clang::SourceRange Tokens) const;
 
+  /// Whether a macro may change its meaning between two places in a function.
+  bool hasDefinitionBetween(clang::SourceLocation Begin,
+                            clang::SourceLocation End) const;
+
   bool isBefore(clang::SourceLocation Left, clang::SourceLocation Right) const;
   bool contains(clang::SourceRange Range, clang::SourceLocation At) const;
   bool isSystem(const clang::Decl *D) const;

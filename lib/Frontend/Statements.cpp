@@ -50,6 +50,8 @@ OrRefusal<Observations> Interpreter::run() {
 
     const size_t First = Result.Found.Accesses.size();
     execute(S);
+    PastClauses |= Code.Produced.empty() &&
+                   (Code.Loops.Targets.empty() ? UnseenCount : TargetsDone) > 0;
     // If the loop may be skipped, what follows it may run without a new part.
     std::vector<Access> &Accesses = Result.Found.Accesses;
     const bool Skippable =

@@ -86,7 +86,10 @@ private:
             Reason::LateArgument, At,
             "argument " + std::to_string(I + 1) + " of '" + Name + "' " +
                 (Value ? Builder.obstacle() : "is not known before the loop"),
-            "compute it into a variable above the pragma"};
+            I == Call.Op->SendBuffer
+                ? "make the buffer at its full size above the pragma, and let "
+                  "the loop assign to its elements"
+                : "compute it into a variable above the pragma"};
     }
     for (const Access &Each : Region.Accesses)
       if (Each.Mode == Access::Kind::Assign &&
