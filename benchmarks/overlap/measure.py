@@ -1,6 +1,5 @@
 """Runs the jobs that fill one cell."""
 
-import math
 import os
 import re
 import statistics
@@ -10,9 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cells import Cell, Result, Samples
+from programs import Programs
 
 LEARNING_STEPS = 24
-SHORTEST_SAMPLE = 0.005  # Seconds.
+LONG_STEP = 0.02  # Seconds. Shorter steps are noisier, and get up to three times the rounds.
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,10 @@ class Job:
 class Bench:
     """Remembers what cells of one workload and link can share."""
 
-    def __init__(self, tuning_budget: str) -> None:
-        self.tuning_budget = tuning_budget
+    def __init__(self, programs: Programs, mpiexec: str, trials: int, resume: bool) -> None:
+        self.programs, self.mpiexec, self.trials, self.resume = programs, mpiexec, trials, resume
         self.models: dict[Job, tuple[float, float, float]] = {}
-        self.tunings: dict[Job, Path] = {}
+        self.tuned: set[Cell] = set()
 
     def with_ratio(self, job: Job, ratio: float) -> Job:
         """Fits a line to the compute at two efforts. Even the least may exceed the ratio."""
@@ -71,8 +71,7 @@ class Bench:
             self.models[job] = least, (more - least) / 5000, transfer
         least, slope, transfer = self.models[job]
         effort = max(1, round((ratio * transfer - least) / slope))
-        seconds = least + slope * effort + transfer
-        return replace(job, effort=effort, steps=math.ceil(SHORTEST_SAMPLE / seconds))
+        return replace(job, effort=effort)
 
     @staticmethod
     def balanced(job: Job) -> Job:
@@ -82,24 +81,32 @@ class Bench:
             megabits *= transfer / compute
         return replace(job, rate=f"{megabits:.0f}mbit")
 
-    def tuning(self, job: Job, cell: Cell) -> Path:
-        """Tunes once for all ratios, where compute equals transfer."""
-        if job not in self.tunings:
-            out = job.folder / f"tuning-{cell.link}"
-            subject = self.with_ratio(job, 1) if cell.ratio else job
-            budget = [self.tuning_budget] if cell.table == "operations" else ["10s"]
-            subprocess.run(["shingle-tune", "--quiet", "--fresh", "--out", str(out), "--budget",
-                            *budget, "--runs", "4", "--warmup", "0", "--figure", "shingle", "--",
-                            *subject.command(1, "shingle")], check=True, stdout=subprocess.DEVNULL)
-            self.tunings[job] = out / "tuning.json"
-        return self.tunings[job]
-
-    def measure(self, cell: Cell, base: Job, rounds: int) -> Result:
-        if cell.workload == "heat":  # Its messages are small beside the link's first burst.
-            base = replace(base, steps=4)
+    def job(self, cell: Cell) -> Job:
+        # The heat solver's messages are small beside the link's first burst.
+        job = Job(self.mpiexec, self.programs.driver(), self.programs.workload(cell.workload),
+                  cell.size, cell.link, steps=4 if cell.workload == "heat" else 1)
         if cell.link == "balanced":
-            base = self.balanced(base)
-        job = self.with_ratio(base, cell.ratio) if cell.ratio else base
+            return self.balanced(job)
+        return self.with_ratio(job, cell.ratio) if cell.ratio else job
+
+    def tuning(self, cell: Cell, job: Job) -> Path:
+        """The operations of a link share the tuning of its balanced Alltoall, or Send."""
+        subject = cell
+        if cell.table == "operations":
+            subject = replace(cell, workload="send" if cell.workload == "send" else "alltoall",
+                              ratio=1.0)
+        file = self.programs.work / "tunings" / subject.name / "tuning.json"
+        if subject not in self.tuned and not (self.resume and file.exists()):
+            job = job if subject == cell else self.job(subject)
+            subprocess.run(["shingle-tune", "--quiet", "--fresh", "--out", str(file.parent),
+                            "--trials", str(self.trials), "--runs", "5", "--figure", "shingle",
+                            "--", *job.command(1, "shingle")],
+                           check=True, stdout=subprocess.DEVNULL)
+            self.tuned.add(subject)
+        return file
+
+    def measure(self, cell: Cell, rounds: int) -> Result:
+        job = self.job(cell)
         variants = ["blocking", "control", "nonblocking", "hand", "shingle"]
         if cell.workload != "fusion":  # Barriers round each small message would swamp it.
             variants.append("split")
@@ -107,11 +114,13 @@ class Bench:
             variants.append("plain")
 
         result = Result(job.rate)
-        result.jobs["main"] = job.run(rounds, *variants, warm_up=LEARNING_STEPS)
         result.jobs["thread"] = job.run(5, "blocking", MPIR_CVAR_ASYNC_PROGRESS="1")
-        result.jobs["tuned"] = job.run(rounds, "blocking", "shingle",
-                                       SHINGLE_TUNING=str(self.tuning(base, cell)))
+        rounds *= min(3, 1 + int(LONG_STEP / min(result.jobs["thread"]["blocking"])))
+        result.jobs["main"] = job.run(rounds, *variants, warm_up=LEARNING_STEPS)
+        if cell.table == "operations" or cell.link in ("1gbit", "balanced"):
+            result.jobs["tuned"] = job.run(rounds, "blocking", "shingle",
+                                           SHINGLE_TUNING=str(self.tuning(cell, job)))
         if cell.table == "headline" and cell.workload == "alltoall":
-            result.jobs["ledger"] = job.run(rounds, "blocking", "shingle", warm_up=LEARNING_STEPS,
+            result.jobs["ledger"] = job.run(rounds, "blocking", "shingle", warm_up=2,
                                             SHINGLE_TRANSPORT="ledger", SHINGLE_MODE="stream")
         return result

@@ -8,6 +8,7 @@ docs/performance.md explains the method.
 
 import argparse
 import fnmatch
+import math
 import os
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from pathlib import Path
 
 import report
 from cells import CELLS, Cell, Result
-from measure import Bench, Job
+from measure import Bench
 from programs import ROOT, Programs
 
 
@@ -26,9 +27,11 @@ def parse() -> argparse.Namespace:
     parser.add_argument("patterns", nargs="*", default=["*"], metavar="PATTERN")
     parser.add_argument("--list", action="store_true", help="print the cells' names, and stop")
     parser.add_argument("--resume", action="store_true", help="skip cells that have a result")
+    parser.add_argument("--stop-after", type=float, default=math.inf, metavar="SECONDS",
+                        help="start no cell later than this")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="draw SVGs, with Matplotlib")
-    parser.add_argument("--rounds", type=int, default=8, help="headline cells get twice as many")
-    parser.add_argument("--tuning-budget", default="3s", help="for each operation and link")
+    parser.add_argument("--rounds", type=int, default=5, help="the fewest; headline cells get more")
+    parser.add_argument("--trials", type=int, default=28, help="for each run of shingle-tune")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
     parser.add_argument("--work", type=Path, help="default: BUILD/benchmarks/overlap")
     parser.add_argument("--mpicc", default="mpicc.mpich")
@@ -50,16 +53,16 @@ def parse() -> argparse.Namespace:
 def collect(cells: list[Cell], options: argparse.Namespace) -> report.Results:
     (options.work / "results").mkdir(parents=True, exist_ok=True)
     programs = Programs(options.build, options.work, options.mpicc, options.mpicxx)
-    bench = Bench(options.tuning_budget)
+    bench = Bench(programs, options.mpiexec, options.trials, options.resume)
     results = {}
+    deadline = time.monotonic() + options.stop_after
     for count, cell in enumerate(cells, 1):
         stored = options.work / f"results/{cell.name}.json"
         if not (options.resume and stored.exists()):
             began = time.monotonic()
-            job = Job(options.mpiexec, programs.driver(), programs.workload(cell.workload),
-                      cell.size, cell.link)
-            rounds = options.rounds * (2 if cell.table == "headline" else 1)
-            bench.measure(cell, job, rounds).save(stored)
+            if began > deadline:
+                sys.exit(f"stopped before {cell.name}; continue with --resume")
+            bench.measure(cell, options.rounds + 6 * (cell.table == "headline")).save(stored)
             print(f"[{count}/{len(cells)}] {cell.name}: {time.monotonic() - began:.1f} s",
                   file=sys.stderr)
         results[cell] = Result.load(stored)
