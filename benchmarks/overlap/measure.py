@@ -116,11 +116,15 @@ class Bench:
         result = Result(job.rate)
         result.jobs["thread"] = job.run(5, "blocking", MPIR_CVAR_ASYNC_PROGRESS="1")
         rounds *= min(3, 1 + int(LONG_STEP / min(result.jobs["thread"]["blocking"])))
-        result.jobs["main"] = job.run(rounds, *variants, warm_up=LEARNING_STEPS)
+        # What auto learns varies from job to job, so a headline figure pools several.
+        jobs = 3 if cell.table == "headline" else 1
+        runs = [job.run(rounds, *variants, warm_up=LEARNING_STEPS) for _ in range(jobs)]
+        result.jobs["main"] = {name: [seconds for run in runs for seconds in run[name]]
+                               for name in runs[0]}
         if cell.table == "operations" or cell.link in ("1gbit", "balanced"):
-            result.jobs["tuned"] = job.run(rounds, "blocking", "shingle",
+            result.jobs["tuned"] = job.run(jobs * rounds, "blocking", "shingle",
                                            SHINGLE_TUNING=str(self.tuning(cell, job)))
         if cell.table == "headline" and cell.workload == "alltoall":
-            result.jobs["ledger"] = job.run(rounds, "blocking", "shingle", warm_up=2,
+            result.jobs["ledger"] = job.run(jobs * rounds, "blocking", "shingle", warm_up=2,
                                             SHINGLE_TRANSPORT="ledger", SHINGLE_MODE="stream")
         return result

@@ -30,7 +30,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--stop-after", type=float, default=math.inf, metavar="SECONDS",
                         help="start no cell later than this")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="draw SVGs, with Matplotlib")
-    parser.add_argument("--rounds", type=int, default=5, help="the fewest; headline cells get more")
+    parser.add_argument("--rounds", type=int, default=5, help="the fewest in a job")
     parser.add_argument("--trials", type=int, default=28, help="for each run of shingle-tune")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree")
     parser.add_argument("--work", type=Path, help="default: BUILD/benchmarks/overlap")
@@ -62,7 +62,7 @@ def collect(cells: list[Cell], options: argparse.Namespace) -> report.Results:
             began = time.monotonic()
             if began > deadline:
                 sys.exit(f"stopped before {cell.name}; continue with --resume")
-            bench.measure(cell, options.rounds + 6 * (cell.table == "headline")).save(stored)
+            bench.measure(cell, options.rounds).save(stored)
             print(f"[{count}/{len(cells)}] {cell.name}: {time.monotonic() - began:.1f} s",
                   file=sys.stderr)
         results[cell] = Result.load(stored)
