@@ -1,0 +1,1 @@
+shingle_unit_test(ModelTests SOURCES PragmaTest.cpp TermTest.cpp LIBRARIES ShingleModel)
