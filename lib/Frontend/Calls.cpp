@@ -64,6 +64,7 @@ bool Interpreter::isAt(const CallPath &Path) const {
 
 std::vector<Value> Interpreter::evaluateAll(Arguments Given) {
   std::vector<Value> Values;
+  Values.reserve(Given.size());
   for (const Expr *Each : Given)
     Values.push_back(evaluate(Each));
   return Values;

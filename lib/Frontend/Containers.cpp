@@ -358,10 +358,10 @@ Interpreter::constructContainer(const CXXConstructExpr *Construction) {
   if (Kind == Family::Span || Kind == Family::Owner) {
     if (!Given.empty() && Given[0]->getType()->isPointerType())
       return Values[0];
-    const Value View =
-        Given.empty() ? Value()
-                      : viewOf(Values[0].pointee(), Given[0]->getType(), At)
-                            .value_or(Value());
+    Value View = Given.empty()
+                     ? Value()
+                     : viewOf(Values[0].pointee(), Given[0]->getType(), At)
+                           .value_or(Value());
     if (Kind == Family::Owner && !Given.empty() && Given[0]->isXValue())
       touchArgument(Values[0], Given[0]);
     return View;

@@ -261,9 +261,8 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   // Every changed slot is forgotten until no more turn up, so that no branch is
   // missed for being dead in the first iteration.
   const Counter Self = ++LastCounter;
-  std::vector<const Expr *> Calls;
-  for (const Frame &Each : Frames)
-    Calls.push_back(Each.Call);
+  std::vector<const Expr *> Calls(Frames.size());
+  std::ranges::transform(Frames, Calls.begin(), &Frame::Call);
   std::set<const void *> Changed = ChangedBy[{Loop, Calls}];
   std::map<const void *, std::optional<Term>> Advances;
   std::map<const void *, Value> Closed;

@@ -348,6 +348,9 @@ Term compare(const Term &Left, const std::string &Relation, const Term &Right) {
 Term logicalNot(const Term &Condition) {
   if (const auto Known = Condition.constant())
     return *Known == 0;
+  // C++20 writes `a != b` as `!(a == b)`, and loops count on it.
+  if (const AtomRef Equal = Condition.atom(); Equal && Equal->Relation == "==")
+    return compare(Equal->Operands[0], "!=", Equal->Operands[1]);
   return makeAtom({.Format = "!@0",
                    .Operands = {Condition},
                    .ValueType = Atom::Type::Int,

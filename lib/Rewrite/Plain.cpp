@@ -112,17 +112,17 @@ for (int shingle_i = 0; $.on_ && shingle_i < $.tiles_ * $.sources_; shingle_i++)
 }})";
 
 constexpr const char *Sends = R"(
-  for (int shingle_i = 0; $.on_ && shingle_i < $.targets_; shingle_i++) {{
-    const int shingle_peer = $.root_ < 0 ? ($.rank_ + 1 + shingle_i) % $.ranks_ : $.root_;
-    MPI_Request *shingle_request = &$.sends_[shingle_tile * $.targets_ + shingle_i];
-    int shingle_gone;
-    if (shingle_tile >= SHINGLE_DEPTH)
-      MPI_Wait(shingle_request - (SHINGLE_DEPTH) * $.targets_, MPI_STATUS_IGNORE);
-    MPI_Isend($.send_ + {}shingle_offset(&$, shingle_tile),
-              shingle_count(&$, shingle_tile), {}, shingle_peer, shingle_tile, $.comm_,
-              shingle_request);
-    MPI_Test(shingle_request, &shingle_gone, MPI_STATUS_IGNORE);
-  }}
+for (int shingle_i = 0; $.on_ && shingle_i < $.targets_; shingle_i++) {{
+  const int shingle_peer = $.root_ < 0 ? ($.rank_ + 1 + shingle_i) % $.ranks_ : $.root_;
+  MPI_Request *shingle_request = &$.sends_[shingle_tile * $.targets_ + shingle_i];
+  int shingle_gone;
+  if (shingle_tile >= SHINGLE_DEPTH)
+    MPI_Wait(shingle_request - (SHINGLE_DEPTH) * $.targets_, MPI_STATUS_IGNORE);
+  MPI_Isend($.send_ + {}shingle_offset(&$, shingle_tile),
+            shingle_count(&$, shingle_tile), {}, shingle_peer, shingle_tile, $.comm_,
+            shingle_request);
+  MPI_Test(shingle_request, &shingle_gone, MPI_STATUS_IGNORE);
+}}
 }})";
 
 } // namespace
@@ -216,7 +216,7 @@ std::optional<Refusal> emitPlain(const Chain &Sites, Edits &Out) {
   Out.wrap(Call.Whole,
            fmt::format("({0}.on_ ? shingle_done(&{0}, "
                        "MPI_Waitall((int){0}.tiles_ * ({0}.sources_ + "
-                       "{0}.targets_), {0}.requests_, MPI_STATUSES_IGNORE)) : ",
+                       "{0}.targets_), {0}.requests_, {0}.ignore_)) : ",
                        Plan),
            ")");
   return std::nullopt;

@@ -18,6 +18,7 @@ typedef struct shingle_plan {
   shingle_bytes sent_, received_, term_[16];
   MPI_Comm comm_;
   MPI_Request *requests_, *sends_;
+  MPI_Status *volatile ignore_; /* GCC mistakes the constant for an empty array. */
 } shingle_plan;
 
 static inline long long shingle_min(long long a_, long long b_) { return a_ < b_ ? a_ : b_; }
@@ -42,6 +43,7 @@ static inline shingle_plan shingle_plan_for(const void *send_, int count_, MPI_D
   p_.on_ = send_ != MPI_IN_PLACE && count_ > 0 && trips_ > 0 && count_ % trips_ == 0 &&
            root_ < p_.ranks_ && MPI_Type_size(type_, &p_.size_) == MPI_SUCCESS &&
            MPI_Type_get_extent(type_, &lower_, &extent_) == MPI_SUCCESS && extent_ == p_.size_;
+  p_.ignore_ = MPI_STATUSES_IGNORE;
   p_.root_ = root_;
   p_.targets_ = root_ < 0 ? p_.ranks_ : 1;
   p_.sources_ = root_ < 0 || root_ == p_.rank_ ? p_.ranks_ : 0;
