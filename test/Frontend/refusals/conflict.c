@@ -1,0 +1,13 @@
+// RUN: %verify -q
+#include "program.h"
+
+void two_loops_feed_one_call(void) {
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    c[i] = i;
+  // expected-warning@+1 {{this already belongs to the site of another pragma [shingle-conflict]}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = c[i];
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm); // expected-note {{keep one of the two pragmas}}
+}

@@ -1,0 +1,44 @@
+// RUN: %verify
+#include "program.h"
+
+void nothing_follows(void) {
+  // expected-warning@+1 {{no MPI call that can be streamed follows it in the same block [shingle-no-call]}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++) // expected-note {{put the pragma there}}
+    a[i] = i;
+}
+
+void call_is_past_an_outer_loop(void) {
+  for (int t = 0; t < m; t++) {
+  // expected-warning@+1 {{no MPI call that can be streamed follows it in the same block [shingle-no-call]}}
+#pragma shingle overlap
+    for (int i = 0; i < n; i++) // expected-note {{put the pragma there}}
+      a[i] += t;
+  }
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}
+
+void call_has_a_loop_of_its_own(void) {
+  // expected-warning@+1 {{'MPI_Bcast' is called in a loop of its own [shingle-no-call]}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  for (int p = 0; p < ranks; p++)
+    MPI_Bcast(a + p * m, m, MPI_DOUBLE, p, comm); // expected-note {{in one call}}
+}
+
+void never_waits(MPI_Request *request) {
+  // expected-warning@+1 {{no 'MPI_Wait' or 'MPI_Waitall' follows at once [shingle-no-call]}}
+#pragma shingle overlap
+  MPI_Irecv(a, n, MPI_DOUBLE, left, 0, comm, request); // expected-note {{wait right after}}
+  for (int i = 0; i < n; i++)
+    b[i] = i;
+}
+
+void only_waits(MPI_Request *request) {
+  // expected-warning@+1 {{the requests were started before the pragma [shingle-no-call]}}
+#pragma shingle overlap
+  MPI_Wait(request, MPI_STATUS_IGNORE); // expected-note {{on the first 'MPI_Irecv'}}
+  for (int i = 0; i < n; i++)
+    b[i] = a[i];
+}

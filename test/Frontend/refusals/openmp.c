@@ -1,0 +1,67 @@
+// The verdicts hold with or without the flag, since the output may be built either way.
+// RUN: %verify -- -fopenmp
+// RUN: %verify
+#include "program.h"
+
+int omp_get_thread_num(void);
+
+void inside_a_region(void) {
+#pragma omp parallel // expected-note {{above the OpenMP directive}}
+#pragma omp master
+  {
+  // expected-warning@+1 {{is inside an OpenMP construct [shingle-openmp]}}
+#pragma shingle overlap
+    for (int i = 0; i < n; i++)
+      a[i] = i;
+    MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+  }
+}
+
+void firstprivate_counter(void) {
+  int k = 0;
+  // expected-warning@+1 {{each strip would start this OpenMP clause afresh [shingle-openmp]}}
+#pragma shingle overlap
+#pragma omp parallel for firstprivate(k) // expected-note {{drop the clause}}
+  for (int i = 0; i < n; i++)
+    a[i] = k++;
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}
+
+double rounded_reduction(void) {
+  double sum = 0;
+  // expected-warning@+1 {{strips would change how this reduction rounds [shingle-openmp]}}
+#pragma shingle overlap
+#pragma omp parallel for reduction(+ : sum) // expected-note {{add 'order(any)'}}
+  for (int i = 0; i < n; i++)
+    sum += a[i] = c[i];
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+  return sum;
+}
+
+void thread_number(void) {
+  // expected-warning@+1 {{strips would change which thread runs an iteration [shingle-openmp]}}
+#pragma shingle overlap
+#pragma omp parallel for
+  for (int i = 0; i < n; i++)
+    a[i] = omp_get_thread_num(); // expected-note {{add 'order(any)'}}
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}
+
+void orphaned_loop(void) {
+  // expected-warning@+1 {{the loop is shared among threads that were started elsewhere [shingle-openmp]}}
+#pragma shingle overlap
+#pragma omp for // expected-note {{make it a 'parallel for'}}
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}
+
+void tasks(void) {
+  // expected-warning@+1 {{this OpenMP directive may defer its work or move it to a device [shingle-openmp]}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++) {
+#pragma omp task // expected-note {{use 'parallel for' or 'simd'}}
+    a[i] = i;
+  }
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}

@@ -1,0 +1,54 @@
+// RUN: %verify
+#include "program.h"
+
+void under_a_rank_test(void) {
+  if (rank % 2) { // expected-note {{'match(id)'}}
+  // expected-warning@+1 {{whether 'MPI_Allgather' is reached depends on the rank [shingle-rank-dependent]}}
+#pragma shingle overlap
+    for (int i = 0; i < n; i++)
+      a[i] = i;
+    MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+  }
+}
+
+void sibling_branch(int source) {
+  if (source) {
+  // expected-warning@+1 {{other ranks may call 'MPI_Bcast' from another branch [shingle-rank-dependent]}}
+#pragma shingle overlap
+    for (int i = 0; i < n; i++)
+      a[i] = i;
+    MPI_Bcast(a, n, MPI_DOUBLE, 0, comm);
+  } else {
+    MPI_Bcast(a, n, MPI_DOUBLE, 0, comm); // expected-note {{'match(id)'}}
+  }
+}
+
+void early_return(void) {
+  int who;
+  MPI_Comm_rank(comm, &who);
+  const int idle = who >= m;
+  if (idle) // expected-note {{'match(id)'}}
+    return;
+  // expected-warning@+1 {{whether 'MPI_Allgather' is reached depends on the rank [shingle-rank-dependent]}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}
+
+static void lead(void) {
+  // expected-warning@+1 {{other ranks may call 'MPI_Bcast' from another branch [shingle-rank-dependent]}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  MPI_Bcast(a, n, MPI_DOUBLE, 0, comm);
+}
+
+static void follow(void) { MPI_Bcast(a, n, MPI_DOUBLE, 0, comm); }
+
+void caller_tests_the_rank(void) {
+  if (rank == 0)
+    lead();
+  else
+    follow(); // expected-note {{'match(id)'}}
+}

@@ -1,0 +1,19 @@
+// One text serves all instantiations, so no size is written as a number.
+// RUN: %rewrite | tee %t.cpp | %check
+// RUN: %compiles %t.cpp
+#include "program.h"
+
+template <class T, int Width> void fill(T *cells, MPI_Datatype type) {
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < Width; j++)
+      cells[i * Width + j] = T(j);
+  MPI_Bcast(cells, n * Width, type, 0, comm);
+}
+
+template void fill<double, 3>(double *, MPI_Datatype);
+template void fill<float, 4>(float *, MPI_Datatype);
+
+// CHECK:      shingle_expect_bcast([[SITE:&shingle_site_[0-9]+]], cells, n * Width, type, 0, comm);
+// CHECK:      shingle_writes([[SITE]], cells, 0, sizeof cells[0] * Width,
+// CHECK:      shingle_bcast([[SITE]], cells, n * Width, type, 0, comm);
