@@ -3,6 +3,9 @@
 #include "pipeline.h"
 #include "workload.h"
 
+// With every slab in flight at once, they would all arrive at the end.
+enum { DEPTH = 4 };
+
 struct turn {
   const struct chain *chain;
   const double *columns, *panel;
@@ -26,7 +29,8 @@ void workload_by_hand(void *state, size_t tile) {
     int mine = owner == chain->rank;
     run_pipeline((struct pipeline){mine ? power : NULL,
                                    mine ? NULL : chain->panel, rows / SLAB,
-                                   sizeof(double) * SLAB * n, NULL, consume},
+                                   sizeof(double) * SLAB * n, NULL, consume,
+                                   DEPTH},
                  &(struct turn){chain, chain->transition + owner * rows,
                                 mine ? power : chain->panel},
                  tile);
