@@ -1,4 +1,4 @@
-if(NOT SHINGLE_COMPILER OR NOT have_rewrite)
+if(NOT SHINGLE_COMPILER)
   return()
 endif()
 

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.17)
+project(App C)
+find_package(MPI REQUIRED)
+
+add_executable(app src/main.c src/check.c)
+target_include_directories(app PRIVATE include)
+target_link_libraries(app MPI::MPI_C)
+if(PRECOMPILE)
+  target_precompile_headers(app PRIVATE include/kernels.h)
+endif()
+
+if(DEFINED OVERLAP)
+  find_package(Shingle 0.1 REQUIRED)
+  shingle_overlap(app ${OVERLAP})
+endif()

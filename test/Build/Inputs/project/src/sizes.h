@@ -1,0 +1,3 @@
+#pragma once
+enum { RANKS = 2, COUNT = 1000 };
+static const char sizes_file[] = __FILE__;
