@@ -235,11 +235,7 @@ Value Interpreter::callUnseen(const Expr *Call, const FunctionDecl *Callee,
     refuse(Reason::Jump, locationOf(Call),
            Name + " may leave the code between the loop and the call",
            "set a flag, and act on it after both");
-  const bool TakesPointers = llvm::any_of(Given, [](const Value &Each) {
-    return Each.Origin || !Each.Fields.empty() ||
-           (Each.Pointer && (!Each.Pointer->Local || Each.Pointer->Local->Key));
-  });
-  applyClauses(Call, Name, TakesPointers);
+  applyClauses(Call, Name);
   // The clauses need not mention what the region itself made.
   for (const Value &Each : Given)
     if (Each.Pointer && Each.Pointer->Local)

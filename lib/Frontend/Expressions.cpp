@@ -16,8 +16,8 @@ std::optional<Term> Interpreter::truthOf(const Value &Operand) {
 
 std::optional<Term> Interpreter::test(const Expr *Condition) {
   const Value Tested = evaluate(Condition);
-  const auto Truth = Tested.Pointer ? truthOf(Tested)
-                                    : exact(Tested.Int, Condition->getType());
+  auto Truth = Tested.Pointer ? truthOf(Tested)
+                              : exact(Tested.Int, Condition->getType());
   if (!Truth || Truth->constant() ||
       (Truth->atom() &&
        (!Truth->atom()->Relation.empty() || Truth->atom()->Format == "!@0")))
@@ -119,7 +119,7 @@ Value Interpreter::evaluateUnary(const UnaryOperator *Unary) {
     const auto Truth = test(Operand);
     return {.Int = Truth ? std::optional(logicalNot(*Truth)) : std::nullopt};
   }
-  const Value Given = evaluate(Operand);
+  Value Given = evaluate(Operand);
   switch (Unary->getOpcode()) {
   case UO_Deref:
     return Value::to(Address.viewAs(Given.pointee(), Unary->getType()));

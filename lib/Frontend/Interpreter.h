@@ -197,8 +197,7 @@ private:
 
   // Sections.cpp
   struct Typed;
-  void applyClauses(const Expr *Call, const std::string &Name,
-                    bool TakesPointers);
+  void applyClauses(const Expr *Call, const std::string &Name);
   void applySection(const Section &Range, Access::Kind Mode);
   Typed evaluateClause(const ClauseExpr &E);
   Typed lookUpInClause(const PragmaToken &Name);

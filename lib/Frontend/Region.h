@@ -7,6 +7,7 @@
 #include "Syntax.h"
 
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace shingle {
 

@@ -199,8 +199,7 @@ void Interpreter::applySection(const Section &Range, Access::Kind Mode) {
   Now.Under = Under;
 }
 
-void Interpreter::applyClauses(const Expr *Call, const std::string &Name,
-                               bool TakesPointers) {
+void Interpreter::applyClauses(const Expr *Call, const std::string &Name) {
   const Clauses &Settings = Code.Settings;
   ++UnseenCount;
   if (!Settings.Writes || PastClauses)
@@ -224,10 +223,6 @@ void Interpreter::applyClauses(const Expr *Call, const std::string &Name,
       });
     return Found || (Word != "this" && !Names.lookUp(Word));
   };
-  const auto IsShared = [&](const std::string &Word) {
-    const auto *Variable = dyn_cast_or_null<VarDecl>(Names.lookUp(Word));
-    return !Variable || !Variable->hasLocalStorage();
-  };
   for (const auto Mode : {Access::Kind::Write, Access::Kind::Read}) {
     const auto &Sections =
         Mode == Access::Kind::Write ? Settings.Writes : Settings.Reads;
@@ -250,7 +245,7 @@ void Interpreter::applyClauses(const Expr *Call, const std::string &Name,
            }));
       if (Applies)
         applySection(Each, Mode);
-      else if (TakesPointers || mentions(Each.Base, IsShared))
+      else
         refuse(Reason::UnknownCallee, locationOf(Call),
                Name + " is called outside the loop, so the clause does not say "
                       "what it touches",

@@ -184,7 +184,7 @@ private:
     if (!Covering.empty())
       return std::nullopt;
 
-    const Refusal Refused =
+    Refusal Refused =
         Mode == Reads || Mode == Depends
             ? Refusal{Reason::UnknownRead, Each.At,
                       "a read may touch any memory: it " + Obstacle,

@@ -1,6 +1,6 @@
 // --emit=plain writes the pipeline out, and needs neither Shingle's header nor its library.
 // RUN: %rewrite --emit=plain | tee %t.c | %check --implicit-check-not=shingle/shingle.h
-// RUN: %compiles -Wno-misleading-indentation %t.c
+// RUN: %compiles %t.c
 #include "program.h"
 
 void transpose(void) {

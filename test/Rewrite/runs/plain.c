@@ -1,7 +1,7 @@
 // Pipelines that are written out in MPI calls, built without Shingle's header or library.
 // RUN: %mpicc -w %s -o %t.original
 // RUN: %rewrite --emit=plain -o %t.c
-// RUN: %mpicc -Wall -Wextra -Werror -Wno-stringop-overflow -I%S -DSHINGLE_TILE=512 -DSHINGLE_DEPTH=2 %t.c -o %t
+// RUN: %mpicc -Wall -Wextra -Werror -I%S -DSHINGLE_TILE=512 -DSHINGLE_DEPTH=2 %t.c -o %t
 // RUN: %S/Inputs/agree %t.original %t %mpiexec_sync
 #include "Inputs/digest.h"
 #include <assert.h>
