@@ -210,3 +210,20 @@ void labels(int step) {
   }
 done:;
 }
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  if (rank == 0) {
+    FILE *input = fopen(argv[1], "r");
+    if (!input)
+      return 1;
+  // expected-remark@+1 {{loop is overlapped with 'MPI_Scatter'}}
+#pragma shingle overlap
+    for (int i = 0; i < n * ranks; i++)
+      if (fscanf(input, "%lf", &c[i]) != 1)
+        exit(1);
+    fclose(input);
+  }
+  MPI_Scatter(c, n, MPI_DOUBLE, a, n, MPI_DOUBLE, 0, comm);
+  MPI_Finalize();
+}

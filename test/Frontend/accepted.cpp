@@ -4,9 +4,11 @@
 #include "program.h"
 #include <chrono>
 #include <complex>
+#include <functional>
 #include <iostream>
 #include <memory>
 #include <numeric>
+#include <random>
 #include <span>
 #include <vector>
 
@@ -121,4 +123,14 @@ void throwing_check(std::vector<double> &mine, std::span<double> all) {
   for (auto it = mine.begin(); it != mine.end(); ++it)
     *it *= 2;
   check(MPI_Allreduce(mine.data(), all.data(), int(mine.size()), MPI_DOUBLE, MPI_SUM, comm));
+}
+
+void random_cells(std::vector<double> &cells, const std::function<double(double)> &shape) {
+  std::mt19937 engine(rank);
+  std::normal_distribution<double> normal;
+  // expected-remark@+1 {{loop is overlapped with 'MPI_Bcast'}}
+#pragma shingle overlap writes()
+  for (double &cell : cells)
+    cell = shape(normal(engine));
+  MPI_Bcast(cells.data(), cells.size(), MPI_DOUBLE, 0, comm);
 }

@@ -37,3 +37,17 @@ void step(void) {
 // CHECK:      shingle_reach(&[[SITE]], 1);
 // CHECK-NEXT: (shingle_lend(&[[SITE]], {{.*}}), sweep(a, b))
 // CHECK:      shingle_finish(&[[SITE]]);
+
+void unseen_call_after_the_sweep(void) {
+#pragma shingle overlap writes(b[i:1]) reads()
+  exchange(a);
+  for (int i = 0; i < n; i++)
+    kernel(b + i);
+  tidy();
+}
+
+// The clauses say nothing of what follows the pair, so the exchange ends before it.
+// CHECK:      kernel(b + i);
+// CHECK-NEXT: }
+// CHECK-NEXT: shingle_finish(
+// CHECK-NEXT: tidy();

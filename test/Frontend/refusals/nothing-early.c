@@ -12,9 +12,9 @@ void wrong_loop_outermost(void) {
 
 void sends_a_sum(double *total) {
   double sum = 0;
-  // expected-warning@+1 {{'MPI_Allreduce' sends a variable that is not final before the loop ends [shingle-nothing-early]}}
+  // expected-warning@+1 {{the next call, 'MPI_Allreduce', sends a single variable [shingle-nothing-early]}}
 #pragma shingle overlap
   for (int i = 0; i < n; i++)
-    sum += a[i]; // expected-note {{put the call that sends the loop's array first}}
-  MPI_Allreduce(&sum, total, 1, MPI_DOUBLE, MPI_SUM, comm);
+    sum += a[i];
+  MPI_Allreduce(&sum, total, 1, MPI_DOUBLE, MPI_SUM, comm); // expected-note {{put the call that sends the loop's array first}}
 }

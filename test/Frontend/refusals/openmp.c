@@ -65,3 +65,11 @@ void tasks(void) {
   }
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
+
+void below_the_directive(void) {
+#pragma omp parallel for // expected-note {{above the OpenMP directive}}
+#pragma shingle overlap // expected-warning {{is inside an OpenMP construct [shingle-openmp]}}
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}

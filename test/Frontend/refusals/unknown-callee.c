@@ -43,3 +43,12 @@ void clause_does_not_cover_the_call(void) {
   kernel(a); // expected-note {{move the call}}
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
+
+void call_may_reach_the_global(void) {
+  // expected-warning@+1 {{'tidy' is called outside the loop}}
+#pragma shingle overlap writes(a[i:1])
+  for (int i = 0; i < n; i++)
+    kernel(a + i);
+  tidy(); // expected-note {{move the call}}
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}
