@@ -45,8 +45,7 @@ std::string printProduct(Term::Product Addend, bool Widen) {
   const uint64_t Size = Addend.Coefficient < 0
                             ? 0 - static_cast<uint64_t>(Addend.Coefficient)
                             : Addend.Coefficient;
-  const std::string Number =
-      std::to_string(Size) + (Size > INT64_MAX ? "ULL" : "");
+  std::string Number = std::to_string(Size) + (Size > INT64_MAX ? "ULL" : "");
   if (Addend.Factors.empty())
     return Number;
   if (const auto Wide = std::ranges::find_if(Addend.Factors, isWide);
