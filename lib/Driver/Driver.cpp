@@ -86,6 +86,21 @@ bool treatsWarningsAsErrors(const DiagnosticOptions &Options) {
   return false;
 }
 
+/// CMake declares all that it precompiles a system header, only to quieten it.
+/// The project's headers in there stay the project's.
+void unmaskCMakeHeaders(PreprocessorOptions &Preprocessor) {
+  for (const std::string &Path : Preprocessor.Includes) {
+    if (fs::path(Path).stem() != "cmake_pch" || !fs::exists(Path))
+      continue;
+    std::string Text = readFile(Path);
+    constexpr std::string_view Mask = "system_header";
+    if (size_t At = Text.find(Mask); At != std::string::npos)
+      Text.erase(At, Mask.size());
+    Preprocessor.addRemappedFile(
+        Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
+  }
+}
+
 std::shared_ptr<CompilerInvocation>
 quietParse(const CompilerInvocation &Compile) {
   auto Parse = std::make_shared<CompilerInvocation>(Compile);
@@ -113,6 +128,7 @@ quietParse(const CompilerInvocation &Compile) {
   if (!Header.empty() && !llvm::is_contained(Preprocessor.Includes, Header))
     Preprocessor.Includes.insert(Preprocessor.Includes.begin(), Header);
   Preprocessor.ImplicitPCHInclude.clear();
+  unmaskCMakeHeaders(Preprocessor);
   return Parse;
 }
 
