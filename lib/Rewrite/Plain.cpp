@@ -107,21 +107,20 @@ constexpr const char *Receives = R"(
 for (int shingle_i = 0; $.on_ && shingle_i < $.tiles_ * $.sources_; shingle_i++) {{
   const int shingle_tile = shingle_i / $.sources_, shingle_peer = shingle_i % $.sources_;
   MPI_Irecv($.recv_ + shingle_peer * $.block_ + shingle_offset(&$, shingle_tile),
-            shingle_count(&$, shingle_tile), {}, shingle_peer, shingle_tile, $.comm_,
-            &$.requests_[shingle_i]);
+            shingle_count(&$, shingle_tile), {}, shingle_other(&$, shingle_peer), shingle_tile,
+            $.comm_, &$.requests_[shingle_i]);
 }})";
 
 constexpr const char *Sends = R"(
 for (int shingle_i = 0; $.on_ && shingle_i < $.targets_; shingle_i++) {{
   const int shingle_peer = $.root_ < 0 ? ($.rank_ + 1 + shingle_i) % $.ranks_ : $.root_;
   MPI_Request *shingle_request = &$.sends_[shingle_tile * $.targets_ + shingle_i];
-  int shingle_gone;
+  const char *shingle_data = $.send_ + {}shingle_offset(&$, shingle_tile);
   if (shingle_tile >= SHINGLE_DEPTH)
     MPI_Wait(shingle_request - (SHINGLE_DEPTH) * $.targets_, MPI_STATUS_IGNORE);
-  MPI_Isend($.send_ + {}shingle_offset(&$, shingle_tile),
-            shingle_count(&$, shingle_tile), {}, shingle_peer, shingle_tile, $.comm_,
-            shingle_request);
-  MPI_Test(shingle_request, &shingle_gone, MPI_STATUS_IGNORE);
+  MPI_Isend(shingle_data, shingle_count(&$, shingle_tile), {},
+            shingle_other(&$, shingle_peer), shingle_tile, $.comm_, shingle_request);
+  shingle_sent(&$, shingle_peer, shingle_tile, shingle_data);
 }}
 }})";
 

@@ -4,6 +4,7 @@
 #include <mpi.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct shingle_bytes {
   intptr_t low_, high_;
@@ -143,6 +144,20 @@ static inline long long shingle_offset(const shingle_plan *p_, long long tile_) 
 
 static inline int shingle_count(const shingle_plan *p_, long long tile_) {
   return (int)((shingle_offset(p_, tile_ + 1) - shingle_offset(p_, tile_)) / p_->size_);
+}
+
+/* A rank's own block is copied, since MPI may send it through the network. */
+static inline int shingle_other(const shingle_plan *p_, int peer_) {
+  return peer_ == p_->rank_ ? MPI_PROC_NULL : peer_;
+}
+
+/* Most MPI libraries move data only inside a call, so this makes one. */
+static inline void shingle_sent(const shingle_plan *p_, int peer_, int tile_, const char *data_) {
+  int any_;
+  if (peer_ == p_->rank_)
+    memcpy(p_->recv_ + peer_ * p_->block_ + shingle_offset(p_, tile_), data_,
+           (size_t)shingle_count(p_, tile_) * (size_t)p_->size_);
+  MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, p_->comm_, &any_, MPI_STATUS_IGNORE);
 }
 
 static inline int shingle_done(const shingle_plan *p_, int code_) {
