@@ -30,7 +30,7 @@ handovers(const Program &TU, const CallPath &Path,
     if (!Text || !Body || Body->getLBracLoc().isMacroID())
       return inMacro(Call, "the call of '" + Callee->getNameAsString() +
                                "', or its body,");
-    if (Callee->isConstexprSpecified() ||
+    if ((Callee->isConstexprSpecified() && !isLambdaCallOperator(Callee)) ||
         SM.isLoadedSourceLocation(Body->getLBracLoc()))
       return Refusal{Reason::Unsupported, locationOf(Call),
                      "'" + Callee->getNameAsString() +

@@ -99,9 +99,12 @@ CallGroup Grouping::groupFrom(const Position &First, const Clauses &Settings,
     // other.
     const bool Symmetric = Own || (allAre(Leading, {Exchange, Start}) &&
                                    allAre(Calls, {Exchange, Start, Wait}));
+    // A helper with loops of its own is a step of the program, and no mere
+    // call.
     const bool Alike =
-        Collectives ? allAre(Calls, {Collective})
-                    : allAre(Calls, {Send, Receive, Exchange, Start, Wait});
+        Collectives
+            ? allAre(Calls, {Collective}) && findCuts(Next.statement()).empty()
+            : allAre(Calls, {Send, Receive, Exchange, Start, Wait});
     if (!Calls.empty() &&
         (!Alike || (!Settings.Match.empty() && !Symmetric) ||
          (isLoop(Next.statement()) && !allAre(Calls, {Exchange, Start, Wait}))))

@@ -125,8 +125,8 @@ Step Pacer::stepsUntilPoll(double Elapsed, Step Ran) {
 Step Pacer::forThreads(Step Length) const {
   if (Threads == 1)
     return Length;
-  Length =
-      std::max(Length, std::min<Step>(8 * Threads, W.LoopSteps.size() / 8));
+  Length = std::max(Length,
+                    std::min<Step>(Step{8} * Threads, W.LoopSteps.size() / 8));
   return (Length + Threads - 1) / Threads * Threads;
 }
 

@@ -193,7 +193,7 @@ TEST_F(Schedule, OnlyAStencilBetweenTwoArraysIsIndependent) {
   for (const int64_t Target : {0, 1 << 20}) {
     D.open(W);
     D.loop({.Trips = 100, .Reorderable = true});
-    Terms{0, 3 * 800, 800}.describe(D, Use::Read);
+    Terms{0, 2400, 800}.describe(D, Use::Read);
     Terms{Target + 800, 800, 800}.describe(D, Use::Write);
     D.close();
     EXPECT_EQ(mayReorder(W), Target != 0);
