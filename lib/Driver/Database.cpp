@@ -114,10 +114,14 @@ std::vector<Unit> unitsFromDatabase(const std::string &Build,
 }
 
 std::string findDatabase(const std::string &File) {
-  for (fs::path Folder = fs::absolute(File); Folder.has_relative_path();) {
+  const fs::path Wanted = fs::absolute(File).lexically_normal();
+  const bool IsHeader = Wanted.extension().string().starts_with(".h");
+  for (fs::path Folder = Wanted; Folder.has_relative_path();) {
     Folder = Folder.parent_path();
     std::error_code Ignored;
-    if (fs::exists(Folder / DatabaseName, Ignored))
+    if (fs::exists(Folder / DatabaseName, Ignored) &&
+        (IsHeader ||
+         !load(Folder)->getCompileCommands(Wanted.string()).empty()))
       return Folder;
   }
   return "";

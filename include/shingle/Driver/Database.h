@@ -36,7 +36,8 @@ std::vector<Unit> unitsFromFlags(const Words &Files, const Words &Flags);
 std::vector<Unit> unitsFromDatabase(const std::string &Build,
                                     const Words &Files, const Words &Flags);
 
-/// The nearest folder above \p File that holds a database, or nothing.
+/// The nearest folder above \p File whose database lists it, or nothing. A
+/// header is listed by none, and takes the nearest.
 std::string findDatabase(const std::string &File);
 
 } // namespace shingle
