@@ -129,7 +129,7 @@ std::optional<Toolchain> probe(const CompileCommand &Command, bool IsCxx) {
 
 Toolchain defaultToolchain(bool IsCxx) {
   if (fs::exists(SHINGLE_MPI_HEADERS "/mpi.h"))
-    return {{}, {"-idirafter" SHINGLE_MPI_HEADERS}};
+    return {};
   return probe({{IsCxx ? "mpicxx" : "mpicc"}, {}}, IsCxx).value_or(Toolchain());
 }
 
@@ -158,6 +158,7 @@ Words translateForClang(const CompileCommand &Command, const Argument &Source) {
       append(Line, Option.Spelling);
   }
   append(Line, Found->After);
+  Line.emplace_back("-idirafter" SHINGLE_MPI_HEADERS);
   append(Line, {"-x", Source.Language, Source.Value});
   return Line;
 }
