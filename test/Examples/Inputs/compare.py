@@ -25,7 +25,8 @@ def results(program: str, ranks: int, **settings: str) -> list[str]:
 for ranks in (2, 3):
     expected = results(original, ranks)
     print(*expected, sep="\n")
-    for settings in ({}, {**streaming, "SHINGLE_REPORT": str(report)}):
+    variants: list[dict[str, str]] = [{}, {**streaming, "SHINGLE_REPORT": str(report)}]
+    for settings in variants:
         found = results(rewritten, ranks, **settings)
         if found != expected:
             sys.exit(f"{ranks} ranks with {settings} printed {found}, not {expected}")
