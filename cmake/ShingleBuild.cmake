@@ -22,7 +22,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 add_compile_options(-Wall -Wextra $<$<BOOL:${SHINGLE_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   # GCC bug 105329: a false warning for "a" + std::string.
-  add_compile_options(-Wno-restrict)
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow)
 endif()
 add_compile_definitions(SHINGLE_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}/include")
