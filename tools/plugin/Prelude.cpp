@@ -8,6 +8,18 @@
 
 namespace shingle {
 
+/// Clang 22 expands no macro in preprocessed input. Those of the headers open
+/// their lines.
+static std::string expand(const std::string &Line) {
+  for (const auto &[Macro, Text] :
+       {std::pair<std::string_view, const char *>("SHINGLE_ADDRESS_ONLY", ""),
+        {"SHINGLE_INLINE", "extern __inline__ __attribute__((__gnu_inline__, "
+                           "__always_inline__))"}})
+    if (Line.starts_with(Macro))
+      return Text + Line.substr(Macro.size());
+  return Line;
+}
+
 std::string inlinePrelude(const Installation &Tree,
                           std::string_view Preprocessed) {
   auto Declares = [&](std::string_view Name) {
@@ -26,7 +38,7 @@ std::string inlinePrelude(const Installation &Tree,
   for (const char *Header : {"shingle.h", "strips.h"}) {
     std::istringstream Lines(readFile(Tree.Root / "include/shingle" / Header));
     for (std::string Line; getline(Lines, Line);)
-      Text += Line.starts_with("#include") ? "\n" : Line + '\n';
+      Text += Line.starts_with("#include") ? "\n" : expand(Line) + '\n';
   }
   return Text + "# 1 \"\" 2\n";
 }
