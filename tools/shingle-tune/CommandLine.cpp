@@ -172,7 +172,9 @@ void addEffort(CLI::App &App, Options &Asked) {
   };
   AddTime("--budget", "Time for all trials together", Asked.BudgetSeconds);
   AddCount("--trials", "Most trials to run", 3, Asked.BudgetTrials);
-  AddTime("--timeout", "Time for one run (default: 5 × blocking + 10s)",
+  AddTime("--timeout",
+          "Time for one run (default: 5 × blocking + 10s; the first blocking "
+          "runs have only --budget)",
           Asked.TimeoutSeconds);
   App.add_flag("--sweep", Asked.Sweep,
                "Try every setting instead of searching");
@@ -204,6 +206,19 @@ void addFiles(CLI::App &App, CommandLine &Line) {
 
 } // namespace
 
+std::optional<int> parseUpToDashes(CLI::App &App, int Argc, char **Argv,
+                                   Words &Launch) {
+  char **End = Argv + Argc;
+  char **Dashes = std::find(Argv, End, std::string_view("--"));
+  try {
+    App.parse(static_cast<int>(Dashes - Argv), Argv);
+  } catch (const CLI::ParseError &Stop) {
+    return App.exit(Stop) == 0 ? 0 : 2;
+  }
+  Launch.assign(Dashes == End ? End : Dashes + 1, End);
+  return std::nullopt;
+}
+
 std::variant<CommandLine, int> parseCommandLine(int Argc, char **Argv) {
   CommandLine Line;
   CLI::App App("Finds the fastest tile size, depth and polling interval for "
@@ -223,17 +238,11 @@ std::variant<CommandLine, int> parseCommandLine(int Argc, char **Argv) {
   App.option_defaults()->group("Results");
   addFiles(App, Line);
 
-  char **End = Argv + Argc;
-  char **Dashes = std::find(Argv, End, std::string_view("--"));
-  try {
-    App.parse(static_cast<int>(Dashes - Argv), Argv);
-  } catch (const CLI::ParseError &Stop) {
-    return App.exit(Stop) == 0 ? 0 : 2;
-  }
-  if (End - Dashes < 2)
+  if (auto Status = parseUpToDashes(App, Argc, Argv, Line.Asked.Launch))
+    return *Status;
+  if (Line.Asked.Launch.empty())
     throw Error("there is no command to tune; it follows '--', as in "
                 "'shingle-tune -- mpiexec -n 2 ./app'");
-  Line.Asked.Launch.assign(Dashes + 1, End);
   return Line;
 }
 

@@ -1,5 +1,6 @@
 // The command line of `shingle-tune eager`.
 #include "Eager.h"
+#include "CommandLine.h"
 
 #include "shingle/Eager/PingPong.h"
 #include "shingle/Support/Error.h"
@@ -53,20 +54,15 @@ int eagerMain(int Argc, char **Argv) {
       ->check(CLI::Range(1, 1000));
   App.add_option("-o,--out", Out, "Where the results go")->type_name("DIR");
 
-  char **End = Argv + Argc;
-  char **Dashes = std::find(Argv, End, std::string_view("--"));
-  try {
-    App.parse(static_cast<int>(Dashes - Argv), Argv);
-  } catch (const CLI::ParseError &Stop) {
-    return App.exit(Stop) == 0 ? 0 : 2;
-  }
-  if (End - Dashes < 2)
+  std::vector<std::string> Launch;
+  if (auto Status = tuning::parseUpToDashes(App, Argc, Argv, Launch))
+    return *Status;
+  if (Launch.empty())
     throw Error("there is no launcher; it follows '--', as in "
                 "'shingle-tune eager -- mpiexec -n 2'");
   if (Asked.Smallest >= Asked.Largest)
     throw Error("--min must be less than --max");
 
-  std::vector<std::string> Launch(Dashes + 1, End);
   const std::string Command = shellJoin(Launch);
   if (Family.empty())
     Family = eager::familyOf(Launch);

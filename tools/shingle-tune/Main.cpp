@@ -138,6 +138,10 @@ Result tuneWithLog(const CommandLine &Line, Launcher &Runner,
   bool WorthKeeping = fs::exists(Path);
   Journal Log(Path, identify(Line.Asked, Runner), Runner,
               Line.SameProgram ? "program" : "");
+  if (!WorthKeeping && !Line.Quiet && !Line.Asked.TimeoutSeconds &&
+      !Line.Asked.BudgetSeconds)
+    fmt::print(stderr, "The first runs have no time-out, as their length is "
+                       "unknown; --timeout gives them one.\n");
   Progress Meter(Line.Asked);
   try {
     return tune(Line.Asked, Log, [&](const Result &SoFar) {
