@@ -28,7 +28,7 @@ std::optional<SiteSetting> find(const TuningFile &File, const Site &Where,
                                 int Ranks, int64_t MessageBytes) {
   const TuningEntry *Entry = File.find(
       Where.Name, Where.Match ? Where.Match : "", Ranks, MessageBytes);
-  return Entry ? std::optional(Entry->Setting) : std::nullopt;
+  return Entry ? Entry->Setting : std::nullopt;
 }
 
 } // namespace

@@ -37,9 +37,9 @@ void expectSuccess(const Completion &Done, const std::string &Subject,
                   Subject + ' ' + Done.describe(), Done.Output + Done.Errors);
 }
 
-bool streams(const TuningFile &Candidate) {
+bool mayStream(const TuningFile &Candidate) {
   return std::ranges::any_of(Candidate.Entries, [](const TuningEntry &Entry) {
-    return Entry.Setting.Stream;
+    return !Entry.Setting || Entry.Setting->Stream;
   });
 }
 
@@ -75,7 +75,7 @@ Environment Launcher::environment(const Request &Trial) const {
   for (const char *Inherited : {"TILE", "DEPTH", "POLL", "TRANSPORT", "MODE",
                                 "TUNING", "CHECK", "REPORT"})
     Variables[std::string("SHINGLE_") + Inherited] = std::nullopt;
-  if (streams(Trial.Candidate))
+  if (mayStream(Trial.Candidate))
     Variables["SHINGLE_TUNING"] = Scratch / "tuning.json";
   else
     Variables["SHINGLE_MODE"] = "off";

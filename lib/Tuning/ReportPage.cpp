@@ -95,16 +95,16 @@ void addHeadline(Page &Report, const Options &Asked, const Result &Done) {
     return formatValue(Asked, Asked.cost(lowerMedian(Of.Costs)));
   };
   const Stage &Last = *Raced.back();
-  Report.facts(
-      {{"Speed-up", formatRatio(Done.Gain.Ratio),
-        Done.Gain.isGain() ? fmt::format("95% interval {:.2f} to {:.2f}",
-                                         Done.Gain.Low, Done.Gain.High)
-                           : "blocking is kept"},
-       {"Blocking", Median(Raced.front()->Finalists.front()),
-        describeMeasure(Asked)},
-       {"Tuned", Median(Last.Finalists[Last.Winner]), "timed afresh"},
-       {"Trials", std::to_string(Done.Trials.size()),
-        "in " + formatDuration(Seconds)}});
+  Report.facts({{"Speed-up", formatRatio(Done.Gain.Ratio),
+                 std::ranges::any_of(Raced, &Stage::Winner)
+                     ? fmt::format("95% interval {:.2f} to {:.2f}",
+                                   Done.Gain.Low, Done.Gain.High)
+                     : "blocking is kept"},
+                {"Blocking", Median(Raced.front()->Finalists.front()),
+                 describeMeasure(Asked)},
+                {"Tuned", Median(Last.Finalists[Last.Winner]), "timed afresh"},
+                {"Trials", std::to_string(Done.Trials.size()),
+                 "in " + formatDuration(Seconds)}});
 }
 
 } // namespace
@@ -122,7 +122,8 @@ std::string reportHtml(const Options &Asked, const Result &Done) {
   for (const Stage &Turn : Done.Stages) {
     Report.heading(Turn.Settings.title());
     const auto &Subject = Turn.Settings.target();
-    Report.callout(Turn.Winner ? Tone::Good : Tone::Note, verdict(Turn),
+    const bool Gains = Turn.Winner && Turn.Finalists[Turn.Winner].Gain.isGain();
+    Report.callout(Gains ? Tone::Good : Tone::Note, verdict(Turn),
                    fmt::format("{}tried {} of {} settings",
                                Subject ? Subject->Place + " · " : "",
                                Turn.Costs.size(), Turn.Settings.grid().size()));

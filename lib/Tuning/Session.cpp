@@ -26,19 +26,25 @@ constexpr double Infinity = std::numeric_limits<double>::infinity();
 
 /// How a stage divides the trials that it can afford.
 struct Allowance {
-  int64_t Search = 0, Finalists = 0, Rounds = 0;
+  int64_t Search = 0, Rounds = 0;
+  /// The lanes of the final: blocking and the untuned program are given theirs.
+  int64_t Given = 0, Earned = 0;
   bool Sweep = false;
 
-  int64_t finals() const { return (Finalists + 1) * Rounds; }
+  int64_t finals() const { return (Given + Earned) * Rounds; }
   int64_t total() const { return Search > 0 ? Search + finals() + 1 : 0; }
 };
 
-Allowance divide(const Options &Asked, int64_t Points, int64_t Affordable) {
-  Allowance Share;
-  int64_t Half = Affordable / 2;
-  Share.Finalists = std::clamp<int64_t>(
-      std::min(Half / Asked.FinalRounds, Points) - 1, 1, MostFinalists);
-  Share.Rounds = std::clamp<int64_t>(Half / (Share.Finalists + 1), FewestRounds,
+Allowance divide(const Options &Asked, const Space &Settings,
+                 int64_t Affordable) {
+  Allowance Share{.Given = Settings.untuned() ? 2 : 1};
+  int64_t Points = Settings.grid().size();
+  int64_t ForFinals = 3 * Affordable / 5;
+  Share.Earned = std::clamp<int64_t>(
+      std::min(ForFinals / Asked.FinalRounds - Share.Given, Points - 1), 1,
+      MostFinalists);
+  Share.Rounds = std::clamp<int64_t>(ForFinals / (Share.Given + Share.Earned),
+                                     FewestRounds,
                                      std::max(FewestRounds, Asked.FinalRounds));
   int64_t Left = Affordable - Share.finals() - 1;
   Share.Sweep = Asked.Sweep || (Points <= SmallSpace && Points <= Left);
@@ -46,6 +52,37 @@ Allowance divide(const Options &Asked, int64_t Points, int64_t Affordable) {
       Left, Share.Sweep ? Points * Asked.SweepRounds
                         : std::clamp(Points / 4, SmallSpace, LongestSearch));
   return Share;
+}
+
+/// The finalists that should replace blocking, the best first.
+///
+/// The untuned program holds the title unless it certainly gains nothing: noise
+/// that hides its gain must not take that gain away. Any other has to beat
+/// blocking, its own blocking twin and the holder.
+std::vector<Finalist *> lineOfSuccession(Stage &Turn) {
+  std::vector<Finalist> &Field = Turn.Finalists;
+  auto Find = [&](const std::optional<Point> &At) {
+    auto Found = std::ranges::find(Field, At, &Finalist::At);
+    return Found != Field.end() && Found->Fault.empty() ? &*Found : nullptr;
+  };
+  Finalist *Untuned = Find(Turn.Settings.untuned());
+  Finalist *Holder = Untuned && !Untuned->Gain.isNoGain() ? Untuned : nullptr;
+
+  std::vector<Finalist *> Heirs;
+  for (Finalist &Each : Field) {
+    auto Beats = [&](const Finalist *Rival) {
+      return !Rival || Rival == &Each ||
+             compare(Rival->Costs, Each.Costs).isGain();
+    };
+    if (&Each != Untuned && Each.Gain.isGain() && Beats(Holder) &&
+        Beats(Find(Turn.Settings.grid().blockingTwin(Each.At))))
+      Heirs.push_back(&Each);
+  }
+  std::ranges::sort(Heirs, std::greater(),
+                    [](const Finalist *Each) { return Each->Gain.Ratio; });
+  if (Holder)
+    Heirs.push_back(Holder);
+  return Heirs;
 }
 
 class Session {
@@ -65,6 +102,7 @@ private:
   void pickFinalists(Stage &Turn, const Allowance &Share) const;
   void raceFinalists(Stage &Turn, int64_t Rounds);
   void crown(Stage &Turn);
+  void releaseUnraced();
 
   const Outcome &attempt(Request Ask, const Space *Settings = nullptr,
                          const Point &At = {});
@@ -167,7 +205,7 @@ void Session::survey() {
     if (Asked.Sweep && Points > LargestSweep)
       throw Error(fmt::format("a sweep may have {} points, and this one has {}",
                               LargestSweep, Points));
-    Allowance Share = divide(Asked, Points, Left / Turns--);
+    Allowance Share = divide(Asked, Turn.Settings, Left / Turns--);
     Turn.Swept = Share.Sweep;
     Left -= Share.total();
     Done.PlannedTrials += Share.total();
@@ -233,8 +271,10 @@ void Session::pickFinalists(Stage &Turn, const Allowance &Share) const {
       Turn.Finalists.push_back({At});
   };
   Enter(Turn.Settings.origin());
+  if (std::optional<Point> Untuned = Turn.Settings.untuned())
+    Enter(*Untuned);
   for (const Point &At : rank(Turn.Costs)) {
-    if (std::ssize(Turn.Finalists) > Share.Finalists)
+    if (std::ssize(Turn.Finalists) >= Share.Given + Share.Earned)
       break;
     Enter(Turn.Settings.grid().blockingTwin(At));
     Enter(At);
@@ -268,18 +308,8 @@ void Session::raceFinalists(Stage &Turn, int64_t Rounds) {
 
 void Session::crown(Stage &Turn) {
   std::vector<Finalist> &Field = Turn.Finalists;
-  std::vector<Finalist *> Gainers;
-  for (Finalist &Each : Field) {
-    const Finalist &Twin = *std::ranges::find(
-        Field, Turn.Settings.grid().blockingTwin(Each.At), &Finalist::At);
-    if (Each.Gain.isGain() && (&Twin == &Each || !Twin.Fault.empty() ||
-                               compare(Twin.Costs, Each.Costs).isGain()))
-      Gainers.push_back(&Each);
-  }
-  std::ranges::sort(Gainers, std::greater(),
-                    [](const Finalist *Each) { return Each->Gain.Ratio; });
-
-  for (Finalist *Best : Gainers) {
+  const std::vector<Finalist *> Heirs = lineOfSuccession(Turn);
+  for (Finalist *Best : Heirs) {
     const Outcome &Got = attempt(Purpose::Check, Turn, Best->At, checkSeries());
     if (Got.State == Status::Ok) {
       Turn.Winner = static_cast<size_t>(Best - Field.data());
@@ -296,7 +326,7 @@ void Session::crown(Stage &Turn) {
     if (Asked.BudgetTrials && affordable() == 0)
       break;
   }
-  Done.Refuted |= !Gainers.empty();
+  Done.Refuted |= !Heirs.empty();
 }
 
 void Session::tuneStages() {
@@ -307,7 +337,7 @@ void Session::tuneStages() {
     int64_t Affordable = affordable();
     int64_t Trials =
         std::max(Affordable / Turns--, std::min(Affordable, Worthwhile));
-    Allowance Share = divide(Asked, Turn.Settings.grid().size(), Trials);
+    Allowance Share = divide(Asked, Turn.Settings, Trials);
     if (Share.Search > 0) {
       double ForSearch = 1 - static_cast<double>(Share.finals() + 1) /
                                  static_cast<double>(Trials);
@@ -329,13 +359,24 @@ void Session::tuneStages() {
                               Turn.Settings.title());
   }
 
-  // A site that was never tuned is better left to learn than made to block.
-  std::erase_if(Done.Winner.Entries, [&](const TuningEntry &Entry) {
-    return std::ranges::none_of(Done.Stages, [&](const Stage &Turn) {
-      return !Turn.Finalists.empty() &&
-             Turn.Settings.target()->Site == Entry.Site;
+  releaseUnraced();
+}
+
+/// What was never tuned is better left to learn than made to block. Another
+/// size of a tuned site keeps an entry, or it would take its neighbour's.
+void Session::releaseUnraced() {
+  auto Raced = [&](const auto &Matches) {
+    return std::ranges::any_of(Done.Stages, [&](const Stage &Turn) {
+      const std::optional<Target> &Subject = Turn.Settings.target();
+      return !Turn.Finalists.empty() && Subject && Matches(*Subject);
     });
+  };
+  std::erase_if(Done.Winner.Entries, [&](const TuningEntry &Entry) {
+    return !Raced([&](const Target &Each) { return Each.Site == Entry.Site; });
   });
+  for (TuningEntry &Entry : Done.Winner.Entries)
+    if (!Raced([&](const Target &Each) { return Each.has(Entry); }))
+      Entry.Setting.reset();
 }
 
 } // namespace

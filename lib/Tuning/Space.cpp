@@ -105,9 +105,11 @@ Space::Space(const Options &Asked, std::optional<Target> Of, bool WithVariables)
     Shape.Dimensions.push_back(dimension(Each.Values.size(), false));
 }
 
-SiteSetting Space::setting(const Point &At) const {
+std::optional<SiteSetting> Space::setting(const Point &At) const {
+  if (At == untuned())
+    return std::nullopt;
   if (Shape.blocks(At))
-    return {};
+    return SiteSetting{};
   SiteSetting Setting{true, Tiles[At[Tile]],
                       static_cast<int>(Depths[At[Depth]])};
   if (!Polls.empty())
@@ -118,15 +120,13 @@ SiteSetting Space::setting(const Point &At) const {
 }
 
 TuningFile Space::candidate(const Point &At, TuningFile Others) const {
-  SiteSetting Setting = setting(At);
-  if (!Subject && Setting.Stream) {
-    Others.Parameters[TileMacro] = std::to_string(Setting.Tile);
-    Others.Parameters[DepthMacro] = std::to_string(Setting.Depth);
+  std::optional<SiteSetting> Setting = setting(At);
+  if (!Subject && Setting && Setting->Stream) {
+    Others.Parameters[TileMacro] = std::to_string(Setting->Tile);
+    Others.Parameters[DepthMacro] = std::to_string(Setting->Depth);
   }
   for (TuningEntry &Entry : Others.Entries)
-    if (Subject && Entry.Site == Subject->Site &&
-        Entry.Ranks == Subject->Ranks &&
-        Entry.MessageBytes == Subject->MessageBytes)
+    if (Subject && Subject->has(Entry))
       Entry.Setting = Setting;
   for (size_t I = 0; I < Variables.size(); ++I) {
     auto &Values = I < ParameterCount ? Others.Parameters : Others.Environment;
@@ -137,6 +137,12 @@ TuningFile Space::candidate(const Point &At, TuningFile Others) const {
 
 Point Space::origin() const {
   return Shape.blockingTwin(Point(Shape.Dimensions.size()));
+}
+
+std::optional<Point> Space::untuned() const {
+  Point At = origin();
+  ++At[Tile];
+  return Subject ? std::optional(At) : std::nullopt;
 }
 
 std::string Space::title() const {
@@ -151,8 +157,10 @@ std::string Space::title() const {
 }
 
 std::string Space::label(const Point &At) const {
-  SiteSetting Setting = setting(At);
+  SiteSetting Setting = setting(At).value_or(SiteSetting{});
   std::string Label = Setting.Stream ? "tile whole" : "blocking";
+  if (At == untuned())
+    Label = "untuned";
   if (Setting.Tile)
     Label = fmt::format("tile {}, depth {}", formatSize(Setting.Tile),
                         Setting.Depth);

@@ -25,6 +25,13 @@ std::string verdict(const Stage &Turn) {
   if (Turn.Finalists.empty())
     return "Not tuned: the budget ran out.";
   const Finalist &Best = Turn.Finalists[Turn.Winner];
+  if (Turn.staysUntuned() && Best.Gain.isGain())
+    return fmt::format("Keeping the untuned program, with a speed-up of {}: no "
+                       "setting is certainly faster.",
+                       formatSpeedup(Best.Gain));
+  if (Turn.staysUntuned())
+    return "Keeping the untuned program, which learns as it runs: the noise "
+           "leaves open whether it beats blocking.";
   if (Turn.Winner != 0)
     return fmt::format("Best: {}, with a speed-up of {}.",
                        Turn.Settings.label(Best.At), formatSpeedup(Best.Gain));
@@ -98,7 +105,7 @@ report::Table trialTable(const Options &Asked, const Result &Done) {
       Table.Columns.push_back({Each.Name});
 
   for (const Trial &Each : Done.Trials) {
-    const SiteSetting &Setting = Each.Setting;
+    const SiteSetting Setting = Each.Setting.value_or(SiteSetting{});
     const Outcome &Got = Each.Result;
     auto Measured = [&](double Value) {
       return Got.State == Status::Ok ? fmt::format("{:.6g}", Value) : "";
@@ -107,7 +114,7 @@ report::Table trialTable(const Options &Asked, const Result &Done) {
         std::to_string(Table.Rows.size() + 1),
         name(Each.For),
         Each.Subject,
-        Setting.Stream ? "stream" : "off",
+        modeName(Each.Setting),
         std::to_string(Setting.Tile),
         std::to_string(Setting.Depth),
         Setting.PollMicroseconds ? std::to_string(*Setting.PollMicroseconds)

@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <climits>
 #include <set>
 
@@ -43,20 +44,23 @@ std::string text(const std::string &Key, const Json &Value) {
   return Value.get<std::string>();
 }
 
-std::string eitherOf(const std::string &Key, const Json &Value,
-                     const std::string &One, const std::string &Other) {
+std::string oneOf(const std::string &Key, const Json &Value,
+                  const std::vector<std::string> &Words) {
   std::string Word = lowercase(trim(text(Key, Value)));
-  if (Word != One && Word != Other)
-    throw Error("'" + Key + "' must be \"" + One + "\" or \"" + Other +
-                "\", not " + show(Value));
-  return Word;
+  if (std::ranges::count(Words, Word))
+    return Word;
+  std::string Choices;
+  for (const std::string &Each : Words)
+    Choices += (Choices.empty() ? "\"" : " or \"") + Each + '"';
+  throw Error("'" + Key + "' must be " + Choices + ", not " + show(Value));
 }
 
 TuningEntry readEntry(const Json &Object) {
   if (!Object.is_object())
     throw Error("expected an object, not " + show(Object));
-  TuningEntry Entry{.Site = {}, .Setting = {.Stream = true}};
-  SiteSetting &Setting = Entry.Setting;
+  TuningEntry Entry;
+  SiteSetting Setting;
+  std::string Mode = "stream";
   for (const auto &Field : Object.items()) {
     const std::string Key = lowercase(Field.key());
     const Json &Value = Field.value();
@@ -67,7 +71,7 @@ TuningEntry readEntry(const Json &Object) {
     else if (Key == "message_bytes")
       Entry.MessageBytes = wholeNumber(Key, Value, 0, LargestSize);
     else if (Key == "mode")
-      Setting.Stream = eitherOf(Key, Value, "stream", "off") == "stream";
+      Mode = oneOf(Key, Value, {"stream", "off", "auto"});
     else if (Key == "tile")
       Setting.Tile = wholeNumber(Key, Value, 1, LargestSize);
     else if (Key == "depth")
@@ -75,12 +79,17 @@ TuningEntry readEntry(const Json &Object) {
     else if (Key == "poll_us")
       Setting.PollMicroseconds = wholeNumber(Key, Value, 0, INT_MAX);
     else if (Key == "transport")
-      Setting.Transport = eitherOf(Key, Value, "messages", "ledger");
+      Setting.Transport = oneOf(Key, Value, {"messages", "ledger"});
     else
       throw Error("unknown key '" + Field.key() + "'");
   }
   if (Entry.Site.empty())
     throw Error("'name' is missing");
+  if (Mode == "auto" && Setting != SiteSetting{})
+    throw Error("mode \"auto\" leaves all settings to the site, so none may be "
+                "given");
+  Setting.Stream = Mode == "stream";
+  Entry.Setting = Mode == "auto" ? std::nullopt : std::optional(Setting);
   return Entry;
 }
 
@@ -124,8 +133,8 @@ Json toJson(const TuningEntry &Entry) {
     Object["ranks"] = Entry.Ranks;
   if (Entry.MessageBytes)
     Object["message_bytes"] = Entry.MessageBytes;
-  const SiteSetting &Setting = Entry.Setting;
-  Object["mode"] = Setting.Stream ? "stream" : "off";
+  Object["mode"] = modeName(Entry.Setting);
+  const SiteSetting Setting = Entry.Setting.value_or(SiteSetting{});
   if (Setting.Tile)
     Object["tile"] = Setting.Tile;
   if (Setting.Depth)
@@ -149,6 +158,12 @@ std::string print(const TuningFile &File, int Indent) {
 }
 
 } // namespace
+
+const char *modeName(const std::optional<SiteSetting> &Setting) {
+  if (!Setting)
+    return "auto";
+  return Setting->Stream ? "stream" : "off";
+}
 
 const TuningEntry *TuningFile::find(std::string_view Name,
                                     std::string_view Match, int Ranks,

@@ -15,6 +15,11 @@ struct Target {
   bool Whole = false;
   /// The time in the site, and the part of that in its MPI calls.
   double Seconds = 0, CallSeconds = 0;
+
+  bool has(const TuningEntry &Entry) const {
+    return Entry.Site == Site && Entry.Ranks == Ranks &&
+           Entry.MessageBytes == MessageBytes;
+  }
 };
 
 /// Reads the rows of the report that SHINGLE_REPORT asks for.

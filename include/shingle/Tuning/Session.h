@@ -1,8 +1,9 @@
 // Tunes a program from the survey to the checked winner.
 //
 // Targets take turns, the heaviest first. Each is searched with the others held
-// at their best so far; its finalists are then timed afresh against blocking,
-// and one of them wins only by a certain gain and a passed check.
+// at their best so far; its finalists are then timed afresh against blocking
+// and against the untuned program. Only evidence displaces the latter, and the
+// winner must pass a check.
 #ifndef SHINGLE_TUNING_SESSION_H
 #define SHINGLE_TUNING_SESSION_H
 
@@ -14,7 +15,7 @@ namespace shingle::tuning {
 struct Trial {
   Purpose For = Purpose::Search;
   std::string Subject, Label = "blocking";
-  SiteSetting Setting;
+  std::optional<SiteSetting> Setting = SiteSetting{};
   TuningFile Candidate;
   Outcome Result;
 };
@@ -35,6 +36,10 @@ struct Stage {
   /// The share of the origin's cost that perfect overlap would leave.
   std::optional<double> Limit = {};
   bool Swept = false;
+
+  bool staysUntuned() const {
+    return !Finalists.empty() && Finalists[Winner].At == Settings.untuned();
+  }
 };
 
 struct Result {

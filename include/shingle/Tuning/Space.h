@@ -34,11 +34,15 @@ public:
   const std::vector<int64_t> &tiles() const { return Tiles; }
   const std::vector<int64_t> &depths() const { return Depths; }
 
-  SiteSetting setting(const Point &At) const;
+  /// Nothing for untuned().
+  std::optional<SiteSetting> setting(const Point &At) const;
   /// Returns \p Others with this space's part of it set to \p At.
   TuningFile candidate(const Point &At, TuningFile Others) const;
   /// The point that changes nothing.
   Point origin() const;
+  /// The program as it runs with no tuning file, a point just outside the grid.
+  /// Only a target has one.
+  std::optional<Point> untuned() const;
 
   /// "transpose (2 ranks, 4.00 MiB)"
   std::string title() const;

@@ -23,11 +23,15 @@ struct SiteSetting {
   bool operator==(const SiteSetting &) const = default;
 };
 
+/// "stream", "off", or for no setting "auto".
+const char *modeName(const std::optional<SiteSetting> &Setting);
+
 struct TuningEntry {
   std::string Site;         ///< Its name, or its match id.
   int Ranks = 0;            ///< Of the communicator; 0 means any.
   int64_t MessageBytes = 0; ///< 0 means any.
-  SiteSetting Setting = {};
+  /// Nothing leaves the site to itself, as if it had no entry.
+  std::optional<SiteSetting> Setting = SiteSetting{};
 
   bool operator==(const TuningEntry &) const = default;
 

@@ -13,13 +13,14 @@ using namespace shingle::tuning;
 
 namespace {
 
-/// Site "a" is fastest with 64K tiles, and site "b" never gains.
+/// Site "a" is fastest with 64K tiles, and site "b" never gains. Left untuned,
+/// both block.
 double twoSites(const TuningFile &Candidate) {
   double Seconds = 2;
   for (const TuningEntry &Entry : Candidate.Entries) {
-    if (!Entry.Setting.Stream)
+    if (!Entry.Setting || !Entry.Setting->Stream)
       continue;
-    double Miss = std::log2(static_cast<double>(Entry.Setting.Tile)) - 16;
+    double Miss = std::log2(static_cast<double>(Entry.Setting->Tile)) - 16;
     Seconds += Entry.Site == "a" ? 0.03 * Miss * Miss - 0.5 : 0.1;
   }
   return Seconds;
@@ -31,6 +32,8 @@ struct Simulation : Bench {
     return Status::Ok;
   };
   std::mt19937 Random{1}; // NOLINT(bugprone-random-generator-seed)
+  std::vector<Target> Targets = {{"b", "b.c:1", 2, 1 << 20, false, 0.5, 0.1},
+                                 {"a", "a.c:1", 2, 1 << 22, false, 1.2, 0.6}};
   double Noise = 0;
   int Runs = 0;
   double Spent = 0;
@@ -42,15 +45,25 @@ struct Simulation : Bench {
     ++Runs;
     Spent += Time;
     Outcome Result{State, Time, Time, Time, name(State)};
-    Result.Targets = {{"b", "b.c:1", 2, 1 << 20, false, 0.5, 0.1},
-                      {"a", "a.c:1", 2, 1 << 22, false, 1.2, 0.6}};
+    Result.Targets = Targets;
     return Result;
   }
 };
 
 SiteSetting settingOf(const Result &Done, const char *Site) {
   const TuningEntry *Entry = Done.Winner.find(Site, "", 2, 0);
-  return Entry ? Entry->Setting : throw Error("no entry");
+  return Entry && Entry->Setting ? *Entry->Setting : throw Error("no setting");
+}
+
+/// Takes \p Untuned seconds if site "a" is left to itself, \p Streaming with
+/// any tile, and 2 if it blocks.
+auto flat(double Untuned, double Streaming) {
+  return [=](const TuningFile &Candidate) {
+    const TuningEntry *Entry = Candidate.find("a", "", 2, 0);
+    if (Entry && !Entry->Setting)
+      return Untuned;
+    return Entry && Entry->Setting->Stream ? Streaming : 2;
+  };
 }
 
 } // namespace
@@ -78,6 +91,44 @@ TEST(Session, SeldomMistakesNoiseForAGain) {
   EXPECT_LE(Mistakes, 6);
 }
 
+TEST(Session, OnlyEvidenceDisplacesTheUntunedProgram) {
+  auto Outcome = [](double Untuned, double Streaming) -> std::string {
+    Simulation Program;
+    Program.Seconds = flat(Untuned, Streaming);
+    Program.Noise = 0.003;
+    Result Done = tune({.Sites = {"a"}}, Program, nullptr);
+    return modeName(Done.Winner.Entries.at(0).Setting);
+  };
+  EXPECT_EQ(Outcome(1.2, 1.5), "auto");
+  EXPECT_EQ(Outcome(1.5, 1.5), "auto");
+  EXPECT_EQ(Outcome(1.5, 1.2), "stream");
+  EXPECT_EQ(Outcome(2, 2), "off");
+  EXPECT_EQ(Outcome(2.5, 2.5), "off");
+}
+
+TEST(Session, NoiseSeldomTakesTheUntunedGainAway) {
+  int Losses = 0;
+  for (int Seed = 0; Seed < 200; ++Seed) {
+    Simulation Program;
+    Program.Seconds = flat(1.6, 1.8);
+    Program.Noise = 0.2;
+    Program.Random.seed(Seed);
+    Losses += !tune({.Sites = {"a"}, .FinalRounds = 5, .BudgetTrials = 28},
+                    Program, nullptr)
+                   .Stages.at(0)
+                   .staysUntuned();
+  }
+  EXPECT_LE(Losses, 4);
+}
+
+TEST(Session, LeavesAnotherSizeOfATunedSiteToItself) {
+  Simulation Program;
+  Program.Targets.push_back({"a", "a.c:1", 2, 1 << 19, false, 0.001, 0.0005});
+  Result Done = tune({}, Program, nullptr);
+  EXPECT_TRUE(Done.Winner.find("a", "", 2, 1 << 22)->Setting);
+  EXPECT_FALSE(Done.Winner.find("a", "", 2, 1 << 19)->Setting);
+}
+
 TEST(Session, GivesStreamingNoCreditForAVariable) {
   Simulation Program;
   Program.Seconds = [](const TuningFile &Candidate) {
@@ -94,8 +145,10 @@ TEST(Session, WhatFailsAtAnyStepCannotWin) {
     Simulation Program;
     Program.Fate = [&](const Request &Trial) {
       const TuningEntry *Entry = Trial.Candidate.find("a", "", 2, 0);
-      return Trial.For == When && Entry->Setting.Tile == 65536 ? Status::Failed
-                                                               : Status::Ok;
+      return Trial.For == When && Entry->Setting &&
+                     Entry->Setting->Tile == 65536
+                 ? Status::Failed
+                 : Status::Ok;
     };
     Result Done = tune({.Tiles = {16384, 65536, 131072}, .Depths = {2}},
                        Program, nullptr);

@@ -46,6 +46,12 @@ TEST(TuningFile, ReadsAFileEditedByHand) {
   EXPECT_EQ(File.Entries.at(0).Setting, (SiteSetting{true, 65536}));
 }
 
+TEST(TuningFile, KeepsAnEntryThatLeavesASiteToItself) {
+  TuningFile File{{{"a", 2, 1024, std::nullopt}}};
+  EXPECT_NE(File.serialize().find(R"("mode": "auto")"), std::string::npos);
+  EXPECT_EQ(TuningFile::parse(File.serialize(), "t.json"), File);
+}
+
 TEST(TuningFile, NamesTheFault) {
   auto FaultOf = [](const std::string &Text) -> std::string {
     try {
@@ -68,6 +74,7 @@ TEST(TuningFile, NamesTheFault) {
       {Sites(R"({"name": "a", "tile": -4})"), "'tile' must be a whole number"},
       {Sites(R"({"name": "a", "depht": 4})"), "unknown key 'depht'"},
       {Sites(R"({"name": "a", "mode": "on"})"), "'mode' must be"},
+      {Sites(R"({"name": "a", "mode": "auto", "tile": 4})"), "none may be"},
       {Sites(R"({"name": "a"}, {"name": "a"})"), "entry 2: an earlier entry"}};
   for (const auto &[Text, Expected] : Cases)
     EXPECT_NE(FaultOf(Text).find(Expected), std::string::npos) << FaultOf(Text);
