@@ -128,7 +128,7 @@ private:
          Given.Refused->Why == Reason::NoCall))
       return;
     Found.push_back(
-        {At, locationOf(Call.Call), Call.Op,
+        {At, locationOf(Call.Call), OnLoop, Call.Op,
          Given.Refused ? ""
                        : std::string("#pragma shingle overlap") +
                              (Trial.Settings.Match.empty() ? "" : " match(id)"),

@@ -50,7 +50,9 @@ Json overlap(const Potential &Gain) {
                  {"saving_after", Gain.SavingAfter},
                  {"saving", Gain.Saving}};
   if (const auto &Said = Gain.Suggested)
-    Result["suggestion"] = {{"pragma_line", Said->PragmaLine},
+    Result["suggestion"] = {{"pragma_file", Said->PragmaFile},
+                            {"pragma_line", Said->PragmaLine},
+                            {"compute", Said->Before ? "before" : "after"},
                             {"pragma", Said->Pragma},
                             {"reason", Said->Reason}};
   return Result;
@@ -104,15 +106,22 @@ bool isSameFile(const std::string &One, const std::string &Other) {
 
 void attach(Profile &Job, const Json &Suggestion) {
   const int Line = Suggestion.at("call_line");
+  const Verdict New{Suggestion.at("pragma_file"), Suggestion.at("pragma_line"),
+                    Suggestion.at("compute") == "before",
+                    Suggestion.at("pragma"), Suggestion.at("reason")};
   for (CallSite &Site : Job.Sites)
     if (Site.Overlap && Site.Where.Line == Line &&
         Site.Routine == Suggestion.at("operation").get<std::string>() &&
-        isSameFile(Site.Where.File, Suggestion.at("file"))) {
-      // Of a call with a loop on each side, a pragma that works comes first.
-      std::optional<Verdict> &Said = Site.Overlap->Suggested;
-      if (!Said || Said->Pragma.empty())
-        Said = {Suggestion.at("pragma_line"), Suggestion.at("pragma"),
-                Suggestion.at("reason")};
+        isSameFile(Site.Where.File, Suggestion.at("call_file"))) {
+      // A call may have a loop on each side. A pragma that works comes first,
+      // and then the one that saves more.
+      Potential &Gain = *Site.Overlap;
+      const auto Merit = [&](const Verdict &Each) {
+        return std::pair(!Each.Pragma.empty(),
+                         Each.Before ? Gain.SavingBefore : Gain.SavingAfter);
+      };
+      if (!Gain.Suggested || Merit(New) > Merit(*Gain.Suggested))
+        Gain.Suggested = New;
     }
 }
 

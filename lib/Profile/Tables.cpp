@@ -177,21 +177,17 @@ std::vector<const CallSite *> candidates(const Profile &Job) {
 std::string nextStep(const Profile &Job, const CallSite &Site) {
   const Potential &Gain = *Site.Overlap;
   const std::optional<Verdict> &Said = Gain.Suggested;
-  // A pragma further down stands where a wrapper is called, on either side.
-  const bool Sided = Said && Said->PragmaLine <= Site.Where.Line;
-  const bool Before = Sided ? Said->PragmaLine < Site.Where.Line
-                            : Gain.SavingBefore >= Gain.SavingAfter;
+  const bool Before =
+      Said ? Said->Before : Gain.SavingBefore >= Gain.SavingAfter;
   std::string Text = fmt::format(
       "Overlap with the computation {} it could save up to {}.",
-      Said && !Sided ? "beside"
-      : Before       ? "before"
-                     : "after",
+      Before ? "before" : "after",
       formatDuration(Before ? Gain.SavingBefore : Gain.SavingAfter));
   if (Said && Said->Pragma.empty())
     Text += fmt::format(" A pragma would be refused: {}.", Said->Reason);
   else if (Said)
-    Text += fmt::format(" Write `{}` above line {}.", Said->Pragma,
-                        Said->PragmaLine);
+    Text += fmt::format(" Write `{}` above {}.", Said->Pragma,
+                        Place{Said->PragmaFile, Said->PragmaLine, {}}.label());
   if (Job.onOneHost() &&
       Site.Use.Bytes.mean() > CopyBytesPerSecond * Gain.Transfer)
     Text += " Expect less here: on one host, the transfer is a copy that needs "

@@ -127,14 +127,14 @@ private:
     for (const Candidate &Each :
          findCandidates(Context, Compiler.getPreprocessor(), Marks)) {
       const std::string Name(Each.Op->Name);
-      const auto [File, Line] = Places.where(Each.Call);
+      const auto [CallFile, CallLine] = Places.where(Each.Call);
+      const auto [File, Line] = Places.where(Each.Statement);
       const std::string Against = Each.Refused
                                       ? Each.Refused->Message + " [" +
                                             stableName(Each.Refused->Why) + "]"
                                       : "";
-      Result.Suggestions.push_back({File, Line,
-                                    Places.where(Each.Statement).second, Name,
-                                    Each.Pragma, Against});
+      Result.Suggestions.push_back({CallFile, CallLine, File, Line, Each.OnLoop,
+                                    Name, Each.Pragma, Against});
       say(DiagnosticsEngine::Remark, Each.Statement,
           Each.Refused ? "'" + Name + "' cannot be overlapped here: " + Against
                        : "'" + Name + "' can be overlapped: write '" +

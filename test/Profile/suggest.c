@@ -11,7 +11,7 @@ static double Part[65536], Whole[2 * 65536];
 
 int main(void) {
   MPI_Init(0, 0);
-  // CHECK: suggestion suggest.c:[[@LINE+3]] [[@LINE+1]] #pragma shingle overlap
+  // CHECK: suggestion suggest.c:[[@LINE+3]] {{.*}}/suggest.c [[@LINE+1]] before #pragma shingle overlap
   for (int I = 0; I < 65536; ++I)
     Part[I] = I;
   MPI_Allgather(Part, 65536, MPI_DOUBLE, Whole, 65536, MPI_DOUBLE,

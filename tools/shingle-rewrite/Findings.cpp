@@ -33,8 +33,10 @@ void Findings::add(const RewriteResult &Result, const std::string &Source) {
                   "compile by itself");
   }
   for (Suggestion Each : Result.Suggestions) {
-    Each.File = fs::weakly_canonical(fs::absolute(Each.File));
-    Suggestions.try_emplace({Each.File, Each.CallLine, Each.PragmaLine}, Each);
+    for (std::string *File : {&Each.CallFile, &Each.PragmaFile})
+      *File = fs::weakly_canonical(fs::absolute(*File));
+    Suggestions.try_emplace(
+        {Each.CallFile, Each.CallLine, Each.PragmaFile, Each.PragmaLine}, Each);
   }
 }
 
@@ -90,12 +92,15 @@ void Findings::printPatch() const {
 void Findings::printSuggestionsAsJson() const {
   llvm::json::Array List;
   for (const auto &[Place, Each] : Suggestions)
-    List.push_back(llvm::json::Object{{"file", Each.File},
-                                      {"call_line", Each.CallLine},
-                                      {"pragma_line", Each.PragmaLine},
-                                      {"operation", Each.Operation},
-                                      {"pragma", Each.Pragma},
-                                      {"reason", Each.Reason}});
+    List.push_back(
+        llvm::json::Object{{"call_file", Each.CallFile},
+                           {"call_line", Each.CallLine},
+                           {"pragma_file", Each.PragmaFile},
+                           {"pragma_line", Each.PragmaLine},
+                           {"compute", Each.Before ? "before" : "after"},
+                           {"operation", Each.Operation},
+                           {"pragma", Each.Pragma},
+                           {"reason", Each.Reason}});
   llvm::json::OStream(llvm::outs(), /*IndentSize=*/2)
       .value(llvm::json::Object{{"format", SuggestionsFormat},
                                 {"suggestions", std::move(List)}});

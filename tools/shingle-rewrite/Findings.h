@@ -34,7 +34,8 @@ private:
 
   /// Both are by canonical path.
   std::map<std::string, Change> Changes;
-  std::map<std::tuple<std::string, unsigned, unsigned>, Suggestion> Suggestions;
+  std::map<std::tuple<std::string, unsigned, std::string, unsigned>, Suggestion>
+      Suggestions;
 };
 
 } // namespace shingle

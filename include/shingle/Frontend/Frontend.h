@@ -54,6 +54,7 @@ std::vector<std::vector<Analysis>> analyse(clang::ASTContext &Context,
 /// do.
 struct Candidate {
   Location Statement, Call;
+  bool OnLoop; ///< Or else on the call, for the computation after it.
   const Operation *Op;
   std::string Pragma;
   std::optional<Refusal> Refused;

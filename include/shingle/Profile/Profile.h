@@ -42,7 +42,9 @@ struct Place {
 
 /// What `shingle-rewrite --suggest` says of a call.
 struct Verdict {
+  std::string PragmaFile;
   int PragmaLine = 0;
+  bool Before = false;        ///< Where the computation lies.
   std::string Pragma, Reason; ///< One of them is empty.
 };
 

@@ -50,10 +50,14 @@ struct RewrittenFile {
 
 /// An unmarked MPI call with a loop beside it.
 struct Suggestion {
-  std::string File;
+  std::string CallFile;
   unsigned CallLine = 0;
-  /// The line above which the pragma goes.
+  /// The line above which the pragma goes; in another file if the call is in a
+  /// wrapper there.
+  std::string PragmaFile;
   unsigned PragmaLine = 0;
+  /// Whether the computation comes before the call, or after it.
+  bool Before = false;
   std::string Operation;
   /// The pragma to write, or empty if there is a reason against.
   std::string Pragma;

@@ -116,11 +116,17 @@ TEST(Overlap, ShowsWhatTheRewriterSays) {
   Site.HiddenBefore = 2;
   Profile Job = job({Site});
   addSuggestions(Job, R"({"format": 1, "suggestions": [
-    {"file": "/src/b.c", "call_line": 10, "pragma_line": 3,
+    {"call_file": "/src/b.c", "call_line": 10, "compute": "before",
+     "pragma_file": "/src/a.c", "pragma_line": 3,
      "operation": "MPI_Allgather", "pragma": "wrong", "reason": ""},
-    {"file": "/src/a.c", "call_line": 10, "pragma_line": 7,
+    {"call_file": "/src/a.c", "call_line": 10, "compute": "after",
+     "pragma_file": "/src/main.c", "pragma_line": 9,
+     "operation": "MPI_Allgather", "pragma": "saves less", "reason": ""},
+    {"call_file": "/src/a.c", "call_line": 10, "compute": "before",
+     "pragma_file": "/src/main.c", "pragma_line": 70,
      "operation": "MPI_Allgather", "pragma": "#pragma x", "reason": ""}]})");
   EXPECT_NE(toText(Job).find("`#pragma x`"), std::string::npos);
+  EXPECT_NE(toText(Job).find("main.c:70"), std::string::npos);
   EXPECT_THROW(addSuggestions(Job, "{}"), shingle::Error);
 }
 
