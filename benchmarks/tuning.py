@@ -43,8 +43,8 @@ def ratio(jobs: list[Times], variant: str, reference: str) -> str:
 
 
 class Benchmarks:
-    def __init__(self, mpicc: str, mpiexec: str, jobs: int, sweeps: int) -> None:
-        self.mpiexec, self.jobs, self.sweeps = mpiexec, jobs, sweeps
+    def __init__(self, mpicc: str, mpiexec: str, jobs: int, sweeps: int, seeds: list[int]) -> None:
+        self.mpiexec, self.jobs, self.sweeps, self.seeds = mpiexec, jobs, sweeps, seeds
         for name in ("transpose", "fallback"):
             run("shingle-cc", mpicc, "-O2", HERE / f"tuning/{name}.c", "-o", name)
 
@@ -73,12 +73,13 @@ class Benchmarks:
 
     def search(self) -> None:
         def report(title: str, entry: dict[str, Any], phases: list[str]) -> str:
-            setting = ", ".join(f"{key} {entry.get(key)}" for key in ("tile", "depth", "poll_us"))
+            setting = ", ".join(f"{key} {entry[key]}"
+                                for key in ("mode", "tile", "depth", "poll_us") if key in entry)
             return f"{title}: {phases.count('search')} trials, {len(phases)} with finals; {setting}"
 
         best, phases = self.tune("sweep", "--sweep", "--repeat", self.sweeps)
         print(report("sweep", best, phases))
-        for seed in range(1, 6):
+        for seed in self.seeds:
             found, phases = self.tune(f"search-{seed}", "--seed", seed)
             jobs = self.duel([best, found | {"name": "second"}], 2, 20, "first", "second")
             print(report(f"seed {seed}", found, phases))
@@ -120,13 +121,16 @@ def main() -> None:
     parser.add_argument("--mpiexec", default="mpiexec.mpich")
     parser.add_argument("--jobs", type=int, default=7, help="jobs behind each figure")
     parser.add_argument("--repeat", type=int, default=3, help="runs of each setting in the sweep")
+    parser.add_argument("--seeds", type=int, nargs="*", default=[1, 2, 3, 4, 5],
+                        help="of the searches")
     options = parser.parse_args()
 
     os.environ["PATH"] = f"{options.build.resolve() / 'bin'}{os.pathsep}{os.environ['PATH']}"
     work = options.work or options.build / "benchmarks/tuning"
     work.mkdir(parents=True, exist_ok=True)
     os.chdir(work)
-    benchmarks = Benchmarks(options.mpicc, options.mpiexec, options.jobs, options.repeat)
+    benchmarks = Benchmarks(options.mpicc, options.mpiexec, options.jobs, options.repeat,
+                            options.seeds)
     for name in [options.benchmark] if options.benchmark else names:
         getattr(benchmarks, name.replace("-", "_"))()
 
