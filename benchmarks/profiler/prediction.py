@@ -2,6 +2,7 @@
 """Sets the saving that shingle-profile predicts for each example against the one it gets.
 
 Each round profiles the original program and then times the rewritten one, on a throttled link.
+The ratio is the median over rounds of the measured saving to the expected one.
 """
 
 import argparse
@@ -39,9 +40,9 @@ def seconds(command: list[str]) -> float:
     return float(output.split("seconds ")[1])
 
 
-def predicted(folder: str, example: Example) -> float:
+def predicted(folder: str, example: Example, kind: str) -> float:
     sites = json.loads(Path(folder, "profile.json").read_text())["sites"]
-    return float(sum(site["overlap"][f"saving_{example.side}"] for site in sites
+    return float(sum(site["overlap"][f"{kind}_{example.side}"] for site in sites
                      if site["routine"] == example.routine))
 
 
@@ -58,12 +59,14 @@ def compare(name: str, options: argparse.Namespace, scratch: str) -> None:
     for _ in range(options.rounds):
         before = seconds([*profile, *launch, f"{scratch}/original"])
         after = seconds([*launch, f"{scratch}/rewritten"])
-        rounds.append((before, predicted(scratch, example), before - after))
+        rounds.append((before, predicted(scratch, example, "saving"),
+                       predicted(scratch, example, "expected"), before - after))
 
-    original, prediction, saving = map(statistics.median, zip(*rounds))
-    ratios = [measured / expected for _, expected, measured in rounds]
-    print(f"{name:10} {original:8.3f} s {prediction:8.3f} s {saving:8.3f} s "
-          f"{statistics.median(ratios):8.2f}   {min(ratios):.2f} to {max(ratios):.2f}", flush=True)
+    medians = " ".join(f"{statistics.median(column):8.3f} s" for column in zip(*rounds))
+    ratios = [measured / expected for *_, expected, measured in rounds if expected > 0]
+    verdict = (f"{statistics.median(ratios):8.2f}   {min(ratios):.2f} to {max(ratios):.2f}"
+               if ratios else "   nothing expected")
+    print(f"{name:10} {medians} {verdict}", flush=True)
 
 
 def main() -> None:
@@ -73,7 +76,8 @@ def main() -> None:
     parser.add_argument("--rate", default="1gbit")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    print(f"{'':10} {'original':>10} {'predicted':>10} {'measured':>10} {'ratio':>8}   range")
+    print(f"{'':10} {'original':>10} {'at most':>10} {'expected':>10} {'measured':>10} "
+          f"{'ratio':>8}   range")
     for name in options.examples:
         with tempfile.TemporaryDirectory() as scratch:
             compare(name, options, scratch)

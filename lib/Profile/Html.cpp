@@ -52,9 +52,10 @@ void addFacts(Page &Out, const Profile &Job) {
          formatPercent(Job.share(Job.Routines.front().Use.Seconds.Total)) +
              " of the run"});
   if (const auto Best = candidates(Job); !Best.empty())
-    Facts.push_back({"Overlap could save",
-                     formatDuration(Best.front()->Overlap->Saving),
-                     "at most, at " + Best.front()->Where.label()});
+    Facts.push_back(
+        {"Overlap could save", formatDuration(Best.front()->Overlap->Saving),
+         fmt::format("at most, at {}; expect {}", Best.front()->Where.label(),
+                     formatDuration(Best.front()->Overlap->expected()))});
   Out.facts(Facts);
 }
 
@@ -63,7 +64,10 @@ void addOverlap(Page &Out, const Profile &Job) {
                "For each blocking call, on the mean rank: the computation "
                "before and after it, the time until its last partner arrived, "
                "and the rest, which is transfer. Only transfer can be hidden. "
-               "Sites that border the same computation share their savings.",
+               "Sites that border the same computation share their savings. "
+               "The expected saving allows for the core that a transfer needs, "
+               "for one tile with nothing to overlap, and for the calls spent "
+               "on learning.",
                overlapTable(Job)))
     return;
   for (const CallSite *Site : candidates(Job)) {

@@ -48,7 +48,10 @@ Json overlap(const Potential &Gain) {
                  {"waiting", Gain.WaitingKnown ? Json(Gain.Waiting) : Json()},
                  {"saving_before", Gain.SavingBefore},
                  {"saving_after", Gain.SavingAfter},
-                 {"saving", Gain.Saving}};
+                 {"saving", Gain.Saving},
+                 {"transfer_on_core", Gain.OnCore},
+                 {"expected_before", Gain.ExpectedBefore},
+                 {"expected_after", Gain.ExpectedAfter}};
   if (const auto &Said = Gain.Suggested)
     Result["suggestion"] = {{"pragma_file", Said->PragmaFile},
                             {"pragma_line", Said->PragmaLine},

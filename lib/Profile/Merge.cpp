@@ -137,6 +137,7 @@ void mergeRanks(Profile &Job, const std::vector<RankRecord> &Records) {
       continue;
     Job.WorldSize = std::max(Job.WorldSize, Record.WorldSize);
     Job.Library = shortLibraryName(Record.Library);
+    Job.TcpBytes += Record.TcpBytes;
     RankSummary &Rank = Ranks[Record.Rank];
     Rank.Rank = Record.Rank;
     Rank.Host = Record.Host;

@@ -98,6 +98,8 @@ void parseLine(RankRecord &Record, Fields Line) {
     Record.Host = Line.rest();
   } else if (Keyword == "library") {
     Record.Library = Line.rest();
+  } else if (Keyword == "tcp") {
+    Record.TcpBytes = Line.integer();
   } else if (Keyword == "inside") {
     Record.Inside = {Line.word(), Line.seconds(), Line.code()};
   } else if (Keyword == "counter") {

@@ -51,9 +51,6 @@ bool isTooSmall(const CallSite &Site) {
          (!Said || Said->Pragma.empty());
 }
 
-/// Faster than this, ranks on one host are taken to share memory.
-constexpr double CopyBytesPerSecond = 1e9;
-
 } // namespace
 
 std::string formatCount(double Value) {
@@ -96,8 +93,9 @@ Table overlapTable(const Profile &Job) {
                 number("Waiting"),
                 number("Transfer"),
                 number("After"),
-                number("Could save"),
-                number("Of run")}};
+                number("At most"),
+                number("Of run"),
+                number("Expected")}};
   for (const CallSite *Site : Job.byPotential()) {
     const Potential &Gain = *Site->Overlap;
     Result.Rows.push_back(
@@ -105,7 +103,8 @@ Table overlapTable(const Profile &Job) {
          Gain.WaitingKnown ? formatDuration(Gain.Waiting) : "unknown",
          formatDuration(Gain.Transfer), formatDuration(Gain.After),
          formatDuration(Gain.Saving),
-         formatPercent(shareSaved(Job, Gain.Saving))});
+         formatPercent(shareSaved(Job, Gain.Saving)),
+         Site->Use.Sizes.empty() ? "-" : formatDuration(Gain.expected())});
   }
   return Result;
 }
@@ -177,21 +176,22 @@ std::vector<const CallSite *> candidates(const Profile &Job) {
 std::string nextStep(const Profile &Job, const CallSite &Site) {
   const Potential &Gain = *Site.Overlap;
   const std::optional<Verdict> &Said = Gain.Suggested;
-  const bool Before =
-      Said ? Said->Before : Gain.SavingBefore >= Gain.SavingAfter;
+  const bool Before = Gain.usesBefore();
   std::string Text = fmt::format(
       "Overlap with the computation {} it could save up to {}.",
       Before ? "before" : "after",
       formatDuration(Before ? Gain.SavingBefore : Gain.SavingAfter));
+  if (Job.SharesMemory)
+    Text += " Expect nothing here: through shared memory, the transfer is a "
+            "copy that needs the core too.";
+  else if (Gain.expected() > 0)
+    Text += fmt::format(" Expect about {} with default settings.",
+                        formatDuration(Gain.expected()));
   if (Said && Said->Pragma.empty())
     Text += fmt::format(" A pragma would be refused: {}.", Said->Reason);
   else if (Said)
     Text += fmt::format(" Write `{}` above {}.", Said->Pragma,
                         Place{Said->PragmaFile, Said->PragmaLine, {}}.label());
-  if (Job.onOneHost() &&
-      Site.Use.Bytes.mean() > CopyBytesPerSecond * Gain.Transfer)
-    Text += " Expect less here: on one host, the transfer is a copy that needs "
-            "the core too.";
   return Text;
 }
 

@@ -101,3 +101,12 @@ CodePlace locate(const void *Code) {
 }
 
 } // namespace shingle::profile
+
+/// Stands in for the private C++ library's handler, which would bring along a
+/// demangler a tenth the size of this library.
+namespace __gnu_cxx {                // NOLINT(bugprone-reserved-identifier)
+void __verbose_terminate_handler() { // NOLINT(bugprone-reserved-identifier)
+  std::fputs("shingle-profile: error: an exception was not caught\n", stderr);
+  std::abort();
+}
+} // namespace __gnu_cxx

@@ -4,6 +4,7 @@
 #include "JobRecord.h"
 #include "Lines.h"
 #include "Loader.h"
+#include "Sockets.h"
 #include "shingle/Profile/Spool.h"
 
 #include <algorithm>
@@ -71,12 +72,13 @@ void Session::start(bool Shadowed) {
     Variables->start(World.Rank);
   if (!Asked.Counters.empty())
     Events.emplace(Asked.Counters);
-  Calls.emplace(Time.now());
+  Calls.emplace(StartedAt = Time.now());
   if (Asked.Spool.empty())
     return;
 
   save("running");
-  Calls.emplace(Time.now()); // The first save is no part of the run.
+  Calls.emplace(StartedAt =
+                    Time.now()); // The first save is no part of the run.
   // The thread must take none of the program's signals.
   sigset_t All, Usual;
   sigfillset(&All);
@@ -167,6 +169,9 @@ void Session::writeCalls(FILE *File, const char *Ending) const {
   Put("process", World.Rank, World.Members, Elapsed,
       std::min(Elapsed, Busy + (Paused ? 0 : Inside)), Ending, hostName());
   Put("library", Library);
+  // The kernel counts through pauses too.
+  const double Counted = Elapsed / (Time.now() - StartedAt + 1.0);
+  Put("tcp", static_cast<int64_t>(Counted * tcpBytes()));
   if (Since) {
     const CodePlace Place = locate(InsideCode);
     Put("inside", routine(InsideRoutine).name(), Inside, Place.Offset,

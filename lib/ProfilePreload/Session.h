@@ -53,6 +53,7 @@ private:
   Adapter &Mpi;
   const Settings Asked;
   Clock Time;
+  Nanoseconds StartedAt = 0;
   Communicator World;
   std::optional<Ledger> Calls;
   std::optional<Tools> Variables;

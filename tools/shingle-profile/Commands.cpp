@@ -55,9 +55,18 @@ void suggest(Profile &Job, const std::string &Database) try {
       fmt::format("suggestions may be missing: {}", Problem.what()));
 }
 
+double tcpSecondsPerByte(Profile &Job) try {
+  return Job.TcpBytes > 0 ? measureTcpSecondsPerByte() : 0;
+} catch (const Error &Problem) {
+  Job.Notes.push_back(
+      fmt::format("expected savings may be too high: {}", Problem.what()));
+  return 0;
+}
+
 void report(const fs::path &Spool, const ReportOptions &Wanted, FILE *Screen) {
   Profile Job = merge(readSpool(Spool), debugInfoLocator());
   Job.Command = readFile(Spool / CommandFile);
+  forecast(Job, tcpSecondsPerByte(Job));
   if (!Wanted.Database.empty())
     suggest(Job, Wanted.Database);
   Job.Advices =

@@ -1,7 +1,7 @@
 // The profile of one job, and the stages that make it:
 //
-//   spool -> readSpool -> RankRecord -> merge -> Profile -> addSuggestions
-//         -> advise -> Views.h
+//   spool -> readSpool -> RankRecord -> merge -> Profile -> forecast
+//         -> addSuggestions -> advise -> Views.h
 #ifndef SHINGLE_PROFILE_PROFILE_H
 #define SHINGLE_PROFILE_PROFILE_H
 
@@ -58,7 +58,19 @@ struct Potential {
   /// The most that overlap could save with the computation before the call,
   /// with that after it, and with both.
   double SavingBefore = 0, SavingAfter = 0, Saving = 0;
+  /// The part of the transfer that needs the rank's core, and so cannot hide.
+  double OnCore = 0;
+  /// What a pragma with default settings should save on each side.
+  double ExpectedBefore = 0, ExpectedAfter = 0;
   std::optional<Verdict> Suggested;
+
+  /// The side for a pragma: the one suggested, or else the one that saves more.
+  bool usesBefore() const {
+    return Suggested ? Suggested->Before : SavingBefore >= SavingAfter;
+  }
+  double expected() const {
+    return usesBefore() ? ExpectedBefore : ExpectedAfter;
+  }
 };
 
 struct CallSite {
@@ -107,6 +119,8 @@ struct Profile {
   bool Complete = false;
   std::vector<RankSummary> Ranks;
   Spread Seconds, MpiSeconds;
+  int64_t TcpBytes = 0;      ///< Sent and received, by all ranks.
+  bool SharesMemory = false; ///< Whether messages travel that way.
   /// Each with the most time first.
   std::vector<NamedUsage> Routines, Streams;
   std::vector<CallSite> Sites;
@@ -131,6 +145,13 @@ using Locator = std::function<Place(const CodeAddress &)>;
 Locator debugInfoLocator();
 
 Profile merge(const std::vector<RankRecord> &Records, const Locator &Locate);
+
+/// The processor time that it takes here to send or to receive a byte by TCP.
+/// Throws an Error if there is no loopback.
+double measureTcpSecondsPerByte();
+
+/// Fills in each site's expected savings.
+void forecast(Profile &Job, double TcpSecondsPerByte);
 
 /// Takes the output of `shingle-rewrite --suggest --json`.
 void addSuggestions(Profile &Job, const std::string &Json);

@@ -81,6 +81,7 @@ struct RankRecord {
   int Rank = -1; ///< Negative if the process could not be profiled.
   int WorldSize = 0;
   double Seconds = 0, MpiSeconds = 0;
+  int64_t TcpBytes = 0; ///< Sent and received.
   /// "finished", "running", "aborted" or "exited".
   std::string Ending, Host, Library;
   std::optional<OpenCall> Inside;

@@ -12,6 +12,7 @@
 //   rank-*     shingle-rank FORMAT
 //              process RANK RANKS ELAPSED BUSY ENDING HOST
 //              library TEXT
+//              tcp BYTES
 //              inside ROUTINE TIME OFFSET MODULE
 //              site ROUTINE CALLS TIME BYTES BEFORE AFTER HIDDEN-BEFORE
 //                   HIDDEN-AFTER HIDDEN-TWICE REPEATS TURNS

@@ -24,6 +24,10 @@ def show_site(site: Any) -> None:
     waiting = overlap["waiting"]
     cause = "unknown" if waiting is None else "late" if waiting > overlap["transfer"] else "wire"
     print("cause", site["routine"], place(site), cause)
+    on_core = overlap["transfer_on_core"]
+    core = "all" if on_core == overlap["transfer"] else "part" if on_core > 0 else "none"
+    expected = "yes" if overlap["expected_before"] > 0 else "no"
+    print("forecast", site["routine"], place(site), f"core={core} expected={expected}")
     if "suggestion" in overlap:
         print("suggestion", place(site), *overlap["suggestion"].values())
 

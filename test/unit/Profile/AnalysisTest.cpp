@@ -130,6 +130,35 @@ TEST(Overlap, ShowsWhatTheRewriterSays) {
   EXPECT_THROW(addSuggestions(Job, "{}"), shingle::Error);
 }
 
+/// Two ranks that spend 4 s in \p Calls of 1 MiB, after \p Compute seconds.
+static Potential foreseen(const char *Routine, int64_t Calls, double Compute,
+                          double TcpSeconds) {
+  SiteRecord Site = site(Routine, Calls, 1 << 20, 4);
+  Site.Before = Compute;
+  Site.HiddenBefore = std::min(Compute, 4.0);
+  Profile Job = job({Site, Site});
+  Job.TcpBytes = TcpSeconds > 0 ? 4 * Site.Bytes : 0;
+  forecast(Job, TcpSeconds / (2 * Site.Bytes));
+  return *Job.Sites[0].Overlap;
+}
+
+TEST(Forecast, TheCoreIsMissedOnlyWhereItIsTheBottleneck) {
+  EXPECT_NEAR(foreseen("MPI_Send", 10, 8, 1).OnCore, 1, 1e-9);
+  EXPECT_NEAR(foreseen("MPI_Send", 10, 8, 1).expected(), 3 * 15.0 / 16, 1e-9);
+  EXPECT_NEAR(foreseen("MPI_Send", 10, 2, 1).expected(), 2 * 15.0 / 16, 1e-9);
+}
+
+TEST(Forecast, SharedMemoryLeavesNothing) {
+  EXPECT_EQ(foreseen("MPI_Send", 10, 8, 0).Saving, 4);
+  EXPECT_EQ(foreseen("MPI_Send", 10, 8, 0).expected(), 0);
+}
+
+TEST(Forecast, LearningCostsAShortRunMore) {
+  const double Unraced = foreseen("MPI_Send", 10, 2, 1).expected();
+  EXPECT_LT(foreseen("MPI_Alltoall", 30, 2, 1).expected(), 0.98 * Unraced);
+  EXPECT_NEAR(foreseen("MPI_Alltoall", 10000, 2, 1).expected(), Unraced, 0.01);
+}
+
 TEST(Advice, EagerLimit) {
   EXPECT_EQ(rules({site("MPI_Send", 1000, 5000, 1)}), "eager-limit");
   EXPECT_EQ(rules({site("MPI_Send", 1000, 4000, 1)}), "");

@@ -1,0 +1,78 @@
+// What a pragma with default settings should save, where Overlap.cpp gives the
+// most that anything could. Three things come off that bound: the part of the
+// transfer that needs the core, the tile that has nothing to overlap with, and
+// the calls that `auto` spends on blocking.
+#include "shingle/Learner/Learner.h"
+#include "shingle/Profile/Profile.h"
+#include "shingle/Profile/Routines.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace shingle::profile {
+namespace {
+
+/// How the runtime cuts a message by default.
+constexpr double SmallestTile = 8 << 10, UsualTiles = 16;
+
+/// The share of the calls that stream, found by letting the runtime's own
+/// learner race a stream that saves \p Saving against the blocking call.
+double streamedShare(const CallSite &Site, double Saving, double Tiles) {
+  // Only collectives that cannot round are raced.
+  if (findRoutine(Site.Routine)->What != Kind::Collective)
+    return 1;
+  const double Calls = Site.Use.Calls.mean();
+  const double Blocking = Site.Use.Seconds.mean() +
+                          std::max(Site.Overlap->Before, Site.Overlap->After);
+  const double Bytes = Site.Use.bytesPerCall();
+  Learner Student({.Stream = true,
+                   .Tile = std::llround(Bytes / Tiles),
+                   .SmallestTile = std::llround(SmallestTile),
+                   .LargestTile = std::llround(Bytes / 2)},
+                  [](std::span<int64_t>) {});
+  double Blocked = 0;
+  bool Blocks = false;
+  const int Raced = std::min<double>(Calls, 2 * Learner::LongestRace);
+  for (int Call = 0; Call < Raced; ++Call) {
+    Blocks = Student.next() == Learner::Blocking;
+    Blocked += Blocks;
+    Student.finished(
+        std::llround(1e9 * (Blocks ? Blocking : Blocking - Saving) / Calls));
+  }
+  return 1 - (Blocked + (Blocks ? Calls - Raced : 0)) / Calls;
+}
+
+double expected(const CallSite &Site, double Bound) {
+  const Potential &Gain = *Site.Overlap;
+  const double Tiles = std::clamp(
+      std::floor(Site.Use.bytesPerCall() / SmallestTile), 1.0, UsualTiles);
+  const double Saving =
+      std::min(Bound, Gain.Transfer - Gain.OnCore) * (1 - 1 / Tiles);
+  return Saving > 0 ? Saving * streamedShare(Site, Saving, Tiles) : 0;
+}
+
+} // namespace
+
+void forecast(Profile &Job, double TcpSecondsPerByte) {
+  double Bytes = 0;
+  for (const CallSite &Site : Job.Sites)
+    Bytes += Site.Use.Bytes.Total;
+  // Start-up leaves some TCP traffic in any job.
+  Job.SharesMemory = Job.onOneHost() && Job.TcpBytes < Bytes / 10;
+  const double CoreSecondsPerByte =
+      Bytes > 0 ? TcpSecondsPerByte * Job.TcpBytes / Bytes : 0;
+
+  for (CallSite &Site : Job.Sites) {
+    if (!Site.Overlap)
+      continue;
+    Potential &Gain = *Site.Overlap;
+    Gain.OnCore = Job.SharesMemory
+                      ? Gain.Transfer
+                      : std::min(Gain.Transfer,
+                                 CoreSecondsPerByte * Site.Use.Bytes.mean());
+    Gain.ExpectedBefore = expected(Site, Gain.SavingBefore);
+    Gain.ExpectedAfter = expected(Site, Gain.SavingAfter);
+  }
+}
+
+} // namespace shingle::profile
