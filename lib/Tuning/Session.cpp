@@ -22,6 +22,7 @@ constexpr int64_t Unlimited = 1'000'000'000;
 constexpr int MostFinalists = 3;
 constexpr int FewestRounds = 3;
 constexpr double NegligibleShare = 0.01;
+constexpr double Tie = 1.02;
 constexpr double Infinity = std::numeric_limits<double>::infinity();
 
 /// How a stage divides the trials that it can afford.
@@ -54,10 +55,21 @@ Allowance divide(const Options &Asked, const Space &Settings,
   return Share;
 }
 
-/// The finalists that should replace blocking, the best first.
-///
-/// The untuned program holds the title unless it certainly gains nothing: noise
-/// that hides its gain must not take that gain away. Any other has to beat
+/// Whether there is evidence that blocking is as good as \p Untuned: noise that
+/// hides a gain must not take that gain away. A short run may show `auto` only
+/// while it learns, so a stream that looks faster speaks for it too.
+bool blockingSuffices(const Stage &Turn, const Finalist &Untuned) {
+  auto Promises = [&](const Finalist &Each) {
+    return Each.Fault.empty() && !Turn.Settings.grid().blocks(Each.At) &&
+           Each.Gain.Ratio >= Tie;
+  };
+  return Untuned.Gain.High < 1 / Tie ||
+         (Untuned.Gain.High < Tie &&
+          std::ranges::none_of(Turn.Finalists, Promises));
+}
+
+/// The finalists that should replace blocking, the best first. The untuned
+/// program holds the title unless blocking suffices. Any other has to beat
 /// blocking, its own blocking twin and the holder.
 std::vector<Finalist *> lineOfSuccession(Stage &Turn) {
   std::vector<Finalist> &Field = Turn.Finalists;
@@ -66,7 +78,8 @@ std::vector<Finalist *> lineOfSuccession(Stage &Turn) {
     return Found != Field.end() && Found->Fault.empty() ? &*Found : nullptr;
   };
   Finalist *Untuned = Find(Turn.Settings.untuned());
-  Finalist *Holder = Untuned && !Untuned->Gain.isNoGain() ? Untuned : nullptr;
+  Finalist *Holder =
+      Untuned && !blockingSuffices(Turn, *Untuned) ? Untuned : nullptr;
 
   std::vector<Finalist *> Heirs;
   for (Finalist &Each : Field) {

@@ -11,17 +11,24 @@
 namespace shingle::tuning {
 namespace {
 
-/// Powers of two, from those that cut a message into many tiles up to one that
+/// Doubling sizes, from those that cut a message into many tiles up to one that
 /// leaves it whole.
 std::vector<int64_t> usualTiles(int64_t MessageBytes) {
-  int64_t Message = MessageBytes > 0 ? MessageBytes : 2 << 20;
-  int64_t Tile = Message > (16 << 10) ? 4 << 10 : 1 << 10;
+  constexpr int64_t Small = 4 << 10, LargestBatch = 64 << 10;
+  int64_t Largest = MessageBytes > 0 ? MessageBytes : 2 << 20;
+  int64_t Tile = Largest > 4 * Small ? Small : 1 << 10;
+  // Small messages gain by being fused, and then a tile is a batch of them.
+  if (Largest < Small)
+    Largest = LargestBatch;
   // The runtime would enlarge any smaller tile.
-  while (Tile * 1024 < Message)
+  while (Tile * 1024 < Largest)
     Tile *= 2;
-  std::vector<int64_t> Tiles = {Tile};
-  while (Tiles.back() < Message)
-    Tiles.push_back(2 * Tiles.back());
+  // Like the runtime's own tiles, these leave room for a header in a packet or
+  // an eager buffer.
+  std::vector<int64_t> Tiles;
+  for (; Tile < Largest; Tile *= 2)
+    Tiles.push_back(Tile - Tile / 32);
+  Tiles.push_back(Tile);
   return Tiles;
 }
 
@@ -85,7 +92,7 @@ Space::Space(const Options &Asked, std::optional<Target> Of, bool WithVariables)
     // Whoever lists both tiles and depths wants just that grid.
     bool Listed = !Asked.Tiles.empty() && !Asked.Depths.empty();
     Polls = orElse(Asked.Polls, Listed ? std::vector<int64_t>{}
-                                       : std::vector<int64_t>{20, 100, 500});
+                                       : std::vector<int64_t>{50, 250, 1000});
     Transports = Asked.Transports;
   }
   if (Subject && Subject->Whole) {

@@ -31,7 +31,7 @@ std::string verdict(const Stage &Turn) {
                        formatSpeedup(Best.Gain));
   if (Turn.staysUntuned())
     return "Keeping the untuned program, which learns as it runs: the noise "
-           "leaves open whether it beats blocking.";
+           "leaves open whether streaming pays.";
   if (Turn.Winner != 0)
     return fmt::format("Best: {}, with a speed-up of {}.",
                        Turn.Settings.label(Best.At), formatSpeedup(Best.Gain));

@@ -19,8 +19,6 @@ struct Speedup {
 
   /// Whether it is both certain and large enough to be worth a change.
   bool isGain() const { return Low > 1 && Ratio >= 1.01; }
-  /// Whether it is certain that next to nothing is gained.
-  bool isNoGain() const { return High < 1.02; }
 };
 
 /// Compares costs that were measured in pairs, at least two of them, by the

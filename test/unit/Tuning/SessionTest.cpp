@@ -72,7 +72,7 @@ TEST(Session, TunesEachSiteOnItsOwn) {
   Simulation Program;
   Program.Noise = 0.003;
   Result Done = tune({}, Program, nullptr);
-  EXPECT_EQ(settingOf(Done, "a").Tile, 65536);
+  EXPECT_EQ(settingOf(Done, "a").Tile, 62 << 10);
   EXPECT_FALSE(settingOf(Done, "b").Stream);
   EXPECT_NEAR(Done.Gain.Ratio, 2 / 1.5, 0.01);
   EXPECT_NEAR(*Done.Stages[0].Limit, 0.7, 0.01);
@@ -119,6 +119,25 @@ TEST(Session, NoiseSeldomTakesTheUntunedGainAway) {
                    .staysUntuned();
   }
   EXPECT_LE(Losses, 4);
+}
+
+TEST(Session, AnUnprovenStreamKeepsASiteLearning) {
+  Simulation Program;
+  int Streams = 0;
+  Program.Seconds = [&](const TuningFile &Candidate) {
+    const double Seconds = flat(2, 1)(Candidate);
+    return Seconds == 1 && ++Streams % 2 ? 2.2 : Seconds;
+  };
+  Result Done =
+      tune({.Tiles = {65536}, .Depths = {2}, .Sites = {"a"}, .FinalRounds = 4},
+           Program, nullptr);
+  EXPECT_TRUE(Done.Stages.at(0).staysUntuned());
+}
+
+TEST(Space, OffersBatchesToASmallMessage) {
+  const Space Fused({}, Target{.Site = "a", .MessageBytes = 64}, false);
+  EXPECT_LE(Fused.tiles().front(), 1 << 10);
+  EXPECT_EQ(Fused.tiles().back(), 64 << 10);
 }
 
 TEST(Session, LeavesAnotherSizeOfATunedSiteToItself) {
