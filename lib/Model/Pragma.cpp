@@ -3,10 +3,10 @@
 /// the input.
 #include "shingle/Model/Pragma.h"
 
+#include "shingle/Support/Units.h"
+
 #include <algorithm>
 #include <cctype>
-#include <charconv>
-#include <map>
 #include <set>
 
 namespace shingle {
@@ -14,13 +14,6 @@ namespace {
 
 constexpr size_t MaxTokens = 1024;
 constexpr int64_t MaxTile = int64_t{1} << 30, MaxDepth = 1024;
-
-std::string lowerCase(std::string Text) {
-  for (char &Letter : Text)
-    Letter =
-        static_cast<char>(std::tolower(static_cast<unsigned char>(Letter)));
-  return Text;
-}
 
 bool startsWithDigit(const std::string &Text) {
   return !Text.empty() && std::isdigit(static_cast<unsigned char>(Text[0]));
@@ -41,7 +34,7 @@ public:
   std::variant<Clauses, PragmaError> parse() {
     if (Tokens.size() > MaxTokens)
       fail("the pragma has more than " + std::to_string(MaxTokens) + " tokens");
-    if (lowerCase(peek().Text) != "overlap")
+    if (lowercase(peek().Text) != "overlap")
       expected("'overlap' after '#pragma shingle'");
     take();
     while (!peek().Text.empty())
@@ -87,7 +80,7 @@ private:
   void clause() {
     static const std::set<std::string> Known = {
         "name", "tile", "depth", "writes", "reads", "match", "order"};
-    Clause = lowerCase(peek().Text);
+    Clause = lowercase(peek().Text);
     if (!Known.contains(Clause))
       fail("unknown clause '" + peek().Text +
            "'; the clauses are name, tile, depth, writes, reads, match and "
@@ -121,7 +114,7 @@ private:
   }
 
   bool keyword(const char *Word) {
-    const bool Found = lowerCase(peek().Text) == Word;
+    const bool Found = lowercase(peek().Text) == Word;
     Next += Found;
     return Found;
   }
@@ -133,20 +126,13 @@ private:
   }
 
   int64_t number(int64_t Most, const std::string &What) {
-    static const std::map<std::string, int> Shifts = {
-        {"", 0},    {"b", 0},    {"k", 10}, {"kb", 10}, {"kib", 10}, {"m", 20},
-        {"mb", 20}, {"mib", 20}, {"g", 30}, {"gb", 30}, {"gib", 30}};
-    const std::string Text = lowerCase(peek().Text);
-    int64_t Value = 0;
-    const char *Rest =
-        std::from_chars(Text.data(), Text.data() + Text.size(), Value).ptr;
-    const auto Shift = Shifts.find(Rest);
-    if (Shift == Shifts.end() || Value < 1 || Value > Most >> Shift->second) {
+    const auto Value = parseSize(peek().Text);
+    if (!Value || *Value < 1 || *Value > Most) {
       expected(What + " in the '" + Clause + "' clause");
       return 0;
     }
     take();
-    return Value << Shift->second;
+    return *Value;
   }
 
   std::vector<Section> sections() {

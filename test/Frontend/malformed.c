@@ -12,7 +12,7 @@ void f(void) {
 #pragma shingle overlap tile(0) // expected-error {{not '0'}}
 #pragma shingle overlap tile(-1) // expected-error {{not '-'}}
 #pragma shingle overlap tile(2G) // expected-error {{not '2G'}}
-#pragma shingle overlap tile(1.5M) // expected-error {{not '1.5M'}}
+#pragma shingle overlap tile(1.5) // expected-error {{not '1.5'}}
 #pragma shingle overlap tile(99999999999999999999) // expected-error {{a size from 1 to 1G}}
 #pragma shingle overlap tile(bytes) // expected-error {{not 'bytes'}}
 #pragma shingle overlap depth(0) // expected-error {{expected a number from 1 to 1024}}

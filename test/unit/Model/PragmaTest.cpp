@@ -32,8 +32,17 @@ TEST(Pragma, ReadsEachClauseInAnyLetterCase) {
   EXPECT_EQ(Given.Writes->front().Ranges.size(), 1U);
 }
 
+TEST(Pragma, SpellsSizesAsTheVariablesDo) {
+  for (const char *Size : {"1536", "1536b", "1.5K", "1.5kB", "01.50KiB"})
+    EXPECT_EQ(
+        std::get<Clauses>(parse(std::string("overlap tile ( ") + Size + " )"))
+            .Tile,
+        1536)
+        << Size;
+}
+
 TEST(Pragma, BlamesTheTokenAtFault) {
-  for (const char *Size : {"0", "2G", "1.5K", "99999999999999999999", "-"})
+  for (const char *Size : {"0", "2G", "1.3K", "99999999999999999999", "-"})
     EXPECT_EQ(std::get<PragmaError>(
                   parse(std::string("overlap tile ( ") + Size + " )"))
                   .At,
