@@ -2,6 +2,8 @@
 /// Evaluates expressions, other than calls and constants.
 #include "Interpreter.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace clang;
 
 namespace shingle {
@@ -280,6 +282,7 @@ Value Interpreter::evaluateOther(const Expr *E) {
 }
 
 Value Interpreter::evaluate(const Expr *E) {
+  const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (!E || !proceed(E))
     return {};
   if (const auto Constant = evaluateConstant(E))

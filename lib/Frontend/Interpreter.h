@@ -246,7 +246,7 @@ private:
   int TargetsDone = 0;
 
   Counter LastCounter = 0;
-  size_t LoopDepth = 0, StepsLeft, OrderedCount = 0;
+  size_t LoopDepth = 0, Nesting = 0, StepsLeft, OrderedCount = 0;
   /// Counts of writes to memory, of those or to outer variables, of checks that
   /// may end the job, of unseen calls, and of reads of modified variables.
   size_t StoreCount = 0, WriteCount = 0, CheckCount = 0, UnseenCount = 0,

@@ -137,7 +137,7 @@ OrRefusal<BuiltWork> buildWork(Program &TU, const Plan &Planned) {
       Refusal{Reason::NoLoop, locationOf(Planned.Looping),
               "this statement holds no loop",
               "put the pragma on a loop, on a call of a visible function that "
-              "holds one, or on an MPI call"});
+              "holds one within 4 calls, or on an MPI call"});
 }
 
 OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,

@@ -2,6 +2,8 @@
 /// The interpreter's control flow: blocks, branches, jumps and directives.
 #include "Interpreter.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace clang;
 
 namespace shingle {
@@ -9,6 +11,8 @@ namespace {
 
 /// Bounds the time that one attempt at a site can take.
 constexpr size_t MaxSteps = 1'000'000;
+/// Bounds the stack, of which one level of an expression takes about 16 KiB.
+constexpr size_t MaxNesting = 256;
 
 /// Copies to \p Under whatever both arms of a branch evaluate.
 void hoistEvidence(Effects &Found, const ControlRef &Then,
@@ -95,6 +99,11 @@ bool Interpreter::proceed(const Stmt *S) {
     refuse(Reason::TooComplex, locationOf(S), "the code is too large to follow",
            "move the heaviest callee to another file, and describe it with a "
            "'writes' clause");
+  else if (Nesting > MaxNesting)
+    refuse(Reason::TooComplex, locationOf(S),
+           "statements and expressions are nested more than " +
+               std::to_string(MaxNesting) + " deep",
+           "split this one into several statements");
   else
     --StepsLeft;
   return !Refused && !Now.Dead;
@@ -288,6 +297,7 @@ void Interpreter::execute(const Stmt *S) {
     Now.Dead = false;
     return jump(S);
   }
+  const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (!proceed(S))
     return;
   if (const int Index = targetIndex(S, &Target::Whole);
