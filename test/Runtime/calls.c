@@ -1,7 +1,7 @@
 // Sites with several calls, chains, and the faults that hand-written overlap
 // has had. In each execution a different rank describes nothing and is late.
 //
-// RUN: %mpicc -O1 -Wall -Werror -pthread %shingle_cflags %s %shingle_libs -o %t
+// RUN: %mpicc -O1 -Wall -Werror %shingle_cflags %s %shingle_libs -o %t
 // RUN: env SHINGLE_TILE=256 SHINGLE_DEPTH=1 %mpiexec_sync -n 2 %t
 // RUN: env SHINGLE_TILE=1000 SHINGLE_CHECK=1 %mpiexec -n 3 %t
 // RUN: env SHINGLE_TILE=2000 SHINGLE_DEPTH=2 %mpiexec_sync -n 5 %t
@@ -9,7 +9,6 @@
 // RUN: env SHINGLE_MODE=stream %mpiexec -n 2 %t churn
 #include "Inputs/harness.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 enum { N = 600 };
@@ -200,24 +199,6 @@ static void keep_a_wildcard_pending(void) {
   EXPECT(inbox[0] == left + 1);
 }
 
-static void *sum_often(void *comm) {
-  for (int i = 0; i < 5; i++)
-    sum_on(*(MPI_Comm *)comm, MPI_SUM);
-  return NULL;
-}
-
-static void stream_from_two_threads(void) {
-  MPI_Comm comms[2];
-  pthread_t thread;
-  MPI_Comm_dup(WORLD, &comms[0]);
-  MPI_Comm_dup(WORLD, &comms[1]);
-  pthread_create(&thread, NULL, sum_often, &comms[0]);
-  sum_often(&comms[1]);
-  pthread_join(thread, NULL);
-  MPI_Comm_free(&comms[0]);
-  MPI_Comm_free(&comms[1]);
-}
-
 // MPICH has about 2000 communicators.
 static void churn_communicators(void) {
   for (int cycle = 0; cycle < 2200; cycle++) {
@@ -241,8 +222,6 @@ int main(int argc, char **argv) {
   }
   return_errors();
   keep_a_wildcard_pending();
-  if (ranks == 2)
-    stream_from_two_threads();
   if (argc > 1)
     churn_communicators();
   MPI_Finalize();

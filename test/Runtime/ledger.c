@@ -9,7 +9,7 @@
 // RUN: %mpicc -O1 %shingle_cflags %S/collectives.c %shingle_libs -o %t.all
 // RUN: env SHINGLE_TILE=100 SHINGLE_DEPTH=1 %mpiexec -n 2 %t.all
 // RUN: env SHINGLE_TILE=1000 SHINGLE_CHECK=1 %mpiexec -n 5 %t.all 7
-// RUN: %mpicc -O1 -pthread %shingle_cflags %S/calls.c %shingle_libs -o %t.calls
+// RUN: %mpicc -O1 %shingle_cflags %S/calls.c %shingle_libs -o %t.calls
 // RUN: env SHINGLE_TILE=256 %mpiexec -n 3 %t.calls
 #include "Inputs/harness.h"
 
