@@ -5,6 +5,7 @@ project(Shingle VERSION 0.1.0 LANGUAGES C CXX
 option(SHINGLE_COMPILER "Build the rewriter and the plugin, which need Clang" ON)
 option(SHINGLE_TESTS "Build the tests" ON)
 option(SHINGLE_WERROR "Treat compiler warnings as errors" OFF)
+set(SHINGLE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(ShingleBuild)

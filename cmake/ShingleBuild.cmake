@@ -24,6 +24,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
   # GCC bug 105329: a false warning for "a" + std::string.
   add_compile_options(-Wno-restrict -Wno-stringop-overflow)
 endif()
+if(SHINGLE_SANITIZE)
+  # C++ only: the tests preload their C libraries into launchers, which have no sanitizer.
+  set(sanitize -fsanitize=${SHINGLE_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize}>")
+  add_link_options("$<$<LINK_LANGUAGE:CXX>:${sanitize}>")
+endif()
 add_compile_definitions(SHINGLE_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}/include")
 

@@ -1,6 +1,8 @@
 # Unit tests run under GoogleTest, and everything else under lit.
 find_package(GTest REQUIRED)
 
+add_custom_target(unit-tests)
+
 # Builds one GoogleTest program from SOURCES, linked with LIBRARIES.
 function(shingle_unit_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -8,9 +10,11 @@ function(shingle_unit_test name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME ${name} COMMAND ${name})
+  add_dependencies(unit-tests ${name})
 endfunction()
 
 shingle_add_subdirectories(unit)
+add_subdirectory(Fuzz)
 
 find_package(Python3 3.9 REQUIRED)
 find_program(SHINGLE_FILECHECK FileCheck REQUIRED

@@ -26,6 +26,7 @@ Features for REQUIRES lines:
   mpich      the build's MPI is Debian's MPICH
   openmpi    Open MPI is installed
   slow       lit was given --param slow
+  address-sanitizer, thread-sanitizer   the build has it, and so has what %mpicc compiles
 """
 
 import os
@@ -47,7 +48,7 @@ source, build, llvm = Path(config.source_dir), Path(config.build_dir), Path(conf
 config.name = "Shingle"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".test"]
-config.excludes = ["Inputs", "support", "unit"]
+config.excludes = ["Fuzz", "Inputs", "support", "unit"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 
@@ -59,6 +60,8 @@ config.environment.update(
     OMPI_MCA_btl="self,vader",
     OMPI_MCA_mpi_yield_when_idle="1",
     OMPI_MCA_oob_tcp_if_include="lo",
+    # Open MPI 4.1's vectorised sums of short integers saturate, where its other sums wrap.
+    OMPI_MCA_op="^avx",
     OMPI_MCA_pml="ob1",
     OMPI_MCA_rmaps_base_oversubscribe="1",
 )
@@ -88,6 +91,19 @@ commands: dict[str, list[Any]] = {
     "openmpi_cxx": ["mpicxx.openmpi"],
     "openmpi_exec": [launch, polite, "mpiexec.openmpi"],
 }
+sanitizers = config.sanitize.split(",") if config.sanitize else []
+if sanitizers:
+    for compiler in ("mpicc", "mpicxx"):
+        commands[compiler] += ["-g", f"-fsanitize={config.sanitize}", "-fno-sanitize-recover=all"]
+    config.environment.update(
+        MPICH_CC=str(llvm / "clang"),
+        MPICH_CXX=str(llvm / "clang++"),
+        # Clang's headers would poison memory that its uninstrumented library never unpoisons.
+        ASAN_OPTIONS="allow_user_poisoning=0",
+        UBSAN_OPTIONS="print_stacktrace=1",
+        # UCX's hooks on mmap and madvise collide with the sanitizers' own.
+        UCX_MEM_EVENTS="no",
+    )
 for name, words in commands.items():
     config.substitutions.append((rf"%{name}\b", shlex.join(map(str, words))))
 
@@ -106,3 +122,4 @@ features = {
     "slow": "slow" in lit_config.params,
 }
 config.available_features.update(name for name, present in features.items() if present)
+config.available_features.update(f"{name}-sanitizer" for name in sanitizers)

@@ -54,6 +54,8 @@ std::optional<int64_t> parseTile(std::string_view Text) {
   return Text == "whole" ? SHINGLE_WHOLE : positive(parseSize(Text));
 }
 
+} // namespace
+
 Settings readSettings() {
   Settings S;
   S.How =
@@ -81,8 +83,6 @@ Settings readSettings() {
   S.Tuned = S.How != Mode::Off && tuningPath() != nullptr;
   return S;
 }
-
-} // namespace
 
 const Settings &localSettings() {
   static const Settings Local = readSettings();

@@ -18,9 +18,14 @@ struct Settings {
   std::optional<int> Depth, PollMicroseconds;
   bool Check = false, Report = false, Tuned = false;
   double CheckSeconds = 30;
+
+  bool operator==(const Settings &) const = default;
 };
 
-/// This process's settings. A malformed one ends the job.
+/// Reads the environment. A malformed variable ends the job.
+Settings readSettings();
+
+/// This process's settings, which are read once.
 const Settings &localSettings();
 
 /// The value of SHINGLE_REPORT, or null.

@@ -1,0 +1,35 @@
+// Fuzzes the reader of tuning files. Any exception but Error is a fault.
+#include "Fuzzer.h"
+#include "shingle/Support/Error.h"
+#include "shingle/TuningFile/TuningFile.h"
+
+namespace shingle {
+
+void fuzz(const std::string &Input) {
+  TuningFile File;
+  try {
+    File = TuningFile::parse(Input, "origin");
+  } catch (const Error &Fault) {
+    return require(std::string(Fault.what()).starts_with("'origin' "),
+                   "an error names the file");
+  }
+  require(TuningFile::parse(File.serialize(), "copy") == File,
+          "a written file reads back the same");
+  for (const TuningEntry &Entry : File.Entries) {
+    require(!Entry.Site.empty() && Entry.Ranks >= 0 &&
+                Entry.MessageBytes >= 0 && Entry.Setting.Tile >= 0 &&
+                Entry.Setting.Depth >= 0 &&
+                Entry.Setting.PollMicroseconds.value_or(0) >= 0,
+            "entries are in range");
+    const auto Finds = [&](const TuningFile &In) {
+      const TuningEntry *Found =
+          In.find(Entry.Site, "", Entry.Ranks, Entry.MessageBytes);
+      return Found && *Found == Entry;
+    };
+    require(Finds(File), "an entry is found by its own name, ranks and size");
+    require(Finds(TuningFile::parse(File.bake(Entry.Site, ""), "baked")),
+            "baking keeps an entry");
+  }
+}
+
+} // namespace shingle
