@@ -53,6 +53,11 @@ inline bool isReduction(Operation Op) {
   return Op >= Operation::Allreduce && !isPointToPoint(Op);
 }
 
+inline bool hasBlockPerRank(Operation Op) {
+  return traitsOf(Op).Out.What != Flow::One ||
+         traitsOf(Op).In.What != Flow::One;
+}
+
 /// The arguments of one direction.
 struct Message {
   const void *Buffer = nullptr;

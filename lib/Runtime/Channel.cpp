@@ -21,6 +21,8 @@ struct Registry {
   std::mutex Mutex;
   std::vector<Channel *> Open;
   int Key = MPI_KEYVAL_INVALID;
+  std::mutex AloneMutex;
+  MPI_Comm Alone = MPI_COMM_NULL; ///< This rank only; its errors return.
 };
 
 /// Never destroyed: MPI_Finalize may run among the static destructors.
@@ -47,6 +49,8 @@ int finalize(MPI_Comm, int, void *, void *) {
     }
     MPI_Comm_delete_attr(C->comm(), R.Key);
   }
+  if (R.Alone != MPI_COMM_NULL)
+    MPI_Comm_free(&R.Alone);
   warnOfUnusedTuning();
   writeReport();
   // MPICH 4.0 over UCX's TCP hangs if one rank disconnects while another is
@@ -99,6 +103,22 @@ public:
 
 int sizeClass(std::optional<int64_t> Bytes) {
   return Bytes ? std::bit_width(static_cast<uint64_t>(*Bytes)) : -1;
+}
+
+bool operatorIsDefined(MPI_Op Reduction, MPI_Datatype Type) {
+  Registry &R = registry();
+  const std::lock_guard Lock(R.AloneMutex);
+  if (R.Alone == MPI_COMM_NULL) {
+    // Unlike a split, this is no collective on a communicator of the program.
+    MPI_Group Self = MPI_GROUP_NULL;
+    MPI_Comm_group(MPI_COMM_SELF, &Self);
+    MPI_Comm_create_group(MPI_COMM_SELF, Self, 0, &R.Alone);
+    MPI_Group_free(&Self);
+    MPI_Comm_set_errhandler(R.Alone, MPI_ERRORS_RETURN);
+  }
+  // This is no traffic, so the program's tools need not see it.
+  char From = 0, To = 0;
+  return PMPI_Reduce(&From, &To, 0, Type, Reduction, 0, R.Alone) == MPI_SUCCESS;
 }
 
 Channel *Channel::of(MPI_Comm Comm) {

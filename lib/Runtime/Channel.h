@@ -27,6 +27,10 @@ struct PolicyKey {
 /// The power of two of a size. An unknown size has a class of its own.
 int sizeClass(std::optional<int64_t> Bytes);
 
+/// Whether MPI accepts the operator on that type. It is asked locally, and no
+/// error handler of the program hears of it.
+bool operatorIsDefined(MPI_Op Reduction, MPI_Datatype Type);
+
 /// Members that block are collective. They are for the first pending call of a
 /// site, with no earlier stream under way.
 class Channel {

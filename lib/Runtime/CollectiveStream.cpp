@@ -2,8 +2,6 @@
 // so they start in ascending order whichever is ready first.
 #include "Transports.h"
 
-#include "shingle/shingle.h"
-
 #include <utility>
 
 namespace shingle {
@@ -77,42 +75,6 @@ private:
   size_t Next = 0;
 };
 
-/// Cuts on whole elements, in the program's own datatype. A reduce-scatter is
-/// a reduction to each rank in turn.
-class ReductionStream final : public RoundStream {
-public:
-  ReductionStream(const StreamSetup &Setup, Shape Given)
-      : RoundStream(Setup, std::move(Given)) {
-    const Cut Rule{Setup.Chosen.Tile,
-                   std::max<int64_t>(1024 / std::ssize(Data.Out.Blocks), 1),
-                   Data.Out.Type->size()};
-    for (Half *H : {&Data.Out, &Data.In}) {
-      H->Copies = Staging::Elements;
-      H->cut(Rule);
-    }
-    formRounds();
-  }
-
-private:
-  size_t roundOf(const Tile &T) const override {
-    const int Owner = T.Way == Direction::Out ? T.Block : here().Rank;
-    return Data.Out.blockFor(Owner).FirstTile + T.Number;
-  }
-
-  int launch(std::span<Tile *const> Tiles, MPI_Request *Request) override {
-    const Call &C = Setup.Args;
-    const Tile &Part = *Tiles[0];
-    const int Count = Part.Packed.size() / Data.Out.Type->size();
-    const int Root = Data.Out.blockOf(Part).Peer;
-    const char *From = Data.Out.elements(Part);
-    char *To = Tiles.size() > 1 ? Data.In.elements(*Tiles[1]) : nullptr;
-    return Root == Everyone ? MPI_Iallreduce(From, To, Count, C.In.Type,
-                                             C.Reduction, Comm, Request)
-                            : MPI_Ireduce(From, To, Count, C.In.Type,
-                                          C.Reduction, Root, Comm, Request);
-  }
-};
-
 /// Round n moves the packed tile n of every block. The blocks are equal, and
 /// lie in a row.
 class SliceStream final : public RoundStream {
@@ -121,9 +83,7 @@ public:
       : RoundStream(Setup, std::move(Given)) {
     // A round is one request, so a few are affordable at any size.
     const Cut Rule{Setup.Chosen.Tile,
-                   Setup.Args.Op == Operation::Bcast
-                       ? 1024
-                       : std::max<int64_t>(mostTilesPerPeer(here()), 8)};
+                   std::max<int64_t>(mostTilesPerPeer(here()), 8)};
     Data.Out.cut(Rule);
     Data.In.cut(Rule);
     formRounds();
@@ -135,10 +95,6 @@ private:
   int launch(std::span<Tile *const> Tiles, MPI_Request *Request) override {
     const Tile &First = *Tiles[0];
     const int Length = First.Packed.size();
-    if (Setup.Args.Op == Operation::Bcast)
-      return MPI_Ibcast(half(First.Way).wire(First), Length, MPI_BYTE,
-                        Setup.Args.Root, Comm, Request);
-
     MPI_Datatype Bytes = MPI_DATATYPE_NULL, Spaced = MPI_DATATYPE_NULL;
     MPI_Type_contiguous(Length, MPI_BYTE, &Bytes);
     MPI_Type_create_resized(Bytes, 0, half(First.Way).blockOf(First).Bytes,
@@ -197,13 +153,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Stream> openCollectiveStream(const StreamSetup &Setup,
-                                             Shape Data) {
-  if (Setup.Chosen.Tile == SHINGLE_WHOLE)
-    return std::make_unique<WholeStream>(Setup, std::move(Data));
-  if (isReduction(Setup.Args.Op))
-    return std::make_unique<ReductionStream>(Setup, std::move(Data));
+std::unique_ptr<Stream> openSliceStream(const StreamSetup &Setup, Shape Data) {
   return std::make_unique<SliceStream>(Setup, std::move(Data));
+}
+
+std::unique_ptr<Stream> openWholeStream(const StreamSetup &Setup, Shape Data) {
+  return std::make_unique<WholeStream>(Setup, std::move(Data));
 }
 
 } // namespace shingle

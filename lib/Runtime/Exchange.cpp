@@ -1,4 +1,4 @@
-// Queues tiles by peer. A producer never waits for room in a window.
+// Queues tiles by peer, and copies those that a rank sends to itself.
 #include "Exchange.h"
 
 #include "Transports.h"
@@ -48,24 +48,22 @@ void Exchange::start(Tile &T) {
 }
 
 void Exchange::enqueue(Tile &T, int Peer) {
-  Queues[Peer].Ready.push_back(&T);
+  Queues[Peer].push(T);
   pump(Peer);
 }
 
 Tile *Exchange::nextFor(int Peer, int64_t Room) {
-  Queue &Q = Queues[Peer];
-  if (!hasReady(Peer) || Q.Travelling == Setup.Chosen.Depth ||
-      Q.Ready[Q.Posted]->Packed.size() > Room)
+  Tile *T = Queues[Peer].next(Setup.Chosen.Depth);
+  if (!T || T->Packed.size() > Room)
     return nullptr;
-  Tile *T = Q.Ready[Q.Posted++];
-  ++Q.Travelling;
+  Queues[Peer].posted();
   --Unposted;
   countSent(T->Packed.size());
   return T;
 }
 
 void Exchange::delivered(Tile &T, int Peer) {
-  --Queues[Peer].Travelling;
+  Queues[Peer].delivered();
   if (--Undelivered[Data.Out.indexOf(T)] == 0)
     finish(T);
 }

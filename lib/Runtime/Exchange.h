@@ -4,6 +4,7 @@
 #define SHINGLE_RUNTIME_EXCHANGE_H
 
 #include "Stream.h"
+#include "Window.h"
 
 namespace shingle {
 
@@ -19,9 +20,7 @@ protected:
   virtual void pump(int Peer) = 0;
   virtual void receive(Tile &T) = 0;
 
-  bool hasReady(int Peer) const {
-    return Queues[Peer].Posted < Queues[Peer].Ready.size();
-  }
+  bool hasReady(int Peer) const { return Queues[Peer].hasReady(); }
   /// Takes the next ready tile, if it fits \p Room and fewer than the depth are
   /// on their way.
   Tile *nextFor(int Peer, int64_t Room = INT64_MAX);
@@ -33,12 +32,7 @@ private:
   void start(Tile &T) final;
   void enqueue(Tile &T, int Peer);
 
-  struct Queue {
-    std::vector<Tile *> Ready;
-    size_t Posted = 0;
-    int Travelling = 0;
-  };
-  std::vector<Queue> Queues;
+  std::vector<Window<Tile>> Queues;
   std::vector<int> Undelivered; ///< By tile: to how many peers.
   int64_t Unposted = 0;
 };

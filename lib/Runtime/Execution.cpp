@@ -45,7 +45,7 @@ Execution &Execution::of(shingle_site &Handle) {
   E.Where = {Handle.name_, Handle.file_,  Handle.line_,  Handle.match_,
              Handle.tile_, Handle.depth_, Handle.tuning_};
   E.Role = Handle.role_;
-  E.Memo = &SiteMemo::of(E.Where);
+  E.Memo = &SiteMemo::of(Handle);
   return E;
 }
 

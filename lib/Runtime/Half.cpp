@@ -104,15 +104,10 @@ void Half::copy(const Tile &T) {
   if (!Staged || Part.empty())
     return;
   const bool Sending = Way == Direction::Out;
-  if (Copies == Staging::Elements && !Type->dense()) {
-    const Buffer Packed(Part.size());
-    Type->pack(Sending ? B.Base : B.Staged, Part, Packed.data());
-    Type->unpack(Sending ? B.Staged : B.Base, Part, Packed.data());
-    return;
-  }
-  char *Packed =
-      pointerTo(Copies == Staging::Elements ? Type->memory(B.Staged, Part).Begin
-                                            : B.Staged + Part.Begin);
+  if (Copies == Staging::Elements)
+    return Type->copy(Sending ? B.Base : B.Staged, Sending ? B.Staged : B.Base,
+                      Part);
+  char *Packed = pointerTo(B.Staged + Part.Begin);
   if (Sending)
     Type->pack(B.Base, Part, Packed);
   else

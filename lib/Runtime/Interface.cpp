@@ -65,8 +65,9 @@ shingle_site *shingle_borrow(const char *Key) {
 // Describing the work
 
 int shingle_describing(shingle_site *Handle) {
-  // A producer that expects no call has no use for it.
-  if (!Handle || (Handle->role_ == SHINGLE_PRODUCER && !Handle->state_))
+  // A producer that expects no call has no use for it, nor has a dormant site.
+  if (!Handle || (!Handle->state_ && (Handle->role_ == SHINGLE_PRODUCER ||
+                                      SiteMemo::of(*Handle).dormant())))
     return 0;
   return Execution::of(*Handle).describing();
 }

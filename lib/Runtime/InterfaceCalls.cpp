@@ -4,11 +4,14 @@
 using namespace shingle;
 
 static int makeCall(shingle_site *Handle, const Call &C) {
-  return Handle ? Execution::of(*Handle).call(C) : C.run();
+  if (!Handle ||
+      (!Handle->state_ && SiteMemo::of(*Handle).bypasses(*Handle, C)))
+    return C.run();
+  return Execution::of(*Handle).call(C);
 }
 
 static void expectCall(shingle_site *Handle, const Call &C) {
-  if (Handle)
+  if (Handle && (Handle->state_ || !SiteMemo::of(*Handle).ignores(C)))
     Execution::of(*Handle).expect(C);
 }
 

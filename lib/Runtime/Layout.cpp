@@ -1,6 +1,7 @@
 // Packs and unpacks stretches of a message, and caches each type's layout.
 #include "Layout.h"
 
+#include "Buffer.h"
 #include "Site.h"
 
 #include <algorithm>
@@ -196,6 +197,14 @@ void Layout::unpack(int64_t Base, Interval Packed, const char *From) const {
   int Position = 0;
   MPI_Unpack(From, static_cast<int>(Elements * Size), &Position,
              pointerTo(Base), Elements, Type, MPI_COMM_SELF);
+}
+
+void Layout::copy(int64_t From, int64_t To, Interval Packed) const {
+  if (Dense)
+    return pack(From, Packed, pointerTo(memory(To, Packed).Begin));
+  const Buffer Between(Packed.size());
+  pack(From, Packed, Between.data());
+  unpack(To, Packed, Between.data());
 }
 
 } // namespace shingle

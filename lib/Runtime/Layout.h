@@ -46,6 +46,8 @@ public:
 
   void pack(int64_t Base, Interval Packed, char *To) const;
   void unpack(int64_t Base, Interval Packed, const char *From) const;
+  /// Between two buffers of this layout. Leaves the gaps alone.
+  void copy(int64_t From, int64_t To, Interval Packed) const;
 
 private:
   /// `Count` pieces that are evenly spaced both in memory and when packed.

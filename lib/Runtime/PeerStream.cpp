@@ -7,23 +7,19 @@
 namespace shingle {
 namespace {
 
-/// Streams take turns on ranges of tags, all below the 32767 that MPI promises.
-constexpr int TagsPerStream = 1024, TagRanges = 31;
-
 class PeerStream final : public Exchange {
 public:
   PeerStream(const StreamSetup &Setup, Shape Data)
-      : Exchange(Setup, std::move(Data)), Comm(Setup.Link->lane(0)),
-        FirstTag(Setup.Link->MessageStreams++ % TagRanges * TagsPerStream) {}
+      : Exchange(Setup, std::move(Data)) {}
 
   std::optional<Claim> claim(Direction Way) const override {
     if (Way == Direction::In || allPosted())
       return std::nullopt;
-    return tags();
+    return Tags.claim();
   }
 
   void advance() override {
-    if (Waiting && !heldBack(Direction::Out, tags())) {
+    if (Waiting && !heldBack(Direction::Out, Tags.claim())) {
       Waiting = false;
       for (int Peer = 0; Peer < here().Ranks; ++Peer)
         pump(Peer);
@@ -31,13 +27,11 @@ public:
   }
 
 private:
-  Claim tags() const { return {.Comm = Comm, .Tag = FirstTag}; }
-
   void receive(Tile &T) override {
     post({&T}, [&](MPI_Request *Request) {
       return MPI_Irecv(Data.In.wire(T), T.Packed.size(), MPI_BYTE,
-                       Data.In.blockOf(T).Peer, FirstTag + T.Number, Comm,
-                       Request);
+                       Data.In.blockOf(T).Peer, Tags.First + T.Number,
+                       Tags.Comm, Request);
     });
   }
 
@@ -45,7 +39,7 @@ private:
     while (Tile *T = Waiting ? nullptr : nextFor(Peer))
       post({T, Peer}, [&](MPI_Request *Request) {
         return MPI_Isend(Data.Out.wire(*T), T->Packed.size(), MPI_BYTE, Peer,
-                         FirstTag + T->Number, Comm, Request);
+                         Tags.First + T->Number, Tags.Comm, Request);
       });
   }
 
@@ -57,10 +51,9 @@ private:
     pump(Meaning.Number);
   }
 
-  MPI_Comm Comm;
-  int FirstTag;
+  const TagRange Tags{*Setup.Link};
   /// For an earlier stream with the same tags to post its last send.
-  bool Waiting = heldBack(Direction::Out, tags());
+  bool Waiting = heldBack(Direction::Out, Tags.claim());
 };
 
 } // namespace

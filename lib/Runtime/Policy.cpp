@@ -5,18 +5,26 @@
 #include "shingle/shingle.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace shingle {
 
 static constexpr int64_t SmallestTile = 8 << 10, LargestUsualTile = 128 << 10,
                          LargestTile = 4 << 20;
+static constexpr int64_t TilesPerLevel = 16;
 static constexpr int DefaultDepth = 16;
-static constexpr int DefaultPollMicroseconds = 100;
+static constexpr int DefaultPollMicroseconds = 250;
 static constexpr int64_t SmallestExchange = 128 << 10;
 
 /// Common MPI libraries buffer a batch of this size, as they would have
 /// buffered the small messages in it.
 static constexpr int64_t DefaultBatch = 4000;
+
+/// Packets and eager buffers come in powers of two. A tile that filled them
+/// exactly would need one more for the MPI library's header.
+static constexpr int64_t withRoomForHeaders(int64_t Bytes) {
+  return Bytes - Bytes / 32;
+}
 
 bool Policy::mustAgree(const Site &Where) const {
   if (Given.Comm == MPI_COMM_NULL)
@@ -51,14 +59,23 @@ Policy::Wishes Policy::wishesOf(const Site &Where, int64_t MessageBytes) const {
   return Asked;
 }
 
+int64_t Policy::usualTile(std::optional<int64_t> MessageBytes) const {
+  if (Given.Fusion)
+    return DefaultBatch;
+  // The last tile has to cross every level of a tree.
+  const bool Tree = Given.Comm != MPI_COMM_NULL && !hasBlockPerRank(Given.Op);
+  const int Levels = Tree ? std::bit_width(Given.Ranks - 1U) : 1;
+  const int64_t Share =
+      MessageBytes.value_or(INT64_MAX) / (TilesPerLevel * std::max(Levels, 1));
+  return withRoomForHeaders(std::bit_floor<uint64_t>(
+      std::clamp(Share, SmallestTile, LargestUsualTile)));
+}
+
 /// Fills in the first that is given of environment, file, clause and default.
 Choice Policy::layer(const Wishes &Asked,
                      std::optional<int64_t> MessageBytes) const {
   const Settings &S = *Given.Environment;
-  const int64_t Usual = Given.Fusion
-                            ? DefaultBatch
-                            : std::clamp(MessageBytes.value_or(INT64_MAX) / 16,
-                                         SmallestTile, LargestUsualTile);
+  const int64_t Usual = usualTile(MessageBytes);
   const auto FirstOf = [](auto Tuned, auto Clause, auto Default) {
     return Tuned ? Tuned : Clause ? Clause : Default;
   };
@@ -79,9 +96,7 @@ Policy::Verdict Policy::guess(const Wishes &Asked,
                               std::optional<int64_t> MessageBytes) const {
   if (Given.SharedMemory)
     return {false, "all ranks share memory, so a transfer needs the core too"};
-  const Traits &T = traitsOf(Given.Op);
-  const int Messages =
-      T.Out.What == Flow::One && T.In.What == Flow::One ? 1 : Given.Ranks - 1;
+  const int Messages = hasBlockPerRank(Given.Op) ? Given.Ranks - 1 : 1;
   if (Asked.Tile == 0 && MessageBytes &&
       *MessageBytes * Messages < SmallestExchange)
     return {false, "the message is small"};
@@ -134,7 +149,7 @@ void Policy::startLearning(bool Hopeful, bool TileIsFixed,
   Learner::Prior Prior{Hopeful, Streaming.Tile, Streaming.Tile, Streaming.Tile,
                        /*FavourStreaming=*/Given.Comm == MPI_COMM_NULL};
   if (!TileIsFixed) {
-    Prior.SmallestTile = SmallestTile;
+    Prior.SmallestTile = withRoomForHeaders(SmallestTile);
     Prior.LargestTile = std::clamp(MessageBytes.value_or(INT64_MAX) / 2,
                                    Prior.Tile, LargestTile);
   }
@@ -171,6 +186,13 @@ Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes) {
       (!Where.Match || Given.Comm == MPI_COMM_NULL))
     Chosen.Tile = SHINGLE_WHOLE;
   return Chosen;
+}
+
+void Policy::countBypass() {
+  if (Student) {
+    Student->next();
+    Student->finished(0);
+  }
 }
 
 void Policy::finished(const Choice &, double Seconds) {

@@ -55,6 +55,15 @@ public:
     return Student ? Student->blocksNext() : Blocks;
   }
 
+  /// Whether the next call is sure to block, with nothing to agree on, time,
+  /// check or report.
+  bool dormant() const {
+    return Started && !Given.Environment->Report && !Given.Environment->Check &&
+           (Student ? Student->restsNext() : Blocks);
+  }
+  /// Stands for `choose` and `finished` while it is dormant.
+  void countBypass();
+
   /// Whether `finished` has any use for the time.
   bool learns() const { return Student.has_value(); }
 
@@ -77,6 +86,7 @@ private:
 
   void start(const Site &Where, std::optional<int64_t> MessageBytes);
   Wishes wishesOf(const Site &Where, int64_t MessageBytes) const;
+  int64_t usualTile(std::optional<int64_t> MessageBytes) const;
   Choice layer(const Wishes &Asked, std::optional<int64_t> MessageBytes) const;
   std::optional<Verdict> rule(const Site &Where, const Wishes &Asked,
                               std::optional<int64_t> MessageBytes) const;

@@ -115,8 +115,7 @@ bool Progress::retire(int Count, int Code) {
   Dispatching.swap(Finished);
   for (const auto &[Of, Status] : Dispatching) {
     --Of.Who->InFlight;
-    if (Of.Who->Error == MPI_SUCCESS)
-      Of.Who->Error = Status.MPI_ERROR;
+    Of.Who->noteError(Status.MPI_ERROR);
     Of.Who->completed(Of.Meaning, Status);
   }
   Dispatching.clear();

@@ -42,8 +42,10 @@ protected:
   }
   virtual void completed(Ticket, const MPI_Status &) {}
 
+  void noteError(int Code) { Error = Error == MPI_SUCCESS ? Code : Error; }
+
   size_t InFlight = 0;
-  int Error = MPI_SUCCESS; ///< The first that a request met.
+  int Error = MPI_SUCCESS; ///< The first that was met.
 
 private:
   friend class Progress;

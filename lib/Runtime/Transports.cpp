@@ -8,24 +8,37 @@ namespace shingle {
 /// Beyond this, MPI's own algorithms beat a message to every peer.
 static constexpr int MostDirectRanks = 64;
 
-static bool byCollectives(const StreamSetup &Setup) {
+using Opener = std::unique_ptr<Stream> (*)(const StreamSetup &, Shape);
+
+static Opener openerOf(const StreamSetup &Setup) {
   const Operation Op = Setup.Args.Op;
+  const int Ranks = Setup.Link->place().Ranks;
   const Traits &T = traitsOf(Op);
-  const bool EqualBlocks =
-      T.Out.What == Flow::Equal || T.In.What == Flow::Equal;
-  return Setup.Chosen.Tile == SHINGLE_WHOLE || isReduction(Op) ||
-         Op == Operation::Bcast ||
-         (EqualBlocks && Setup.Link->place().Ranks > MostDirectRanks);
+  if (isPointToPoint(Op))
+    return Setup.Where.Match ? openMatchedStream : openPlainStream;
+  if (Setup.Chosen.Tile == SHINGLE_WHOLE)
+    return openWholeStream;
+  if (!hasBlockPerRank(Op))
+    return openTreeStream;
+  if (Ranks > MostDirectRanks && !isReduction(Op) &&
+      (T.Out.What == Flow::Equal || T.In.What == Flow::Equal))
+    return openSliceStream;
+  if (Ranks - 1 > MostPostedReceives)
+    return openWholeStream;
+  if (isReduction(Op))
+    return openTreeStream;
+  return Setup.Chosen.Via == Transport::Ledger ? openLedgerStream
+                                               : openPeerStream;
 }
 
 bool openingBlocks(const StreamSetup &Setup) {
-  if (isPointToPoint(Setup.Args.Op))
-    return false;
+  const Opener Open = openerOf(Setup);
   const Channel &Link = *Setup.Link;
-  if (byCollectives(Setup))
+  if (Open == openWholeStream || Open == openSliceStream)
     return !Link.hasLane(Link.nextCollectiveLane());
-  return Setup.Chosen.Via == Transport::Ledger ? !Link.hasLedger()
-                                               : !Link.hasLane(0);
+  if (Open == openLedgerStream)
+    return !Link.hasLedger();
+  return !isPointToPoint(Setup.Args.Op) && !Link.hasLane(0);
 }
 
 /// MPI requires equal sizes at both ends, though a library may not notice.
@@ -42,15 +55,9 @@ static void requireEqualEnds(const StreamSetup &Setup, const Shape &Data) {
 }
 
 std::unique_ptr<Stream> openStream(const StreamSetup &Setup, Shape Data) {
-  if (isPointToPoint(Setup.Args.Op))
-    return (Setup.Where.Match ? openMatchedStream
-                              : openPlainStream)(Setup, std::move(Data));
-  requireEqualEnds(Setup, Data);
-  if (byCollectives(Setup))
-    return openCollectiveStream(Setup, std::move(Data));
-  return (Setup.Chosen.Via == Transport::Ledger
-              ? openLedgerStream
-              : openPeerStream)(Setup, std::move(Data));
+  if (!isPointToPoint(Setup.Args.Op))
+    requireEqualEnds(Setup, Data);
+  return openerOf(Setup)(Setup, std::move(Data));
 }
 
 } // namespace shingle

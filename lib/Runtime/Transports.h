@@ -21,20 +21,39 @@ std::unique_ptr<Stream> adoptRequest(const StreamSetup &Setup, Shape Data,
 
 /// A message for each tile and peer, on a private communicator.
 std::unique_ptr<Stream> openPeerStream(const StreamSetup &Setup, Shape Data);
+/// The same along trees, for broadcasts and reductions.
+std::unique_ptr<Stream> openTreeStream(const StreamSetup &Setup, Shape Data);
 /// One-sided writes into a window that is registered once.
 std::unique_ptr<Stream> openLedgerStream(const StreamSetup &Setup, Shape Data);
-/// A non-blocking collective for each tile, or one for the whole call.
-std::unique_ptr<Stream> openCollectiveStream(const StreamSetup &Setup,
-                                             Shape Data);
+/// A non-blocking collective for each slice of all blocks.
+std::unique_ptr<Stream> openSliceStream(const StreamSetup &Setup, Shape Data);
+/// One non-blocking collective for the whole call.
+std::unique_ptr<Stream> openWholeStream(const StreamSetup &Setup, Shape Data);
 /// An envelope and then tiles, on the program's communicator and tag.
 std::unique_ptr<Stream> openMatchedStream(const StreamSetup &Setup, Shape Data);
 /// The program's own messages, started early or completed late.
 std::unique_ptr<Stream> openPlainStream(const StreamSetup &Setup, Shape Data);
 
+/// A tag for each tile of a stream of messages. Streams take turns on the
+/// ranges, which all lie below the 32767 that MPI promises.
+struct TagRange {
+  static constexpr int Size = 1024, Ranges = 31;
+
+  explicit TagRange(Channel &Link)
+      : Comm(Link.lane(0)), First(Link.MessageStreams++ % Ranges * Size) {}
+  Claim claim() const { return {.Comm = Comm, .Tag = First}; }
+
+  MPI_Comm Comm;
+  int First;
+};
+
+constexpr int MostPostedReceives = 4096;
+
 /// How many tiles a block may have when there is one for each peer. This keeps
 /// a rank's posted receives bounded as ranks grow.
 inline int64_t mostTilesPerPeer(Place Here) {
-  return std::clamp(4096 / std::max(Here.Ranks - 1, 1), 1, 1024);
+  return std::clamp(MostPostedReceives / std::max(Here.Ranks - 1, 1), 1,
+                    TagRange::Size);
 }
 
 } // namespace shingle

@@ -8,62 +8,6 @@
 
 namespace shingle {
 
-SiteMemo &SiteMemo::of(const Site &Where) {
-  using Key = std::tuple<int64_t, int64_t, int64_t, int>;
-  thread_local std::map<Key, SiteMemo> All;
-  return All[{addressOf(Where.Name), addressOf(Where.File),
-              addressOf(Where.Match), Where.Line}];
-}
-
-void SiteMemo::forgetFreed() {
-  if (const uint64_t Now = Channel::generation(); Generation != Now) {
-    Entries.clear();
-    Generation = Now;
-  }
-}
-
-static int largerCount(const Call &C) {
-  return std::max(C.Out.Count, C.In.Count);
-}
-
-Policy &SiteMemo::policy(const Site &Where, Channel &Link, const Call &C,
-                         std::optional<int64_t> MessageBytes) {
-  constexpr size_t MostEntries = 64;
-  forgetFreed();
-  const PolicyKey Key{C.Op, sizeClass(MessageBytes), C.mayRound()};
-  for (Entry &E : Entries)
-    if (E.Comm == C.Comm && E.Key == Key) {
-      E.MostCount = std::max(E.MostCount, largerCount(C));
-      return *E.Rule;
-    }
-  if (Entries.size() == MostEntries)
-    Entries.erase(Entries.begin());
-  Entries.push_back({C.Comm, Key, &Link.policy(Where, Key, /*Fusion=*/false),
-                     largerCount(C)});
-  return *Entries.back().Rule;
-}
-
-bool SiteMemo::likelyToBlock() {
-  forgetFreed();
-  return !Entries.empty() && std::ranges::all_of(Entries, [](const Entry &E) {
-    return E.Rule->likelyToBlock();
-  });
-}
-
-bool SiteMemo::needsClock() {
-  forgetFreed();
-  return Entries.empty() || std::ranges::any_of(Entries, [](const Entry &E) {
-           return E.Rule->learns();
-         });
-}
-
-bool SiteMemo::hasSeen(const Call &Expected) const {
-  return std::ranges::any_of(Entries, [&](const Entry &E) {
-    return E.Comm == Expected.Comm && E.Key.Op == Expected.Op &&
-           E.MostCount >= largerCount(Expected);
-  });
-}
-
 void drainStreams() {
   for (Stream *S : Stream::live())
     if (S->made())
@@ -123,6 +67,11 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
     meetPeers(Where);
   }
   Chosen = Rule->choose(Where, MessageBytes);
+
+  // In a stream, only the ranks that combine would find out.
+  if (streams() && isReduction(Args.Op) &&
+      !operatorIsDefined(Args.Reduction, Args.In.Type))
+    Chosen = {.Why = "the arguments are not valid"};
 
   // The far end of a match expects an envelope, however the message travels.
   if (!Chosen->Streams && Where.Match && isPointToPoint(Args.Op) &&

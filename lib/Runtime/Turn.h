@@ -4,37 +4,10 @@
 #define SHINGLE_RUNTIME_TURN_H
 
 #include "Report.h"
+#include "SiteMemo.h"
 #include "Stream.h"
 
 namespace shingle {
-
-/// A thread's shortcut from a site to its policies.
-class SiteMemo {
-public:
-  static SiteMemo &of(const Site &Where);
-
-  Policy &policy(const Site &Where, Channel &Link, const Call &C,
-                 std::optional<int64_t> MessageBytes);
-
-  /// Whether the site has been seen, and all its calls will likely block.
-  bool likelyToBlock();
-  /// Whether the site is new, or one of its policies learns from times.
-  bool needsClock();
-  /// Whether a call as large as \p Expected has been seen on its communicator.
-  bool hasSeen(const Call &Expected) const;
-
-private:
-  struct Entry {
-    MPI_Comm Comm;
-    PolicyKey Key;
-    Policy *Rule;
-    int MostCount;
-  };
-  void forgetFreed();
-
-  std::vector<Entry> Entries;
-  uint64_t Generation = 0;
-};
 
 struct Turn {
   explicit Turn(const Call &Args) : Args(Args) {}

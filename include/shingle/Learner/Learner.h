@@ -48,6 +48,11 @@ public:
   }
   /// Whether the next call is sure to block.
   bool blocksNext() const;
+  /// Whether, moreover, the race is over and the call will not be timed.
+  bool restsNext() const {
+    return !Racing && Choice == Blocking &&
+           (stepsNext() ? Untimed > 0 : !Timing);
+  }
 
   /// The evidence for the choice, for the report.
   std::string explain() const;

@@ -1,1 +1,1 @@
-shingle_unit_test(ScheduleTest SOURCES ScheduleTest.cpp LIBRARIES ShingleSchedule)
+shingle_unit_test(ScheduleTest SOURCES RouteTest.cpp ScheduleTest.cpp LIBRARIES ShingleSchedule)

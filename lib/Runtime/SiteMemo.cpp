@@ -1,0 +1,103 @@
+// Remembers the policies that a site's calls have had.
+#include "SiteMemo.h"
+
+#include "Stream.h"
+
+#include <algorithm>
+
+namespace shingle {
+
+SiteMemo &SiteMemo::of(const shingle_site &Handle) {
+  using Key = std::tuple<int, int64_t, int64_t, int64_t>;
+  thread_local std::map<Key, SiteMemo> All;
+  return All[{Handle.line_, addressOf(Handle.name_), addressOf(Handle.file_),
+              addressOf(Handle.match_)}];
+}
+
+void SiteMemo::forgetFreed() {
+  if (const uint64_t Now = Channel::generation(); Generation != Now) {
+    Entries.clear();
+    Generation = Now;
+  }
+}
+
+static int largerCount(const Call &C) {
+  return std::max(C.Out.Count, C.In.Count);
+}
+
+static PolicyKey keyOf(const Call &C, std::optional<int64_t> MessageBytes) {
+  return {C.Op, sizeClass(MessageBytes), C.mayRound()};
+}
+
+SiteMemo::Entry *SiteMemo::find(const Call &C, const PolicyKey &Key) {
+  for (Entry &E : Entries)
+    if (E.Comm == C.Comm && E.Key == Key) {
+      E.MostCount = std::max(E.MostCount, largerCount(C));
+      return &E;
+    }
+  return nullptr;
+}
+
+Policy &SiteMemo::policy(const Site &Where, Channel &Link, const Call &C,
+                         std::optional<int64_t> MessageBytes) {
+  constexpr size_t MostEntries = 64;
+  forgetFreed();
+  const PolicyKey Key = keyOf(C, MessageBytes);
+  if (const Entry *Known = find(C, Key))
+    return *Known->Rule;
+  if (Entries.size() == MostEntries)
+    Entries.erase(Entries.begin());
+  Entries.push_back({C.Comm, Link.place(), Key,
+                     &Link.policy(Where, Key, /*Fusion=*/false),
+                     largerCount(C)});
+  return *Entries.back().Rule;
+}
+
+bool SiteMemo::likelyToBlock() {
+  forgetFreed();
+  return !Entries.empty() &&
+         std::ranges::all_of(Entries, &Policy::likelyToBlock, &Entry::Rule);
+}
+
+bool SiteMemo::dormant() {
+  forgetFreed();
+  return !Entries.empty() &&
+         std::ranges::all_of(Entries, &Policy::dormant, &Entry::Rule);
+}
+
+bool SiteMemo::needsClock() {
+  forgetFreed();
+  return Entries.empty() ||
+         std::ranges::any_of(Entries, &Policy::learns, &Entry::Rule);
+}
+
+bool SiteMemo::hasSeen(const Call &Expected) const {
+  return std::ranges::any_of(Entries, [&](const Entry &E) {
+    return E.Comm == Expected.Comm && E.Key.Op == Expected.Op &&
+           E.MostCount >= largerCount(Expected);
+  });
+}
+
+bool SiteMemo::ignores(const Call &Expected) {
+  Ignoring = Ignoring || (dormant() && hasSeen(Expected));
+  return Ignoring;
+}
+
+bool SiteMemo::bypasses(const shingle_site &Handle, const Call &C) {
+  Ignoring = false;
+  forgetFreed();
+  // The far end of a match expects an envelope, however the message travels.
+  if (Handle.role_ == SHINGLE_FUSION || (Handle.match_ && isPointToPoint(C.Op)))
+    return false;
+  const auto OnComm = std::ranges::find(Entries, C.Comm, &Entry::Comm);
+  if (OnComm == Entries.end() || !Stream::live().empty() ||
+      !C.valid(OnComm->Here))
+    return false;
+  const Entry *Known = find(C, keyOf(C, C.messageBytes(OnComm->Here)));
+  if (!Known || !Known->Rule->dormant())
+    return false;
+  Known->Rule->countBypass();
+  return true;
+}
+
+} // namespace shingle

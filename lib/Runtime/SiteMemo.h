@@ -1,0 +1,55 @@
+// A thread's shortcut from a site to its policies. It also lets the calls of a
+// site that has settled on blocking bypass the rest of the runtime.
+#ifndef SHINGLE_RUNTIME_SITEMEMO_H
+#define SHINGLE_RUNTIME_SITEMEMO_H
+
+#include "Channel.h"
+#include "shingle/shingle.h"
+
+namespace shingle {
+
+class SiteMemo {
+public:
+  static SiteMemo &of(const shingle_site &Handle);
+
+  Policy &policy(const Site &Where, Channel &Link, const Call &C,
+                 std::optional<int64_t> MessageBytes);
+
+  /// Whether the site has been seen, and all its calls will likely block.
+  bool likelyToBlock();
+  /// Whether the site has been seen, and all its policies are dormant.
+  bool dormant();
+  /// Whether the site is new, or one of its policies learns from times.
+  bool needsClock();
+  /// Whether a call as large as \p Expected has been seen on its communicator.
+  bool hasSeen(const Call &Expected) const;
+
+  // For a site with no execution under way
+
+  /// Whether a call need not be expected. That is only a guess, but it holds
+  /// for the rest of the execution's calls too, so that they stay in order.
+  bool ignores(const Call &Expected);
+  /// Whether nothing is left to do but make the original call. It has then been
+  /// counted, so other ranks may take the long way to the same choice.
+  bool bypasses(const shingle_site &Handle, const Call &C);
+
+private:
+  struct Entry {
+    MPI_Comm Comm;
+    Place Here;
+    PolicyKey Key;
+    Policy *Rule;
+    int MostCount;
+  };
+  void forgetFreed();
+  /// Notes the call's count in the entry, if there is one.
+  Entry *find(const Call &C, const PolicyKey &Key);
+
+  std::vector<Entry> Entries;
+  uint64_t Generation = 0;
+  bool Ignoring = false;
+};
+
+} // namespace shingle
+
+#endif
