@@ -187,11 +187,13 @@ const Outcome &Session::attempt(Purpose For, const Stage &Turn, const Point &At,
                                 const std::string &Series) {
   Request Ask{For, Turn.Settings.candidate(At, Done.Winner), Series};
   const Outcome &Got = attempt(Ask, &Turn.Settings, At);
-  // A final needs its reference, which has worked before: it gets a second try.
-  Ask.Essential = For == Purpose::Final && At == Turn.Settings.origin();
-  return Got.State != Status::Ok && Ask.Essential
-             ? attempt(Ask, &Turn.Settings, At)
-             : Got;
+  // One stray failure must not rob a final of a reference: each gets a second
+  // try, which blocking has to pass.
+  Ask.Essential = At == Turn.Settings.origin();
+  const bool Reference =
+      For == Purpose::Final && (Ask.Essential || At == Turn.Settings.untuned());
+  return Got.State != Status::Ok && Reference ? attempt(Ask, &Turn.Settings, At)
+                                              : Got;
 }
 
 void Session::survey() {

@@ -58,10 +58,11 @@ std::vector<std::string> warnings(const Result &Done) {
   };
   if (auto First = std::ranges::find_if(Done.Trials, WentWrong);
       First != Done.Trials.end())
-    All.push_back(fmt::format(
-        "{} of {} trials failed, and their settings cannot win; with {}, {}{}",
-        std::ranges::count_if(Done.Trials, WentWrong), Done.Trials.size(),
-        First->Label, First->Result.Problem, First->Result.LastWords));
+    All.push_back(fmt::format("{} of {} trials failed, and a setting that "
+                              "fails cannot win; with {}, {}{}",
+                              std::ranges::count_if(Done.Trials, WentWrong),
+                              Done.Trials.size(), First->Label,
+                              First->Result.Problem, First->Result.LastWords));
   for (const Stage &Turn : Done.Stages) {
     if (Turn.Finalists.empty())
       continue;

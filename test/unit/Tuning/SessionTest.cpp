@@ -187,6 +187,18 @@ TEST(Session, ForgivesTheBaselineOneFailureButNotTwoInARow) {
   EXPECT_THROW(tune({}, Program, nullptr), Error);
 }
 
+TEST(Session, OneStrayHangDoesNotDisplaceTheUntunedProgram) {
+  Simulation Program;
+  Program.Seconds = flat(1.2, 1.5);
+  int Hangs = 1;
+  Program.Fate = [&](const Request &Trial) {
+    const TuningEntry *Entry = Trial.Candidate.find("a", "", 2, 0);
+    return Entry && !Entry->Setting && Hangs-- > 0 ? Status::TimedOut
+                                                   : Status::Ok;
+  };
+  EXPECT_TRUE(tune({}, Program, nullptr).Stages.at(0).staysUntuned());
+}
+
 TEST(Session, KeepsWithinEveryBudget) {
   for (int Budget = 5; Budget < 160; ++Budget) {
     Simulation ByCount;
