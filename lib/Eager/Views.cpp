@@ -73,8 +73,29 @@ std::string gain(const Result &Found) {
                                        formatPercent(Saved)));
 }
 
+/// The first size that took several times as long as a larger one did, which no
+/// protocol explains. Ranks that share a core do, and they do so at each
+/// repeat.
+std::optional<int64_t> findStall(const Result &Found) {
+  constexpr double Absurd = 5;
+  std::optional<int64_t> Stalled;
+  double Fastest = INFINITY;
+  for (auto Each = Found.BySize.rbegin(); Each != Found.BySize.rend(); ++Each) {
+    const auto &[Size, Of] = *Each;
+    const double Slower = std::max(Of.Eager.Seconds, Of.Rendezvous.Seconds);
+    if (Slower > Absurd * Fastest)
+      Stalled = Size;
+    Fastest = std::min(Fastest, Slower);
+  }
+  return Stalled;
+}
+
 /// A sentence, or nothing.
 std::string noiseWarning(const Result &Found) {
+  if (const std::optional<int64_t> Size = findStall(Found))
+    return fmt::format("Do not trust this: {} bytes took far longer than a "
+                       "larger message did. Give each rank an idle core.\n",
+                       *Size);
   double Sum = 0;
   for (const auto &[Size, Of] : Found.BySize)
     Sum += Of.Eager.Noise + Of.Rendezvous.Noise;

@@ -43,6 +43,19 @@ TEST(Eager, OneNoisySizeDoesNotDecide) {
   EXPECT_NEAR(*Found.Threshold, 41000, 512);
 }
 
+TEST(Eager, WarnsOfTimesThatNoProtocolExplains) {
+  const Result Found =
+      search({}, [](Protocol Told, const std::vector<int64_t> &Sizes) {
+        std::vector<Timing> Timings = library(41000)(Told, Sizes);
+        if (Told == Protocol::Eager && Sizes[0] == 256)
+          Timings[0].Seconds = 4e-3;
+        return Timings;
+      });
+  EXPECT_NE(toText(Found, "L").find("Do not trust"), std::string::npos);
+  EXPECT_EQ(toText(search({}, library(41000)), "L").find("Do not trust"),
+            std::string::npos);
+}
+
 TEST(Eager, StopsAndWarnsWhereNoiseHidesTheDifference) {
   int Runs = 0;
   const Result Found =
