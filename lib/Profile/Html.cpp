@@ -86,23 +86,28 @@ void addOverlap(Page &Out, const Profile &Job) {
   Out.figure(Split, "What the time of each call is made of.");
 }
 
-void addSizes(Page &Out, const Profile &Job) {
+/// Draws the first few of \p Rows that move data.
+template <typename Row, typename Function>
+void addSizes(Page &Out, const std::vector<Row> &Rows, Function Label) {
+  std::vector<const Row *> Drawn;
   std::set<int64_t> Bins;
-  for (const NamedUsage &Routine : Job.Routines)
-    for (const SizeBin &Bin : Routine.Use.Sizes)
+  for (const Row &Each : Rows) {
+    if (Each.Use.Sizes.empty() || Drawn.size() == MostRows)
+      continue;
+    Drawn.push_back(&Each);
+    for (const SizeBin &Bin : Each.Use.Sizes)
       Bins.insert(Bin.From);
+  }
   HeatMap Map{.ColumnTitle = "bytes in a call, from",
               .RowTitle = "",
               .Format = formatCount,
               .HighIsDark = true};
   for (const int64_t From : Bins)
     Map.Columns.push_back(formatSize(From));
-  for (const NamedUsage &Routine : Job.Routines) {
-    if (Routine.Use.Sizes.empty() || Map.Rows.size() == MostRows)
-      continue;
-    Map.Rows.push_back(Routine.Name);
+  for (const Row *Each : Drawn) {
+    Map.Rows.push_back(std::invoke(Label, *Each));
     auto &Cells = Map.Cells.emplace_back(Bins.size());
-    for (const SizeBin &Bin : Routine.Use.Sizes)
+    for (const SizeBin &Bin : Each->Use.Sizes)
       Cells[std::distance(Bins.begin(), Bins.find(Bin.From))] = Bin.Calls;
   }
   if (!Bins.empty())
@@ -175,9 +180,10 @@ std::string toHtml(const Profile &Job) {
       "Calls and bytes are totals. Times are for one rank, among those that "
       "make the call.",
       routineTable(Job));
-  addSizes(Out, Job);
+  addSizes(Out, Job.Routines, &NamedUsage::Name);
   section(Out, "Call sites", "The same figures for each line that calls MPI.",
           siteTable(Job));
+  addSizes(Out, Job.Sites, &CallSite::label);
   section(Out, "Shingle's streams",
           "The MPI calls made for each rewritten site. Their time is what "
           "overlap has not hidden.",

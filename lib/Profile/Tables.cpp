@@ -12,6 +12,8 @@ namespace {
 
 using report::Table;
 
+constexpr double LeastTiledBytes = 4096;
+
 /// Starts a table whose rows end in the columns of a Usage.
 Table usageTable(std::vector<report::Column> Columns) {
   for (const char *Title : {"Calls", "Bytes", "Min", "Mean", "Max", "Of run"})
@@ -45,10 +47,14 @@ std::string describeOutcome(const std::string &Outcome) {
 /// Whether its messages cannot be cut into tiles, and the rewriter has offered
 /// nothing else.
 bool isTooSmall(const CallSite &Site) {
-  constexpr double LeastBytes = 4096;
   const std::optional<Verdict> &Said = Site.Overlap->Suggested;
-  return !Site.Use.Sizes.empty() && Site.Use.bytesPerCall() < LeastBytes &&
+  return !Site.Use.Sizes.empty() && Site.Use.bytesPerCall() < LeastTiledBytes &&
          (!Said || Said->Pragma.empty());
+}
+
+/// The forecast has no model of a wait, or of messages that gain by fusion.
+bool isForecast(const CallSite &Site) {
+  return !Site.Use.Sizes.empty() && Site.Use.bytesPerCall() >= LeastTiledBytes;
 }
 
 } // namespace
@@ -104,7 +110,7 @@ Table overlapTable(const Profile &Job) {
          formatDuration(Gain.Transfer), formatDuration(Gain.After),
          formatDuration(Gain.Saving),
          formatPercent(shareSaved(Job, Gain.Saving)),
-         Site->Use.Sizes.empty() ? "-" : formatDuration(Gain.expected())});
+         isForecast(*Site) ? formatDuration(Gain.expected()) : "-"});
   }
   return Result;
 }
