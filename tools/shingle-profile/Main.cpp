@@ -126,7 +126,11 @@ int main(int Argc, char **Argv) try {
   try {
     App.parse(static_cast<int>(Dashes - Argv), Argv);
   } catch (const CLI::ParseError &Stop) {
-    return App.exit(Stop) == 0 ? 0 : OwnFailure;
+    if (App.exit(Stop) == 0)
+      return 0;
+    if (Dashes == End && App.get_subcommands().empty())
+      std::fputs("The launch command follows '--'.\n", stderr);
+    return OwnFailure;
   }
   if (Dashes != End)
     Asked.Launch.assign(Dashes + 1, End);

@@ -210,6 +210,11 @@ std::optional<int> parseUpToDashes(CLI::App &App, int Argc, char **Argv,
                                    Words &Launch) {
   char **End = Argv + Argc;
   char **Dashes = std::find(Argv, End, std::string_view("--"));
+  if (Dashes == End)
+    App.failure_message([](const CLI::App *Self, const CLI::Error &Fault) {
+      return CLI::FailureMessage::simple(Self, Fault) +
+             "The launch command follows '--'.\n";
+    });
   try {
     App.parse(static_cast<int>(Dashes - Argv), Argv);
   } catch (const CLI::ParseError &Stop) {
