@@ -102,11 +102,13 @@ CodePlace locate(const void *Code) {
 
 } // namespace shingle::profile
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+namespace __gnu_cxx {
 /// Stands in for the private C++ library's handler, which would bring along a
 /// demangler a tenth the size of this library.
-namespace __gnu_cxx {                // NOLINT(bugprone-reserved-identifier)
-void __verbose_terminate_handler() { // NOLINT(bugprone-reserved-identifier)
+void __verbose_terminate_handler() {
   std::fputs("shingle-profile: error: an exception was not caught\n", stderr);
   std::abort();
 }
 } // namespace __gnu_cxx
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
