@@ -1,4 +1,4 @@
 add_library(ShingleTuning STATIC Journal.cpp Launcher.cpp Output.cpp ReportPage.cpp Search.cpp
-                                 Session.cpp Space.cpp Statistics.cpp Summary.cpp)
+                                 Session.cpp Space.cpp Statistics.cpp Succession.cpp Summary.cpp)
 target_link_libraries(ShingleTuning PUBLIC ShingleReport ShingleSupport ShingleTuningFile
                       PRIVATE nlohmann_json::nlohmann_json)

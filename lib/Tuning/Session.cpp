@@ -3,6 +3,7 @@
 // session retraces the steps of the one that was killed.
 #include "shingle/Tuning/Session.h"
 
+#include "Succession.h"
 #include "shingle/Support/Error.h"
 #include "shingle/Support/Units.h"
 
@@ -22,7 +23,6 @@ constexpr int64_t Unlimited = 1'000'000'000;
 constexpr int MostFinalists = 3;
 constexpr int FewestRounds = 3;
 constexpr double NegligibleShare = 0.01;
-constexpr double Tie = 1.02;
 constexpr double Infinity = std::numeric_limits<double>::infinity();
 
 /// How a stage divides the trials that it can afford.
@@ -53,49 +53,6 @@ Allowance divide(const Options &Asked, const Space &Settings,
       Left, Share.Sweep ? Points * Asked.SweepRounds
                         : std::clamp(Points / 4, SmallSpace, LongestSearch));
   return Share;
-}
-
-/// Whether there is evidence that blocking is as good as \p Untuned: noise that
-/// hides a gain must not take that gain away. A short run may show `auto` only
-/// while it learns, so a stream that looks faster speaks for it too.
-bool blockingSuffices(const Stage &Turn, const Finalist &Untuned) {
-  auto Promises = [&](const Finalist &Each) {
-    return Each.Fault.empty() && !Turn.Settings.grid().blocks(Each.At) &&
-           Each.Gain.Ratio >= Tie;
-  };
-  return Untuned.Gain.High < 1 / Tie ||
-         (Untuned.Gain.High < Tie &&
-          std::ranges::none_of(Turn.Finalists, Promises));
-}
-
-/// The finalists that should replace blocking, the best first. The untuned
-/// program holds the title unless blocking suffices. Any other has to beat
-/// blocking, its own blocking twin and the holder.
-std::vector<Finalist *> lineOfSuccession(Stage &Turn) {
-  std::vector<Finalist> &Field = Turn.Finalists;
-  auto Find = [&](const std::optional<Point> &At) {
-    auto Found = std::ranges::find(Field, At, &Finalist::At);
-    return Found != Field.end() && Found->Fault.empty() ? &*Found : nullptr;
-  };
-  Finalist *Untuned = Find(Turn.Settings.untuned());
-  Finalist *Holder =
-      Untuned && !blockingSuffices(Turn, *Untuned) ? Untuned : nullptr;
-
-  std::vector<Finalist *> Heirs;
-  for (Finalist &Each : Field) {
-    auto Beats = [&](const Finalist *Rival) {
-      return !Rival || Rival == &Each ||
-             compare(Rival->Costs, Each.Costs).isGain();
-    };
-    if (&Each != Untuned && Each.Gain.isGain() && Beats(Holder) &&
-        Beats(Find(Turn.Settings.grid().blockingTwin(Each.At))))
-      Heirs.push_back(&Each);
-  }
-  std::ranges::sort(Heirs, std::greater(),
-                    [](const Finalist *Each) { return Each->Gain.Ratio; });
-  if (Holder)
-    Heirs.push_back(Holder);
-  return Heirs;
 }
 
 class Session {
