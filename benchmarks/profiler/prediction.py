@@ -63,9 +63,10 @@ def compare(name: str, options: argparse.Namespace, scratch: str) -> None:
                        predicted(scratch, example, "expected"), before - after))
 
     medians = " ".join(f"{statistics.median(column):8.3f} s" for column in zip(*rounds))
-    ratios = [measured / expected for *_, expected, measured in rounds if expected > 0]
+    # A saving of under 1% of the run is lost in the noise.
+    ratios = [measured / expected for run, _, expected, measured in rounds if expected > run / 100]
     verdict = (f"{statistics.median(ratios):8.2f}   {min(ratios):.2f} to {max(ratios):.2f}"
-               if ratios else "   nothing expected")
+               if ratios else "   nothing to save")
     print(f"{name:10} {medians} {verdict}", flush=True)
 
 
