@@ -11,6 +11,8 @@
 
 #include <filesystem>
 #include <fstream>
+#include <iomanip>
+#include <set>
 #include <span>
 #include <sstream>
 
@@ -66,6 +68,40 @@ void adoptMacros(const Macros &Defined, bool IsCxx, Toolchain &Result) {
       Result.Before.push_back("-D" + Name + "=" + Value);
 }
 
+/// The values that \p Option has in the commands that the compiler logs.
+Words loggedValues(const std::string &Log, std::string_view Option) {
+  // GCC quotes its options on this line only.
+  constexpr std::string_view Mark = "COLLECT_GCC_OPTIONS=";
+  const size_t Line = Log.find(Mark);
+  const bool IsGcc = Line != std::string::npos;
+  std::istringstream Logged(
+      IsGcc ? Log.substr(Line, Log.find('\n', Line) - Line).substr(Mark.size())
+            : Log);
+  const char Quote = IsGcc ? '\'' : '"';
+  Words Values;
+  for (std::string Word; Logged >> std::quoted(Word, Quote);)
+    if (Word == Option && Logged >> std::quoted(Word, Quote))
+      Values.push_back(Word);
+  return Values;
+}
+
+/// A wrapper may force a header on every file. That header must define its
+/// macros itself, after the declarations that they would break.
+void adoptForcedHeaders(const std::string &Log, Macros &Defined,
+                        Toolchain &Result) {
+  const Words Headers = loggedValues(Log, "-include");
+  for (const std::string &Header : Headers)
+    append(Result.Before, {"-include", Header});
+  if (Headers.empty())
+    return;
+  std::set<std::string> Options;
+  for (const std::string &Definition : loggedValues(Log, "-D"))
+    Options.insert(Definition.substr(0, Definition.find('=')));
+  std::erase_if(Defined, [&](const auto &Macro) {
+    return !Macro.first.starts_with('_') && !Options.contains(Macro.first);
+  });
+}
+
 /// Clang's own headers take the place of the compiler's in the search order.
 void adoptSearchPath(const std::string &Log, Toolchain &Result) {
   size_t List = Log.find("#include <...>");
@@ -102,7 +138,9 @@ std::optional<Toolchain> question(const Words &Line, bool IsCxx) {
   if (!Answer.succeeded())
     return std::nullopt;
   Toolchain Result;
-  adoptMacros(readMacros(Answer.Output), IsCxx, Result);
+  Macros Defined = readMacros(Answer.Output);
+  adoptForcedHeaders(Answer.Errors, Defined, Result);
+  adoptMacros(Defined, IsCxx, Result);
   adoptSearchPath(Answer.Errors, Result);
   return Result;
 }
