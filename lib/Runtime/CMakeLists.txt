@@ -18,7 +18,11 @@ set_target_properties(shingle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1
 
 # For SimGrid, whose ranks would share the globals of a shared library.
 add_library(shingle-static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:ShingleRuntime>)
-target_link_libraries(shingle-static PUBLIC ${parts})
+foreach(part ShingleUnits ${parts})
+  target_sources(shingle-static PRIVATE $<TARGET_OBJECTS:${part}>)
+endforeach()
+set_target_properties(shingle-static PROPERTIES
+                      ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
 install(TARGETS shingle EXPORT ShingleTargets)
 install(FILES "${PROJECT_SOURCE_DIR}/include/shingle/shingle.h"

@@ -85,7 +85,7 @@ private:
     if (Setup.Args.In.Peer == MPI_PROC_NULL)
       return setStatus(&*Outcome, MPI_PROC_NULL, MPI_ANY_TAG, 0);
     MPI_Count Bytes = 0;
-    MPI_Get_elements_x(&Result, MPI_BYTE, &Bytes);
+    MPI_Get_elements_x(&*Outcome, MPI_BYTE, &Bytes);
     T.Packed.End = Bytes;
     Data.In.Blocks[0].Peer = Result.MPI_SOURCE;
   }
