@@ -101,8 +101,7 @@ private:
                             &Spaced);
     MPI_Type_commit(&Spaced);
     const auto Slice = [&](const Half &H) {
-      return Message{H.Tiles.empty() ? nullptr : H.wire(H.Tiles[First.Number]),
-                     1, Spaced};
+      return Message{H.wire(H.Tiles[First.Number]), 1, Spaced};
     };
     Call Part = Setup.Args;
     Part.Out = Slice(Data.Out);

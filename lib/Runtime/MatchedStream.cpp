@@ -91,8 +91,8 @@ private:
       count(T);
       ++Travelling;
       post({&T, SentTile}, [&](MPI_Request *Request) {
-        return MPI_Isend(Data.Out.wire(T), T.Packed.size(), MPI_BYTE,
-                         C.Out.Peer, C.Out.Tag, C.Comm, Request);
+        return sendOf(Data.Out, T)(Data.Out.wire(T), T.Packed.size(), MPI_BYTE,
+                                   C.Out.Peer, C.Out.Tag, C.Comm, Request);
       });
     }
   }

@@ -38,8 +38,9 @@ private:
   void pump(int Peer) override {
     while (Tile *T = Waiting ? nullptr : nextFor(Peer))
       post({T, Peer}, [&](MPI_Request *Request) {
-        return MPI_Isend(Data.Out.wire(*T), T->Packed.size(), MPI_BYTE, Peer,
-                         Tags.First + T->Number, Tags.Comm, Request);
+        return sendOf(Data.Out, *T)(Data.Out.wire(*T), T->Packed.size(),
+                                    MPI_BYTE, Peer, Tags.First + T->Number,
+                                    Tags.Comm, Request);
       });
   }
 

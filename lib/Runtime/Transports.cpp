@@ -13,15 +13,14 @@ using Opener = std::unique_ptr<Stream> (*)(const StreamSetup &, Shape);
 static Opener openerOf(const StreamSetup &Setup) {
   const Operation Op = Setup.Args.Op;
   const int Ranks = Setup.Link->place().Ranks;
-  const Traits &T = traitsOf(Op);
   if (isPointToPoint(Op))
     return Setup.Where.Match ? openMatchedStream : openPlainStream;
   if (Setup.Chosen.Tile == SHINGLE_WHOLE)
     return openWholeStream;
   if (!hasBlockPerRank(Op))
     return openTreeStream;
-  if (Ranks > MostDirectRanks && !isReduction(Op) &&
-      (T.Out.What == Flow::Equal || T.In.What == Flow::Equal))
+  if (Ranks > MostDirectRanks &&
+      (Op == Operation::Alltoall || Op == Operation::Allgather))
     return openSliceStream;
   if (Ranks - 1 > MostPostedReceives)
     return openWholeStream;

@@ -47,6 +47,17 @@ struct TagRange {
   int First;
 };
 
+/// MPI_Isend, or MPI_Issend for one of a block's \p First tiles. Tiles may go
+/// eagerly where their message would not have. With nothing to hold it back,
+/// the sender could then fill a slow receiver's memory with many executions.
+inline auto sendOf(const Half &H, const Tile &T, int First = 1) {
+  constexpr int64_t LargestEager = 64 << 10;
+  return T.Number < First && T.Packed.size() <= LargestEager &&
+                 H.blockOf(T).Bytes > LargestEager
+             ? MPI_Issend
+             : MPI_Isend;
+}
+
 constexpr int MostPostedReceives = 4096;
 
 /// How many tiles a block may have when there is one for each peer. This keeps

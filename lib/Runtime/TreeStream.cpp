@@ -241,8 +241,8 @@ void TreeStream::pump(int Peer, Window<Passage> &Sends) {
                            ? P->Operands.back()
                            : address(P->Result ? *P->Result : *P->Own);
     post({P, Peer}, [&](MPI_Request *Request) {
-      return MPI_Isend(From, count(*P), Unit, Peer, tag(*P), Tags.Comm,
-                       Request);
+      return sendOf(half(P->tile().Way), P->tile(), /*First=*/2)(
+          From, count(*P), Unit, Peer, tag(*P), Tags.Comm, Request);
     });
   }
 }

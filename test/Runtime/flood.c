@@ -2,7 +2,6 @@
 // not. Still a sender must not run far ahead of a receiver that is busy in
 // other MPI calls, and fill its memory with unexpected messages.
 //
-// XFAIL: *
 // RUN: %mpicc -O1 -Wall -Werror %shingle_cflags %s %shingle_libs -o %t
 // RUN: env SHINGLE_TILE=1K %mpiexec -n 2 %t
 #include "Inputs/trial.h"
