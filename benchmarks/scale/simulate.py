@@ -15,9 +15,9 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 MIB = 1 << 20
 # The bytes of a rank's block, or of the one message.
-SIZES = {**dict.fromkeys(["alltoall", "alltoallv", "allgather", "allgatherv", "gather", "gatherv",
-                          "scatter", "scatterv", "reduce_scatter", "reduce_scatter_block"], 2 * MIB),
-         **dict.fromkeys(["bcast", "reduce", "allreduce"], 32 * MIB)}
+SIZES = dict.fromkeys(["alltoall", "alltoallv", "allgather", "allgatherv", "gather", "gatherv",
+                       "scatter", "scatterv", "reduce_scatter", "reduce_scatter_block"], 2 * MIB)
+SIZES |= dict.fromkeys(["bcast", "reduce", "allreduce"], 32 * MIB)
 LEARNING_CALLS = 20
 SIMULATOR = {
     "smpi/coll-selector": "mpich",
@@ -42,6 +42,8 @@ class Simulator:
         run("cmake", "-S", ROOT, "-B", self.work, "-GNinja", "-DSHINGLE_COMPILER=OFF",
             "-DSHINGLE_TESTS=OFF", "-DMPI_C_COMPILER=smpicc", "-DMPI_CXX_COMPILER=smpicxx")
         run("cmake", "--build", self.work, "--target", "shingle-static")
+        self.hosts = self.work / "hosts"
+        self.hosts.write_text("".join(f"node-{n}\n" for n in range(256)), encoding="utf-8")
 
     def compile(self, operation: str) -> None:
         flags = ["-O2", f"-DOP_{operation.upper()}", f"-I{ROOT}/include"]
@@ -54,7 +56,7 @@ class Simulator:
     def row(self, operation: str, ranks: int) -> str:
         learns = self.options.mode == "auto"
         output = run("smpirun", "-np", ranks, "-platform", HERE / "fat-tree.xml",
-                     "--log=root.thresh:warning",
+                     "-hostfile", self.hosts, "--log=root.thresh:warning",
                      *(f"--cfg={name}:{value}" for name, value in SIMULATOR.items()),
                      self.work / operation, SIZES[operation], LEARNING_CALLS if learns else 0,
                      *self.options.ratios, SHINGLE_MODE=self.options.mode)

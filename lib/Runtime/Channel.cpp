@@ -31,14 +31,24 @@ Registry &registry() {
   return *Only;
 }
 
+/// Against the standard, SimGrid deletes attributes only after MPI has ended.
+bool tooLate() {
+  int Ended = 0;
+  MPI_Finalized(&Ended);
+  return Ended;
+}
+
 int deleteChannel(MPI_Comm, int, void *Value, void *) {
-  delete static_cast<Channel *>(Value);
+  if (!tooLate())
+    delete static_cast<Channel *>(Value);
   return MPI_SUCCESS;
 }
 
 /// MPI_Finalize deletes the attributes of MPI_COMM_SELF first, while all of MPI
 /// still works.
 int finalize(MPI_Comm, int, void *, void *) {
+  if (tooLate())
+    return MPI_SUCCESS;
   Registry &R = registry();
   bool Gathered = false;
   for (Channel *C : std::vector(R.Open)) {
