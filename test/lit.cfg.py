@@ -100,6 +100,8 @@ if sanitizers:
         MPICH_CXX=str(llvm / "clang++"),
         # Clang's headers would poison memory that its uninstrumented library never unpoisons.
         ASAN_OPTIONS="allow_user_poisoning=0",
+        # One of hwloc's plugins leaks in MPI_Init.
+        HWLOC_PLUGINS_PATH="/nonexistent",
         UBSAN_OPTIONS="print_stacktrace=1",
         # UCX's hooks on mmap and madvise collide with the sanitizers' own.
         UCX_MEM_EVENTS="no",

@@ -1,7 +1,7 @@
 // What ends a job, with a message that names the cause.
 //
-// RUN: %mpicc -Wall -Werror -c %shingle_cflags %S/Inputs/corrupt.c -fPIC -o %t.o
-// RUN: %mpicc -shared %t.o -o %t.so
+// RUN: %mpicc -Wall -Werror -fno-sanitize=all -c %shingle_cflags %S/Inputs/corrupt.c -fPIC -o %t.o
+// RUN: %mpicc -fno-sanitize=all -shared %t.o -o %t.so
 // RUN: %mpicxx -O1 -Wall -Werror %shingle_cflags %s %shingle_libs -o %t
 // RUN: export SHINGLE_TILE=4K
 // RUN: fails() { local prefix=$1; shift; not "$@" 2>&1 | FileCheck %s --check-prefix=$prefix; }

@@ -1,6 +1,8 @@
 // The ways in which the work is led through its steps, and what the report then
 // says of each.
 //
+// TSan cannot see the barriers of an uninstrumented OpenMP library.
+// UNSUPPORTED: thread-sanitizer
 // RUN: %mpicc -O1 -Wall -Werror -fopenmp %shingle_cflags %s %shingle_libs -o %t
 // RUN: env SHINGLE_TILE=256 SHINGLE_DEPTH=1 %mpiexec_sync -n 2 %t
 // RUN: env SHINGLE_TILE=256 SHINGLE_CHECK=1 %mpiexec -n 5 %t
