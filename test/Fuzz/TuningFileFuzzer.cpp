@@ -16,10 +16,10 @@ void fuzz(const std::string &Input) {
   require(TuningFile::parse(File.serialize(), "copy") == File,
           "a written file reads back the same");
   for (const TuningEntry &Entry : File.Entries) {
+    const SiteSetting Setting = Entry.Setting.value_or(SiteSetting());
     require(!Entry.Site.empty() && Entry.Ranks >= 0 &&
-                Entry.MessageBytes >= 0 && Entry.Setting.Tile >= 0 &&
-                Entry.Setting.Depth >= 0 &&
-                Entry.Setting.PollMicroseconds.value_or(0) >= 0,
+                Entry.MessageBytes >= 0 && Setting.Tile >= 0 &&
+                Setting.Depth >= 0 && Setting.PollMicroseconds.value_or(0) >= 0,
             "entries are in range");
     const auto Finds = [&](const TuningFile &In) {
       const TuningEntry *Found =
