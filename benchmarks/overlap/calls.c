@@ -61,6 +61,18 @@ int MPI_Gather(SENT, RECEIVED, int root, MPI_Comm comm) {
   FORWARD(Gather, Igather, BOTH, root, comm);
 }
 
+int MPI_Gatherv(SENT, void *recv, const int *rooms, const int *to,
+                MPI_Datatype kind, int root, MPI_Comm comm) {
+  FORWARD(Gatherv, Igatherv, send, count, type, recv, rooms, to, kind, root,
+          comm);
+}
+
+int MPI_Scatterv(const void *send, const int *counts, const int *from,
+                 MPI_Datatype type, RECEIVED, int root, MPI_Comm comm) {
+  FORWARD(Scatterv, Iscatterv, send, counts, from, type, recv, room, kind, root,
+          comm);
+}
+
 int MPI_Scatter(SENT, RECEIVED, int root, MPI_Comm comm) {
   FORWARD(Scatter, Iscatter, BOTH, root, comm);
 }
@@ -75,6 +87,11 @@ int MPI_Reduce(REDUCED, int root, MPI_Comm comm) {
 
 int MPI_Allreduce(REDUCED, MPI_Comm comm) {
   FORWARD(Allreduce, Iallreduce, send, recv, count, type, op, comm);
+}
+
+int MPI_Reduce_scatter(const void *send, void *recv, const int *counts,
+                       MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
+  FORWARD(Reduce_scatter, Ireduce_scatter, send, recv, counts, type, op, comm);
 }
 
 int MPI_Reduce_scatter_block(REDUCED, MPI_Comm comm) {

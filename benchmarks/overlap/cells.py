@@ -11,8 +11,9 @@ FORMAT = 1
 MIB = 1 << 20
 LINKS = ["1gbit", "10gbit", "shared"]
 RATIOS = [0.25, 1.0, 4.0]
-OPERATIONS = ["alltoall", "alltoallv", "allgather", "gather", "scatter", "bcast", "reduce",
-              "allreduce", "reduce_scatter_block", "send"]
+OPERATIONS = ["alltoall", "alltoallv", "allgather", "allgatherv", "gather", "gatherv", "scatter",
+              "scatterv", "bcast", "reduce", "allreduce", "reduce_scatter", "reduce_scatter_block",
+              "send"]
 # Each example's default size.
 EXAMPLES = {"transpose": 1440, "fft": 720, "matmul": 864, "pagerank": 250000, "nbody": 2400,
             "heat": 32768}

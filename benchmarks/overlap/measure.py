@@ -12,7 +12,8 @@ from cells import Cell, Result, Samples
 from programs import Programs
 
 LEARNING_STEPS = 24
-LONG_STEP = 0.02  # Seconds. Shorter steps are noisier, and get up to three times the rounds.
+# Short steps are noisier, so each variant gets rounds until it has had this many seconds.
+SAMPLED_SECONDS, MOST_ROUNDS = 0.25, 61
 
 
 @dataclass(frozen=True)
@@ -115,15 +116,15 @@ class Bench:
 
         result = Result(job.rate)
         result.jobs["thread"] = job.run(5, "blocking", MPIR_CVAR_ASYNC_PROGRESS="1")
-        rounds *= min(3, 1 + int(LONG_STEP / min(result.jobs["thread"]["blocking"])))
+        step = statistics.median(job.run(3, "blocking")["blocking"]) * job.steps
+        rounds = max(rounds, min(MOST_ROUNDS, int(SAMPLED_SECONDS / step)))
         # What auto learns varies from job to job, so a headline figure pools several.
         jobs = 3 if cell.table == "headline" else 1
         runs = [job.run(rounds, *variants, warm_up=LEARNING_STEPS) for _ in range(jobs)]
         result.jobs["main"] = {name: [seconds for run in runs for seconds in run[name]]
                                for name in runs[0]}
-        if cell.table == "operations" or cell.link in ("1gbit", "balanced"):
-            result.jobs["tuned"] = job.run(jobs * rounds, "blocking", "shingle",
-                                           SHINGLE_TUNING=str(self.tuning(cell, job)))
+        result.jobs["tuned"] = job.run(jobs * rounds, "blocking", "shingle", warm_up=LEARNING_STEPS,
+                                       SHINGLE_TUNING=str(self.tuning(cell, job)))
         if cell.table == "headline" and cell.workload == "alltoall":
             result.jobs["ledger"] = job.run(jobs * rounds, "blocking", "shingle", warm_up=2,
                                             SHINGLE_TRANSPORT="ledger", SHINGLE_MODE="stream")

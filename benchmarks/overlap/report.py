@@ -63,7 +63,7 @@ def plot(panels: dict[str, Results], path: Path) -> None:
     pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "", "font.size": 9,
                             "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
                             "axes.spines.top": False, "axes.spines.right": False})
-    drawing, grid = pyplot.subplots(len(panels), figsize=(9, 0.5 + 1.9 * len(panels)),
+    drawing, grid = pyplot.subplots(len(panels), figsize=(11, 0.5 + 1.9 * len(panels)),
                                     sharey=True, squeeze=False, layout="constrained")
     width = 0.8 / len(COLOURS)
     for (axes,), (title, results) in zip(grid, panels.items()):
@@ -79,8 +79,7 @@ def plot(panels: dict[str, Results], path: Path) -> None:
         axes.hlines([limit(result) for result in results.values()], [x - 0.42 for x in places],
                     [x + 0.42 for x in places], color="black", linewidth=1.2, label="Limit")
         axes.axhline(1, color="black", linewidth=0.6, linestyle=":")
-        axes.set_xticks(places, [cell.workload.replace("_", " ", 1).replace("_", "\n")
-                                 for cell in results])
+        axes.set_xticks(places, [cell.workload.replace("_", "\n") for cell in results])
         axes.set_title(title, loc="left")
         axes.set_ylabel("times blocking")
     drawing.suptitle(" ", fontsize=16)  # Makes room for the legend.

@@ -54,15 +54,14 @@ def planning(build: Path) -> None:
                     f"-L{build}/lib", f"-Wl,-rpath,{build}/lib", "-lshingle", "-o", "planning"],
                    check=True)
 
-    def plan(tiles: int, footprints: int) -> list[float]:
+    def plan(tiles: int) -> list[float]:
         output = subprocess.check_output(
-            ["mpiexec.mpich", "-n", "2", "./planning", str(tiles), str(footprints)],
+            ["mpiexec.mpich", "-n", "2", "./planning", str(tiles)],
             env=os.environ | {"SHINGLE_MODE": "stream"})
         return [float(word) for word in output.split()]
 
-    small, large, both = plan(100, 4), plan(1000, 4), plan(1000, 40)
+    small, large = plan(100), plan(1000)
     row("planning time: tiles", 100, "µs", 1e6 * small[0], 1e6 * large[0])
-    row("planning time: tiles and footprints", 100, "µs", 1e6 * small[0], 1e6 * both[0])
     row("planning memory: tiles", 100, "kB", small[1] / 1e3, large[1] / 1e3)
 
 

@@ -1,7 +1,7 @@
 // What it costs to plan an Alltoall on two ranks, from the expected call to the
 // first strip. The receives are posted in that time too.
 //
-//   planning TILES FOOTPRINTS
+//   planning TILES
 //
 // It prints the least seconds of many executions, and the bytes of heap that a
 // plan holds.
@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TILE = 1024, EXECUTIONS = 30 };
+enum { TILE = 1024, FOOTPRINTS = 4, EXECUTIONS = 100 };
 
 static size_t heap(void) { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
@@ -19,8 +19,8 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   int rank;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  const int bytes = atoi(argv[1]) * TILE, footprints = atoi(argv[2]);
-  const int share = bytes / footprints;
+  const int bytes = atoi(argv[1]) * TILE;
+  const int share = bytes / FOOTPRINTS;
   char *send = calloc(2, bytes), *recv = calloc(2, bytes);
   double least = 1e9;
   size_t held = 0;
@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
                             MPI_COMM_WORLD);
     while (shingle_describing(&site)) {
       shingle_loop(&site, share, 0);
-      for (shingle_int f = 0; f < footprints; f++) {
+      for (shingle_int f = 0; f < FOOTPRINTS; f++) {
         shingle_writes(&site, send, f * share, 1, 1);
         shingle_across(&site, 2, bytes);
       }

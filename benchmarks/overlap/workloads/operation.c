@@ -11,14 +11,16 @@ enum { ROW = 512, RANKS = 2 };
 
 // BLOCKS counts the messages that a rank computes. With ONE_SOURCE only rank 0
 // computes and sends, and with ONE_TARGET only rank 0 receives.
-#if OP_ALLTOALL || OP_ALLTOALLV || OP_SCATTER || OP_REDUCE_SCATTER_BLOCK
+#define SCATTERS (OP_SCATTER || OP_SCATTERV)
+#define SCATTERS_SUMS (OP_REDUCE_SCATTER || OP_REDUCE_SCATTER_BLOCK)
+#if OP_ALLTOALL || OP_ALLTOALLV || SCATTERS || SCATTERS_SUMS
 enum { BLOCKS = RANKS };
 #else
 enum { BLOCKS = 1 };
 #endif
-#define ONE_SOURCE (OP_BCAST || OP_SCATTER || OP_SEND)
-#define ONE_TARGET (OP_GATHER || OP_REDUCE)
-#define SUMS (OP_REDUCE || OP_ALLREDUCE || OP_REDUCE_SCATTER_BLOCK)
+#define ONE_SOURCE (OP_BCAST || SCATTERS || OP_SEND)
+#define ONE_TARGET (OP_GATHER || OP_GATHERV || OP_REDUCE)
+#define SUMS (OP_REDUCE || OP_ALLREDUCE || SCATTERS_SUMS)
 
 struct job {
   int rank, rows, effort, counts[RANKS], firsts[RANKS];
@@ -66,16 +68,27 @@ static void step(struct job *job) {
                 job->firsts, MPI_DOUBLE, world);
 #elif OP_ALLGATHER
   MPI_Allgather(send, n, MPI_DOUBLE, recv, n, MPI_DOUBLE, world);
+#elif OP_ALLGATHERV
+  MPI_Allgatherv(send, n, MPI_DOUBLE, recv, job->counts, job->firsts,
+                 MPI_DOUBLE, world);
 #elif OP_GATHER
   MPI_Gather(send, n, MPI_DOUBLE, recv, n, MPI_DOUBLE, 0, world);
+#elif OP_GATHERV
+  MPI_Gatherv(send, n, MPI_DOUBLE, recv, job->counts, job->firsts, MPI_DOUBLE,
+              0, world);
 #elif OP_SCATTER
   MPI_Scatter(send, n, MPI_DOUBLE, recv, n, MPI_DOUBLE, 0, world);
+#elif OP_SCATTERV
+  MPI_Scatterv(send, job->counts, job->firsts, MPI_DOUBLE, recv, n, MPI_DOUBLE,
+               0, world);
 #elif OP_BCAST
   MPI_Bcast(send, n, MPI_DOUBLE, 0, world);
 #elif OP_REDUCE
   MPI_Reduce(send, recv, n, MPI_DOUBLE, MPI_SUM, 0, world);
 #elif OP_ALLREDUCE
   MPI_Allreduce(send, recv, n, MPI_DOUBLE, MPI_SUM, world);
+#elif OP_REDUCE_SCATTER
+  MPI_Reduce_scatter(send, recv, job->counts, MPI_DOUBLE, MPI_SUM, world);
 #elif OP_REDUCE_SCATTER_BLOCK
   MPI_Reduce_scatter_block(send, recv, n, MPI_DOUBLE, MPI_SUM, world);
 #endif
@@ -89,7 +102,7 @@ static double *block_for(const struct job *job, int rank) {
 static double *block_from(const struct job *job, int rank) {
 #if OP_BCAST || OP_SEND
   return job->send;
-#elif OP_SCATTER || SUMS
+#elif SCATTERS || SUMS
   return job->recv;
 #else
   return job->recv + job->firsts[rank];
