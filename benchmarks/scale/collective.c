@@ -98,6 +98,14 @@ static double longest_time(void) {
   return seconds;
 }
 
+// Simulated ranks live in one process. They all use rank 0's memory, whose
+// content therefore means nothing.
+static double *allocate(int rank, size_t bytes) {
+  double *memory = rank == 0 ? calloc(1, bytes) : NULL;
+  MPI_Bcast(&memory, sizeof memory, MPI_BYTE, 0, MPI_COMM_WORLD);
+  return memory;
+}
+
 static struct job create(size_t bytes) {
   struct job job = {.count = (int)(bytes / sizeof(double))};
   MPI_Comm_rank(MPI_COMM_WORLD, &job.rank);
@@ -108,15 +116,17 @@ static struct job create(size_t bytes) {
     job.counts[p] = job.count;
     job.firsts[p] = p * job.count;
   }
-  // All ranks share this memory, so its content means nothing.
-  job.send = SMPI_SHARED_MALLOC(bytes * (SENDS_BLOCKS ? job.ranks : 1));
-  job.recv = SMPI_SHARED_MALLOC(bytes * (RECEIVES_BLOCKS ? job.ranks : 1));
+  job.send = allocate(job.rank, bytes * (SENDS_BLOCKS ? job.ranks : 1));
+  job.recv = allocate(job.rank, bytes * (RECEIVES_BLOCKS ? job.ranks : 1));
   return job;
 }
 
 static void destroy(struct job job) {
-  SMPI_SHARED_FREE(job.send);
-  SMPI_SHARED_FREE(job.recv);
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (job.rank == 0) {
+    free(job.send);
+    free(job.recv);
+  }
   free(job.counts);
   free(job.firsts);
 }

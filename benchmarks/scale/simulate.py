@@ -25,8 +25,7 @@ SIMULATOR = {
     "smpi/simulate-computation": "no",
     "smpi/test": "0",
     "smpi/wtime": "0",
-    "smpi/ois": "0:1e-6:0",  # An MPI_Isend takes a microsecond.
-    "smpi/os": "0:1e-6:0",
+    "surf/precision": "1e-6",  # A link's latency. Finer steps take far longer to simulate.
 }
 
 
@@ -70,7 +69,7 @@ def main() -> None:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("operations", nargs="*", default=list(SIZES), metavar="OPERATION")
     parser.add_argument("--ranks", type=int, nargs="+", default=[16, 64], help="at most 256")
-    parser.add_argument("--ratios", type=float, nargs="+", default=[0.25, 1, 4],
+    parser.add_argument("--ratios", type=float, nargs="+", default=[0.25, 1],
                         help="of compute to transfer")
     parser.add_argument("--mode", choices=["auto", "stream"], default="stream",
                         help="auto learns first, and so takes twenty times as long")
