@@ -24,6 +24,8 @@ constexpr std::pair<const char *, const char *> OverLoopback[] = {
     {"HYDRA_LAUNCHER", "fork"},
     {"UCX_TLS", "tcp,self"},
     {"UCX_NET_DEVICES", "lo"},
+    // The UCX 1.20 that comes with MVAPICH 4.1 finds no route to the loopback.
+    {"MVP_CH4_NETMOD", "ofi"},
     {"FI_PROVIDER", "tcp"},
     {"FI_TCP_IFACE", "lo"},
     {"OMPI_MCA_pml", "ob1"},
