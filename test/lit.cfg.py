@@ -95,6 +95,8 @@ sanitizers = config.sanitize.split(",") if config.sanitize else []
 if sanitizers:
     for compiler in ("mpicc", "mpicxx"):
         commands[compiler] += ["-g", f"-fsanitize={config.sanitize}", "-fno-sanitize-recover=all"]
+    # A C program must bring the sanitizers' C++ parts for libshingle.
+    commands["mpicc"] += ["-fsanitize-link-c++-runtime", "-lstdc++", "-Qunused-arguments"]
     config.environment.update(
         MPICH_CC=str(llvm / "clang"),
         MPICH_CXX=str(llvm / "clang++"),
