@@ -124,7 +124,7 @@ std::optional<double> parseDuration(std::string_view Text) {
     Seconds += *Term;
     Text.remove_prefix(std::min(Next, Text.size()));
   } while (!Text.empty());
-  return Seconds;
+  return std::isfinite(Seconds) ? std::optional(Seconds) : std::nullopt;
 }
 
 std::string formatSize(int64_t Bytes) {
