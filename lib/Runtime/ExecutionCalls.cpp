@@ -24,7 +24,7 @@ static bool undelivered(std::span<const Interval> Memory) {
 
 void Execution::expect(const Call &C) {
   begin();
-  Turns.emplace_back(C);
+  Turns.emplace_back(C).BesideWork = true;
 }
 
 /// Reads the arguments of as many expected calls as can be trusted. Each call's
@@ -179,6 +179,7 @@ int Execution::call(const Call &Fresh) {
   pacer();
   Execution *Consumer = consumer();
   Turn &T = turnFor(Fresh);
+  T.BesideWork |= Consumer != nullptr;
   if (!T.Chosen)
     T.decide(Where, *Memo, /*MayBlock=*/true);
   const bool Timed = T.reported() || (T.Rule && T.Rule->learns());

@@ -12,7 +12,7 @@ bool Fusion::absorb(const Call &C) {
     return false;
   if (!Chosen)
     Chosen = Link->policy(Where, {C.Op, sizeClass({}), false}, /*Fusion=*/true)
-                 .choose(Where, {});
+                 .choose(Where, {}, /*BesideWork=*/true);
   return C.Op == Operation::Send ? send(C, *Link) : receive(C, *Link);
 }
 

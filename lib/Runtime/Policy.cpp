@@ -127,7 +127,8 @@ Policy::rule(const Site &Where, const Wishes &Asked,
   return std::nullopt;
 }
 
-void Policy::start(const Site &Where, std::optional<int64_t> MessageBytes) {
+void Policy::start(const Site &Where, std::optional<int64_t> MessageBytes,
+                   bool BesideWork) {
   Verdict First{false, "SHINGLE_MODE is off"};
   if (Given.Environment->How != Mode::Off) {
     const Wishes Asked = wishesOf(Where, MessageBytes.value_or(0));
@@ -135,7 +136,7 @@ void Policy::start(const Site &Where, std::optional<int64_t> MessageBytes) {
     const std::optional<Verdict> Ruled = rule(Where, Asked, MessageBytes);
     First = Ruled.value_or(guess(Asked, MessageBytes));
     if (!Ruled)
-      startLearning(First.Streams, /*TileIsFixed=*/Asked.Tile != 0,
+      startLearning(First.Streams, /*TileIsFixed=*/Asked.Tile != 0, BesideWork,
                     MessageBytes);
   }
   Streaming.Why = First.Why;
@@ -144,10 +145,12 @@ void Policy::start(const Site &Where, std::optional<int64_t> MessageBytes) {
   Started = true;
 }
 
-void Policy::startLearning(bool Hopeful, bool TileIsFixed,
+void Policy::startLearning(bool Hopeful, bool TileIsFixed, bool BesideWork,
                            std::optional<int64_t> MessageBytes) {
+  // A matched send with no work of its own streams for the receiver's sake.
   Learner::Prior Prior{Hopeful, Streaming.Tile, Streaming.Tile, Streaming.Tile,
-                       /*FavourStreaming=*/Given.Comm == MPI_COMM_NULL};
+                       /*FavourStreaming=*/Given.Comm == MPI_COMM_NULL &&
+                           !BesideWork};
   if (!TileIsFixed) {
     Prior.SmallestTile = withRoomForHeaders(SmallestTile);
     Prior.LargestTile = std::clamp(MessageBytes.value_or(INT64_MAX) / 2,
@@ -172,9 +175,10 @@ void Policy::learn(std::optional<int64_t> MessageBytes) {
   }
 }
 
-Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes) {
+Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes,
+                      bool BesideWork) {
   if (!Started)
-    start(Where, MessageBytes);
+    start(Where, MessageBytes, BesideWork);
   if (Student)
     learn(MessageBytes);
   if (Blocks)

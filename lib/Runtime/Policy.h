@@ -47,7 +47,9 @@ public:
   bool mustAgree(const Site &Where) const;
 
   /// Called once for each call. A size that is missing is not known alike.
-  Choice choose(const Site &Where, std::optional<int64_t> MessageBytes);
+  /// \p BesideWork says whether this rank has work to overlap with the call.
+  Choice choose(const Site &Where, std::optional<int64_t> MessageBytes,
+                bool BesideWork);
 
   /// Whether the next choice is likely to be blocking, in which case the work
   /// is not described. A wrong guess costs that call its overlap, no more.
@@ -84,14 +86,15 @@ private:
     const char *Why;
   };
 
-  void start(const Site &Where, std::optional<int64_t> MessageBytes);
+  void start(const Site &Where, std::optional<int64_t> MessageBytes,
+             bool BesideWork);
   Wishes wishesOf(const Site &Where, int64_t MessageBytes) const;
   int64_t usualTile(std::optional<int64_t> MessageBytes) const;
   Choice layer(const Wishes &Asked, std::optional<int64_t> MessageBytes) const;
   std::optional<Verdict> rule(const Site &Where, const Wishes &Asked,
                               std::optional<int64_t> MessageBytes) const;
   Verdict guess(const Wishes &Asked, std::optional<int64_t> MessageBytes) const;
-  void startLearning(bool Hopeful, bool TileIsFixed,
+  void startLearning(bool Hopeful, bool TileIsFixed, bool BesideWork,
                      std::optional<int64_t> MessageBytes);
   void learn(std::optional<int64_t> MessageBytes);
 

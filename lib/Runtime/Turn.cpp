@@ -66,7 +66,7 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
       return;
     meetPeers(Where);
   }
-  Chosen = Rule->choose(Where, MessageBytes);
+  Chosen = Rule->choose(Where, MessageBytes, BesideWork);
 
   // In a stream, only the ranks that combine would find out.
   if (streams() && isReduction(Args.Op) &&

@@ -39,6 +39,7 @@ struct Turn {
   std::optional<Choice> Chosen;
   std::unique_ptr<Shape> Expected; ///< As it was when decided early.
   std::unique_ptr<Stream> Flow;
+  bool BesideWork = false;
   const char *Late = nullptr; ///< Why it could not overlap, if known.
   double CallSeconds = 0;
 };
