@@ -216,7 +216,8 @@ bool Call::ordersLaterCalls() const {
 }
 
 void *laterBuffer() {
-  static MPI_Status Placeholder;
+  // A staged copy takes its alignment from this.
+  alignas(64) static char Placeholder;
   return &Placeholder;
 }
 

@@ -72,7 +72,8 @@ void Execution::finish() {
     if (T.Flow)
       fatal(Where, "the work was left, by an exception or a jump, after tiles "
                    "had been posted; its call can no longer be skipped");
-  Turns.erase(Turns.begin() + NextTurn, Turns.end());
+  for (; Turns.size() > NextTurn; Turns.pop_back())
+    Turns.back().undecide();
   for (Turn &T : Turns)
     if (T.Flow)
       T.Flow->settleThrough(Never);

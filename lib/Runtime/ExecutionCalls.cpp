@@ -131,7 +131,7 @@ Turn &Execution::turnFor(const Call &Fresh) {
     if (T.Flow)
       fatal(Where, "the call's arguments changed after its tiles were posted; "
                    "does the 'writes' clause leave something out?");
-    T.Chosen.reset();
+    T.undecide();
   }
   T.Args = Fresh;
   return T;

@@ -78,8 +78,8 @@ void Half::stage(bool Wanted) {
     return;
   }
   Interval All;
-  for (Interval Memory : blockMemory())
-    All = hull(All, Memory);
+  for (const Block &B : Blocks)
+    All = hull(All, Type->reach(B.Base, B.Bytes));
   // The copy is aligned as the original is, since an operator computes in it.
   constexpr int64_t Alignment = 64;
   Copy = Buffer(All.size() + Alignment);

@@ -5,13 +5,13 @@ using namespace shingle;
 
 static int makeCall(shingle_site *Handle, const Call &C) {
   if (!Handle ||
-      (!Handle->state_ && SiteMemo::of(*Handle).bypasses(*Handle, C)))
+      (!Handle->state_ && SiteMemo::of(*Handle).tryBypass(*Handle, C)))
     return C.run();
   return Execution::of(*Handle).call(C);
 }
 
 static void expectCall(shingle_site *Handle, const Call &C) {
-  if (Handle && (Handle->state_ || !SiteMemo::of(*Handle).ignores(C)))
+  if (Handle && (Handle->state_ || !SiteMemo::of(*Handle).ignore(C)))
     Execution::of(*Handle).expect(C);
 }
 

@@ -73,6 +73,7 @@ Layout::Layout(MPI_Datatype Type) : Type(Type) {
   MPI_Type_size_x(Type, &Bytes);
   Size = Bytes;
   MPI_Type_get_extent_x(Type, &Low, &Span);
+  LowerBound = Low;
   Extent = Span;
   MPI_Type_get_true_extent_x(Type, &Low, &Span);
   Touched = {Low, Low + Span};
@@ -155,6 +156,14 @@ Interval Layout::memory(int64_t Base, Interval Packed) const {
       Include(P.Memory, P.Length, (P.Count - 1) * P.MemoryStride);
     });
   return Hull;
+}
+
+Interval Layout::reach(int64_t Base, int64_t Bytes) const {
+  if (Bytes == 0)
+    return {};
+  const int64_t First = Base + LowerBound, Last = First + Bytes / Size * Extent;
+  return hull(memory(Base, {0, Bytes}),
+              {std::min(First, Last), std::max(First, Last)});
 }
 
 int Layout::elementsForMpi(int64_t Bytes) const {

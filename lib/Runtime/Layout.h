@@ -44,6 +44,9 @@ public:
   /// The hull of the memory behind a stretch.
   Interval memory(int64_t Base, Interval Packed) const;
 
+  /// What an operator may touch of whole elements: their padding too.
+  Interval reach(int64_t Base, int64_t Bytes) const;
+
   void pack(int64_t Base, Interval Packed, char *To) const;
   void unpack(int64_t Base, Interval Packed, const char *From) const;
   /// Between two buffers of this layout. Leaves the gaps alone.
@@ -60,7 +63,7 @@ private:
   int elementsForMpi(int64_t Bytes) const;
 
   MPI_Datatype Type;
-  int64_t Size, Extent;
+  int64_t Size, LowerBound, Extent;
   Interval Touched; ///< By the first element.
   std::vector<Run> Runs;
   bool Dense, Opaque;

@@ -27,7 +27,7 @@ static constexpr int64_t withRoomForHeaders(int64_t Bytes) {
 }
 
 bool Policy::mustAgree(const Site &Where) const {
-  if (Given.Comm == MPI_COMM_NULL)
+  if (Given.Comm == MPI_COMM_NULL || !Returned.empty())
     return false;
   if (!Started)
     return Where.Match && Given.Environment->How != Mode::Off;
@@ -177,6 +177,11 @@ void Policy::learn(std::optional<int64_t> MessageBytes) {
 
 Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes,
                       bool BesideWork) {
+  if (!Returned.empty()) {
+    const Choice Again = Returned.back();
+    Returned.pop_back();
+    return Again;
+  }
   if (!Started)
     start(Where, MessageBytes, BesideWork);
   if (Student)

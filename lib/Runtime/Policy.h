@@ -51,6 +51,10 @@ public:
   Choice choose(const Site &Where, std::optional<int64_t> MessageBytes,
                 bool BesideWork);
 
+  /// The latest choice's call will not be made. Other ranks may not have asked
+  /// for it, so the next call gets it again.
+  void takeBack(const Choice &Unused) { Returned.push_back(Unused); }
+
   /// Whether the next choice is likely to be blocking, in which case the work
   /// is not described. A wrong guess costs that call its overlap, no more.
   bool likelyToBlock() const {
@@ -60,7 +64,8 @@ public:
   /// Whether the next call is sure to block, with nothing to agree on, time,
   /// check or report.
   bool dormant() const {
-    return Started && !Given.Environment->Report && !Given.Environment->Check &&
+    return Started && Returned.empty() && !Given.Environment->Report &&
+           !Given.Environment->Check &&
            (Student ? Student->restsNext() : Blocks);
   }
   /// Stands for `choose` and `finished` while it is dormant.
@@ -102,6 +107,7 @@ private:
   bool Started = false, Blocks = false;
   Choice Streaming; ///< How a call runs unless it blocks.
   std::optional<Learner> Student;
+  std::vector<Choice> Returned; ///< The next one comes last.
   int64_t FirstBytes = 0, LatestBytes = 0;
   std::array<char, 160> Lesson{}; ///< Stays put, since choices point into it.
 };

@@ -53,22 +53,29 @@ Policy &SiteMemo::policy(const Site &Where, Channel &Link, const Call &C,
   return *Entries.back().Rule;
 }
 
+void SiteMemo::noteChoice(const Policy &Rule) {
+  for (Entry &E : Entries)
+    if (E.Rule == &Rule) {
+      E.LikelyToBlock = Rule.likelyToBlock();
+      E.Dormant = Rule.dormant();
+      E.Learns = Rule.learns();
+    }
+}
+
 bool SiteMemo::likelyToBlock() {
   forgetFreed();
   return !Entries.empty() &&
-         std::ranges::all_of(Entries, &Policy::likelyToBlock, &Entry::Rule);
+         std::ranges::all_of(Entries, &Entry::LikelyToBlock);
 }
 
 bool SiteMemo::dormant() {
   forgetFreed();
-  return !Entries.empty() &&
-         std::ranges::all_of(Entries, &Policy::dormant, &Entry::Rule);
+  return !Entries.empty() && std::ranges::all_of(Entries, &Entry::Dormant);
 }
 
 bool SiteMemo::needsClock() {
   forgetFreed();
-  return Entries.empty() ||
-         std::ranges::any_of(Entries, &Policy::learns, &Entry::Rule);
+  return Entries.empty() || std::ranges::any_of(Entries, &Entry::Learns);
 }
 
 bool SiteMemo::hasSeen(const Call &Expected) const {
@@ -78,12 +85,12 @@ bool SiteMemo::hasSeen(const Call &Expected) const {
   });
 }
 
-bool SiteMemo::ignores(const Call &Expected) {
+bool SiteMemo::ignore(const Call &Expected) {
   Ignoring = Ignoring || (dormant() && hasSeen(Expected));
   return Ignoring;
 }
 
-bool SiteMemo::bypasses(const shingle_site &Handle, const Call &C) {
+bool SiteMemo::tryBypass(const shingle_site &Handle, const Call &C) {
   Ignoring = false;
   forgetFreed();
   // The far end of a match expects an envelope, however the message travels.
@@ -97,6 +104,7 @@ bool SiteMemo::bypasses(const shingle_site &Handle, const Call &C) {
   if (!Known || !Known->Rule->dormant())
     return false;
   Known->Rule->countBypass();
+  noteChoice(*Known->Rule);
   return true;
 }
 

@@ -15,6 +15,10 @@ public:
   Policy &policy(const Site &Where, Channel &Link, const Call &C,
                  std::optional<int64_t> MessageBytes);
 
+  /// To follow each choice. The guesses below go by these notes, since another
+  /// thread may have a policy's communicator by the time they are asked.
+  void noteChoice(const Policy &Rule);
+
   /// Whether the site has been seen, and all its calls will likely block.
   bool likelyToBlock();
   /// Whether the site has been seen, and all its policies are dormant.
@@ -26,12 +30,13 @@ public:
 
   // For a site with no execution under way
 
-  /// Whether a call need not be expected. That is only a guess, but it holds
-  /// for the rest of the execution's calls too, so that they stay in order.
-  bool ignores(const Call &Expected);
-  /// Whether nothing is left to do but make the original call. It has then been
-  /// counted, so other ranks may take the long way to the same choice.
-  bool bypasses(const shingle_site &Handle, const Call &C);
+  /// Says whether a call need not be expected. That is only a guess, but it
+  /// holds for the rest of the execution's calls too, so that they stay in
+  /// order.
+  bool ignore(const Call &Expected);
+  /// Says whether nothing is left to do but make the original call. It has then
+  /// been counted, so other ranks may take the long way to the same choice.
+  bool tryBypass(const shingle_site &Handle, const Call &C);
 
 private:
   struct Entry {
@@ -40,6 +45,7 @@ private:
     PolicyKey Key;
     Policy *Rule;
     int MostCount;
+    bool LikelyToBlock = false, Dormant = false, Learns = true;
   };
   void forgetFreed();
   /// Notes the call's count in the entry, if there is one.
@@ -47,7 +53,7 @@ private:
 
   std::vector<Entry> Entries;
   uint64_t Generation = 0;
-  bool Ignoring = false;
+  bool Ignoring = false; ///< From an ignored call until the first one is made.
 };
 
 } // namespace shingle

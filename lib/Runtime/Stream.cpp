@@ -50,6 +50,8 @@ void Stream::countSent(int64_t Bytes) {
 }
 
 void Stream::startThrough(Step Now) {
+  if (!std::exchange(Begun, true))
+    begin();
   while (NextStart < Starts.size() && Starts[NextStart]->Start <= Now) {
     Tile &T = *Starts[NextStart++];
     if (T.Way == Direction::Out && Check)

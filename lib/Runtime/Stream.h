@@ -96,6 +96,8 @@ protected:
   /// The subclass goes on to cut both halves into tiles.
   Stream(const StreamSetup &Setup, Shape Data);
 
+  /// The halves are staged, and no later stream has posted anything yet.
+  virtual void begin() {}
   /// The tile's data is ready, or its destination is free.
   virtual void start(Tile &T) = 0;
   /// The transport is done with the tile.
@@ -140,7 +142,8 @@ private:
   size_t NextStart = 0, NextDue = 0;
 
   bool OpenedEarly = false, Early = false, Made = false, Complete = false;
-  bool DuesAreStale = false, SendsCopied = false, ErrorRaised = false;
+  bool Begun = false, DuesAreStale = false, SendsCopied = false,
+       ErrorRaised = false;
   bool Aliased = false;  ///< Some memory is both sent and received.
   bool Borrowed = false; ///< The send buffer must not change after the call.
   Traffic Sent;

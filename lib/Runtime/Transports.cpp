@@ -3,12 +3,24 @@
 
 #include "shingle/shingle.h"
 
+#include <numeric>
+
 namespace shingle {
 
 /// Beyond this, MPI's own algorithms beat a message to every peer.
 static constexpr int MostDirectRanks = 64;
 
 using Opener = std::unique_ptr<Stream> (*)(const StreamSetup &, Shape);
+
+/// The owner of a block receives it from every rank before it combines. With
+/// uneven counts, that could take far more memory than the message has.
+static bool isLopsided(const Call &C, int Ranks) {
+  if (C.Op != Operation::ReduceScatter)
+    return false;
+  const std::span Counts(C.In.Counts, Ranks);
+  return int64_t{Ranks - 1} * std::ranges::max(Counts) >
+         4 * std::accumulate(Counts.begin(), Counts.end(), int64_t{0});
+}
 
 static Opener openerOf(const StreamSetup &Setup) {
   const Operation Op = Setup.Args.Op;
@@ -22,7 +34,7 @@ static Opener openerOf(const StreamSetup &Setup) {
   if (Ranks > MostDirectRanks &&
       (Op == Operation::Alltoall || Op == Operation::Allgather))
     return openSliceStream;
-  if (Ranks - 1 > MostPostedReceives)
+  if (Ranks - 1 > MostPostedReceives || isLopsided(Setup.Args, Ranks))
     return openWholeStream;
   if (isReduction(Op))
     return openTreeStream;

@@ -7,10 +7,12 @@
 #include "shingle/Schedule/Route.h"
 
 #include <map>
-#include <utility>
 
 namespace shingle {
 namespace {
+
+/// Tiles take turns on two trees, by the parity of their number.
+constexpr int Parities = 2;
 
 class TreeStream final : public Stream {
 public:
@@ -55,7 +57,7 @@ private:
   void plantTrees();
   void formPassages();
   void findOperands();
-  void postReceives();
+  void begin() override;
   void start(Tile &T) override;
   void combine(Passage &P);
   void sendDown(Passage &P);
@@ -83,7 +85,6 @@ private:
   std::map<int, Window<Passage>> Windows;
   Buffer Scratch;
   size_t Unposted = 0; ///< Sends.
-  bool Receiving = false;
   /// For an earlier stream with the same tags to post its last send.
   bool Waiting = heldBack(Direction::Out, Tags.claim());
 };
@@ -119,7 +120,7 @@ void TreeStream::plantTrees() {
       for (int Child : Side)
         L.Children.push_back((Child + Shift) % Ranks);
   };
-  for (int Number = 0; Number < (Scatters ? Ranks : 2); ++Number)
+  for (int Number = 0; Number < (Scatters ? Ranks : Parities); ++Number)
     Plant(Scatters ? starRoute(Rank, Ranks, Number)
                    : binaryRoute((Rank - Shift + Ranks) % Ranks, Ranks, Number,
                                  Rooted ? std::optional(Setup.Args.Root - Shift)
@@ -134,7 +135,7 @@ void TreeStream::formPassages() {
   for (Tile &T : Data.In.Tiles)
     Passages[First + T.Number].Result = &T;
   for (Passage &P : Passages) {
-    P.Tree = &Trees[Scatters ? P.Own->Block : P.tile().Number % 2];
+    P.Tree = &Trees[Scatters ? P.Own->Block : P.tile().Number % Parities];
     P.Missing = Reduces ? P.Tree->Children.size() + 1 : 0;
     P.Forwarding = Descends ? P.Tree->Children.size() : 0;
     Unposted += P.Forwarding + (Reduces && P.Tree->Parent);
@@ -151,7 +152,7 @@ void TreeStream::findOperands() {
     char *Own = address(*P.Own);
     P.Operands.assign(P.Tree->Children.size() + 1, Own);
     const Interval Memory =
-        Data.Out.Type->memory(addressOf(Own), {0, P.Own->Packed.size()});
+        Data.Out.Type->reach(addressOf(Own), P.Own->Packed.size());
     for (size_t I = 0; I < P.Operands.size(); ++I) {
       const bool Gathers = I > 0 && I + 1 == P.Operands.size();
       if (Gathers && !P.Tree->Parent) {
@@ -173,7 +174,7 @@ void TreeStream::findOperands() {
   }
 }
 
-void TreeStream::postReceives() {
+void TreeStream::begin() {
   if (Reduces)
     findOperands();
   for (Passage &P : Passages) {
@@ -184,16 +185,13 @@ void TreeStream::postReceives() {
     };
     const Links &L = *P.Tree;
     for (size_t I = 0; Reduces && I < L.Children.size(); ++I)
-      Receive(P.Operands[I + (I >= L.OwnPlace)], L.Children[I], FromChild);
+      Receive(P.Operands[I < L.OwnPlace ? I : I + 1], L.Children[I], FromChild);
     if (Descends && L.Parent)
       Receive(address(*P.Result), *L.Parent, FromParent);
   }
 }
 
-/// By the first start, the halves are staged and the receive buffer is free.
 void TreeStream::start(Tile &T) {
-  if (!std::exchange(Receiving, true))
-    postReceives();
   if (T.Way == Direction::In)
     return;
   const int Peer = Data.Out.blockOf(T).Peer;
@@ -241,7 +239,7 @@ void TreeStream::pump(int Peer, Window<Passage> &Sends) {
                            ? P->Operands.back()
                            : address(P->Result ? *P->Result : *P->Own);
     post({P, Peer}, [&](MPI_Request *Request) {
-      return sendOf(half(P->tile().Way), P->tile(), /*First=*/2)(
+      return sendOf(half(P->tile().Way), P->tile(), Parities)(
           From, count(*P), Unit, Peer, tag(*P), Tags.Comm, Request);
     });
   }

@@ -67,6 +67,7 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
     meetPeers(Where);
   }
   Chosen = Rule->choose(Where, MessageBytes, BesideWork);
+  Memo.noteChoice(*Rule);
 
   // In a stream, only the ranks that combine would find out.
   if (streams() && isReduction(Args.Op) &&
@@ -79,6 +80,12 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
     Late = Chosen->Why;
     Chosen = {.Streams = true, .Tile = SHINGLE_WHOLE, .Depth = 1, .Why = Late};
   }
+}
+
+void Turn::undecide() {
+  if (Chosen && Rule && Rule->learns())
+    Rule->takeBack(*Chosen);
+  Chosen.reset();
 }
 
 void Turn::open(const Site &Where, Shape Data, bool MayBlock) {

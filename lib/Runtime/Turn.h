@@ -15,6 +15,8 @@ struct Turn {
   /// Asks the policy. That may take a blocking agreement, and without
   /// \p MayBlock the call then stays undecided.
   void decide(const Site &Where, SiteMemo &Memo, bool MayBlock);
+  /// The call will not be made as it was decided.
+  void undecide();
   bool streams() const { return Chosen && Chosen->Streams; }
 
   /// Opens the stream that was decided on, unless that would block.

@@ -108,6 +108,79 @@ static void undefined(enum op op) {
   free(send);
 }
 
+// More streams than ranges of tags, of which the first is ready last.
+static void many(void) {
+  enum { CALLS = 33 };
+  static long send[CALLS][N], recv[CALLS][N];
+  SITE(site, PRODUCER, "many");
+  for (int c = 0; c < CALLS; c++)
+    shingle_expect_reduce(&site, send[c], recv[c], N, MPI_LONG, MPI_SUM, 0,
+                          WORLD);
+  while (shingle_describing(&site)) {
+    shingle_loop(&site, CALLS, 0);
+    CELLS(writes, site, send[CALLS - 1], N, -N);
+  }
+  STRIPS(site, k, CALLS)
+  for (int i = 0; i < N; i++)
+    send[CALLS - 1 - k][i] = CALLS - 1 - k;
+  for (int c = 0; c < CALLS; c++) {
+    shingle_reduce(&site, send[c], recv[c], N, MPI_LONG, MPI_SUM, 0, WORLD);
+    EXPECT(rank != 0 || recv[c][0] == c * ranks);
+  }
+}
+
+// Only the key is in the datatype.
+struct record {
+  _Alignas(64) long key;
+  long padding[15];
+};
+
+static void keep_larger(void *in, void *inout, int *count, MPI_Datatype *type) {
+  EXPECT(((size_t)in | (size_t)inout) % _Alignof(struct record) == 0);
+  struct record *offered = in, *kept = inout;
+  for (int i = 0; i < *count; i++)
+    if (offered[i].key > kept[i].key)
+      kept[i] = offered[i];
+}
+
+// An operator may rely on alignment, and assign padding, in every copy.
+static void whole_records(void) {
+  static struct record send[N], recv[N];
+  MPI_Datatype type;
+  MPI_Type_create_resized(MPI_LONG, 0, sizeof *send, &type);
+  MPI_Type_commit(&type);
+  MPI_Op larger;
+  MPI_Op_create(keep_larger, 1, &larger);
+  SITE(site, PRODUCER, "records");
+  shingle_expect_allreduce(&site, send, shingle_later(), N, type, larger,
+                           WORLD);
+  DESCRIBE_SWEEP(writes, site, send, N)
+  STRIPS(site, i, N) {
+    memset(&send[i], 0x7f, sizeof *send);
+    send[i].key = (i + rank) % ranks;
+  }
+  shingle_allreduce(&site, send, recv, N, type, larger, WORLD);
+  for (int i = 0; i < N; i++)
+    EXPECT(recv[i].key == ranks - 1);
+  MPI_Op_free(&larger);
+  MPI_Type_free(&type);
+}
+
+static void lopsided(void) {
+  static long send[N], recv[N];
+  int *counts = calloc(ranks, sizeof *counts);
+  counts[1] = N;
+  SITE(site, PRODUCER, "lopsided");
+  shingle_expect_reduce_scatter(&site, send, recv, counts, MPI_LONG, MPI_SUM,
+                                WORLD);
+  DESCRIBE_SWEEP(writes, site, send, N)
+  STRIPS(site, i, N)
+  send[i] = i;
+  shingle_reduce_scatter(&site, send, recv, counts, MPI_LONG, MPI_SUM, WORLD);
+  EXPECT(rank != 1 || recv[N - 1] == (N - 1) * ranks);
+  free(counts);
+}
+
 int main(int argc, char **argv) {
   start(&argc, &argv);
   MPI_Datatype type;
@@ -122,6 +195,9 @@ int main(int argc, char **argv) {
     repeatable(op);
     undefined(op);
   }
+  many();
+  whole_records();
+  lopsided();
   MPI_Op_free(&composition);
   MPI_Type_free(&type);
   MPI_Finalize();
