@@ -136,8 +136,9 @@ int main(int argc, char **argv) {
     struct variant *variant = variants[i] = load(argv[FIRST_VARIANT + i]);
     if (variant->step == step_by_hand)
       tune_by_hand(variant, state);
-    else
-      sample(variant, state, strcmp(variant->name, "shingle") ? 1 : warm_up);
+    for (int s = strcmp(variant->name, "shingle") ? 1 : warm_up; s > 0;
+         s -= steps)
+      sample(variant, state, steps);
   }
   for (int round = 0; round < rounds; round++) {
     shuffle(variants, count, round);

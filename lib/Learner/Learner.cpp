@@ -100,11 +100,8 @@ void Learner::step() {
 }
 
 void Learner::agree() {
-  Costs.insert(Costs.end(), {std::min(MostUnfinished, LongestStride), 1});
+  Costs.push_back(std::min(MostUnfinished, LongestStride));
   Agree(Costs);
-  const int64_t Ranks = Costs.back();
-  for (int64_t &Sum : Costs)
-    Sum = (Sum + Ranks - 1) / Ranks;
   const int64_t CallsPerExecution = Costs[Plan.size()];
   Costs.resize(Plan.size());
 

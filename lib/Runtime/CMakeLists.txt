@@ -7,6 +7,8 @@ add_library(ShingleRuntime OBJECT
 set(parts ShingleFiles ShingleLearner ShingleSchedule ShingleTuningFile)
 target_link_libraries(ShingleRuntime PRIVATE ${parts} MPI::MPI_CXX nlohmann_json::nlohmann_json)
 target_compile_options(ShingleRuntime PRIVATE -fno-semantic-interposition)
+# Clang warns of a deprecated call inside libstdc++ 12's stable_sort.
+set_source_files_properties(StreamPlan.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 
 add_library(shingle SHARED $<TARGET_OBJECTS:ShingleRuntime>)
 target_link_libraries(shingle PRIVATE ${parts} MPI::MPI_C)

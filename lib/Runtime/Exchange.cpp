@@ -12,7 +12,8 @@ Exchange::Exchange(const StreamSetup &Setup, Shape Given, int64_t LargestTile)
   dropOwnBlocks();
   const Cut Rule{.Wanted = Setup.Chosen.Tile,
                  .MostTiles = mostTilesPerPeer(here()),
-                 .Largest = LargestTile};
+                 .Largest = LargestTile,
+                 .Tapers = true};
   Data.Out.cut(Rule);
   Data.In.cut(Rule);
   for (const Tile &T : Data.Out.Tiles) {

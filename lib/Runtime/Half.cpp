@@ -20,12 +20,21 @@ int64_t Cut::tileBytes(int64_t MessageBytes) const {
 }
 
 void Half::cut(const Cut &Rule) {
+  constexpr int64_t SmallestTapered = 64 << 10;
   Tiles.clear();
   for (int B = 0; B < std::ssize(Blocks); ++B) {
     const int64_t Bytes = Blocks[B].Bytes, Each = Rule.tileBytes(Bytes);
     Blocks[B].FirstTile = Tiles.size();
-    for (int N = 0; N * Each < Bytes; ++N)
-      Tiles.push_back({Way, B, N, {N * Each, std::min((N + 1) * Each, Bytes)}});
+    // The taper adds a few tiles, and pays only if they are large.
+    const bool Tapers = Rule.Tapers && Each > SmallestTapered &&
+                        4 * Each <= Bytes &&
+                        Bytes / Each <= Rule.MostTiles / 2 - 2;
+    int Number = 0;
+    for (int64_t At = 0; At < Bytes; At = Tiles.back().Packed.End) {
+      const int64_t Left = Bytes - At;
+      const int64_t Share = Tapers && Left > Each / 2 ? Left * 3 / 5 : Left;
+      Tiles.push_back({Way, B, Number++, {At, At + std::min(Each, Share)}});
+    }
   }
 }
 

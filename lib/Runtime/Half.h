@@ -49,6 +49,8 @@ struct Cut {
   int64_t MostTiles = 1024;
   int64_t Unit = 1;
   int64_t Largest = MostInAnInt; ///< This outranks MostTiles.
+  /// The last tiles shrink, since the very last has no work to hide behind.
+  bool Tapers = false;
 
   int64_t tileBytes(int64_t MessageBytes) const;
 };

@@ -159,7 +159,7 @@ void Policy::startLearning(bool Hopeful, bool TileIsFixed, bool BesideWork,
   Student.emplace(Prior, [Comm = Given.Comm](std::span<int64_t> Costs) {
     if (Comm != MPI_COMM_NULL)
       MPI_Allreduce(MPI_IN_PLACE, Costs.data(), static_cast<int>(Costs.size()),
-                    MPI_INT64_T, MPI_SUM, Comm);
+                    MPI_INT64_T, MPI_MAX, Comm);
   });
 }
 

@@ -13,13 +13,14 @@ bool Stream::aliased() const {
 }
 
 /// Receives go first. Sends go tile by tile round the peers, from the next
-/// rank, so that no one rank gets everybody's first tile at once.
+/// rank, so that no one rank gets everybody's first tile at once. The blocks
+/// are sorted runs, which suit a merge sort and defeat a quicksort.
 void Stream::planStarts() {
   for (Half *H : {&Data.In, &Data.Out})
     for (Tile &T : H->Tiles)
       Starts.push_back(&T);
   const auto [Rank, Ranks] = here();
-  std::ranges::sort(Starts, {}, [Rank, Ranks](const Tile *T) {
+  std::ranges::stable_sort(Starts, {}, [Rank, Ranks](const Tile *T) {
     return std::tuple(T->Start, T->Way == Direction::Out, T->Number,
                       (T->Block - Rank - 1 + Ranks) % Ranks);
   });
@@ -147,7 +148,7 @@ void Stream::planDues() {
   Enter(Data.In, Plan(Data.In.tileMemory(), Touch::Any));
   Enter(Data.Out, Borrowed ? Plan(Data.Out.tileMemory(), Touch::Write)
                            : std::vector<Step>(Data.Out.Tiles.size(), Never));
-  std::ranges::sort(Dues, {}, [](const Tile *T) {
+  std::ranges::stable_sort(Dues, {}, [](const Tile *T) {
     return std::tuple(T->Due, T->Way == Direction::Out, T->Number, T->Block);
   });
   const Interval StatusMemory = memoryOf(Status);

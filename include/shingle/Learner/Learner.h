@@ -1,6 +1,6 @@
 // How SHINGLE_MODE=auto chooses between blocking and tile sizes while a program
 // runs. There is no clock and no MPI here. Each rank has its own Learner, and
-// they stay in step because they decide only from costs summed over all ranks.
+// they stay in step because they decide only from costs that all have agreed on.
 #ifndef SHINGLE_LEARNER_LEARNER_H
 #define SHINGLE_LEARNER_LEARNER_H
 
@@ -29,8 +29,8 @@ public:
     bool FavourStreaming = false;
   };
 
-  /// Replaces each cost by its sum over the ranks. They are integers so that
-  /// all ranks get the same sums.
+  /// Replaces each cost by the largest over the ranks. A mean would reward a
+  /// stream that frees the sender sooner and keeps the receiver longer.
   using Agreement = std::function<void(std::span<int64_t>)>;
 
   Learner(const Prior &Start, Agreement Agree);

@@ -132,7 +132,8 @@ TEST(Learner, RanksThatSeeDifferentTimesStayInStep) {
       Posted[Me].assign(Costs.begin(), Costs.end());
       Meeting.arrive_and_wait();
       for (size_t I = 0; I < Costs.size(); ++I)
-        Costs[I] = Posted[0].at(I) + Posted[1].at(I) + Posted[2].at(I);
+        Costs[I] =
+            std::max({Posted[0].at(I), Posted[1].at(I), Posted[2].at(I)});
       Meeting.arrive_and_wait();
     });
     for (int Phase = 0; Phase < 4; ++Phase)
