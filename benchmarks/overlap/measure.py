@@ -83,9 +83,11 @@ class Bench:
         return replace(job, rate=f"{megabits:.0f}mbit")
 
     def job(self, cell: Cell) -> Job:
-        # The heat solver's messages are small beside the link's first burst.
+        # The heat solver's messages are small beside the link's first burst, and an operation
+        # through shared memory is short beside the cold start of a sample.
+        brief = cell.table == "operations" and cell.link == "shared"
         job = Job(self.mpiexec, self.programs.driver(), self.programs.workload(cell.workload),
-                  cell.size, cell.link, steps=4 if cell.workload == "heat" else 1)
+                  cell.size, cell.link, steps=8 if brief else 4 if cell.workload == "heat" else 1)
         if cell.link == "balanced":
             return self.balanced(job)
         return self.with_ratio(job, cell.ratio) if cell.ratio else job
