@@ -168,13 +168,13 @@ int Execution::perform(Turn &T, Execution *Consumer) {
 
 int Execution::call(const Call &Fresh) {
   begin();
+  if (Role == SHINGLE_FUSION)
+    return callFused(Fresh);
   // The counts of one call may be what an earlier one receives.
   if (!Stream::live().empty())
     if (const Channel *Link = Channel::of(Fresh.Comm);
         Link && undelivered(arraysOf(Fresh, Link->place())))
       drainStreams();
-  if (Role == SHINGLE_FUSION)
-    return callFused(Fresh);
 
   pacer();
   Execution *Consumer = consumer();

@@ -4,7 +4,19 @@
 
 namespace shingle {
 
-bool Fusion::absorb(const Call &C) {
+static const Message &messageOf(const Call &C) {
+  return C.Op == Operation::Send ? C.Out : C.In;
+}
+
+bool Fusion::repeatsLatest(const Call &C) const {
+  if (!Latest || C.Op != Latest->Args.Op || C.Comm != Latest->Args.Comm)
+    return false;
+  const Message &Now = messageOf(C), &Then = messageOf(Latest->Args);
+  return Now.Type == Then.Type && Now.Peer == Then.Peer &&
+         Now.Tag == Then.Tag && Now.Count >= 0 && Now.Buffer && !Now.inPlace();
+}
+
+bool Fusion::admit(const Call &C) {
   Channel *Link = Channel::of(C.Comm);
   if (!Link || !Where.Match || localSettings().How == Mode::Off ||
       (C.Op != Operation::Send && C.Op != Operation::Recv) ||
@@ -13,7 +25,15 @@ bool Fusion::absorb(const Call &C) {
   if (!Chosen)
     Chosen = Link->policy(Where, {C.Op, sizeClass({}), false}, /*Fusion=*/true)
                  .choose(Where, {}, /*BesideWork=*/true);
-  return C.Op == Operation::Send ? send(C, *Link) : receive(C, *Link);
+  Latest = {C, Link, Layout::of(messageOf(C).Type)};
+  return true;
+}
+
+bool Fusion::absorb(const Call &C) {
+  if (!repeatsLatest(C) && !admit(C))
+    return false;
+  return C.Op == Operation::Send ? send(C, *Latest->Link, *Latest->Type)
+                                 : receive(C, *Latest->Link, *Latest->Type);
 }
 
 void Fusion::count(const Channel &Link, int Peer, int64_t Bytes) {
@@ -26,10 +46,9 @@ void Fusion::count(const Channel &Link, int Peer, int64_t Bytes) {
   }
 }
 
-bool Fusion::send(const Call &C, Channel &Link) {
+bool Fusion::send(const Call &C, Channel &Link, const Layout &Type) {
   const Message &M = C.Out;
-  const auto Type = Layout::of(M.Type);
-  const int64_t Bytes = M.Count * Type->size();
+  const int64_t Bytes = M.Count * Type.size();
   const int64_t Room = std::min(Chosen->Tile, Envelope::LargestPayload - 8);
   if (M.Peer == MPI_PROC_NULL || !Chosen->Streams || Bytes > Room)
     return false;
@@ -38,23 +57,19 @@ bool Fusion::send(const Call &C, Channel &Link) {
     flush();
   if (!Open)
     Open.emplace(Batch{&Link, M.Peer, M.Tag, Envelope()});
-  Type->pack(addressOf(M.Buffer), {0, Bytes}, Open->Mail.enclose(Bytes));
+  Type.pack(addressOf(M.Buffer), {0, Bytes}, Open->Mail.enclose(Bytes));
   Open->RemoteBytes += M.Peer == Link.place().Rank ? 0 : Bytes;
   count(Link, M.Peer, Bytes);
   return true;
 }
 
-bool Fusion::receive(const Call &C, Channel &Link) {
+bool Fusion::receive(const Call &C, Channel &Link, const Layout &Type) {
   const Message &M = C.In;
-  const auto Type = Layout::of(M.Type);
-  const auto Found = Link.Mail.leftover(M.Peer, M.Tag, M.Count * Type->size());
+  const auto Found = Link.Mail.deliverLeftover(M, Type);
   if (!Found)
     return false;
-  if (Found->Size.Bytes > 0)
-    Type->unpack(addressOf(M.Buffer), {0, Found->Size.Bytes},
-                 Found->Enclosed.get());
-  setStatus(C.Status, Found->Source, Found->Tag, Found->Size.Bytes);
-  count(Link, Found->Source, Found->Size.Bytes);
+  setStatus(C.Status, Found->Source, Found->Tag, Found->Bytes);
+  count(Link, Found->Source, Found->Bytes);
   return true;
 }
 

@@ -25,8 +25,10 @@ public:
   Tally finish();
 
 private:
-  bool send(const Call &C, Channel &Link);
-  bool receive(const Call &C, Channel &Link);
+  bool repeatsLatest(const Call &C) const;
+  bool admit(const Call &C);
+  bool send(const Call &C, Channel &Link, const Layout &Type);
+  bool receive(const Call &C, Channel &Link, const Layout &Type);
   void count(const Channel &Link, int Peer, int64_t Bytes);
   void waitUntilFewerThan(size_t Batches);
   void completed(Ticket Meaning, const MPI_Status &) override;
@@ -34,6 +36,15 @@ private:
   Site Where;
   std::optional<Choice> Chosen;
   Tally Counted;
+
+  /// The latest valid call. A fused loop makes no MPI call that could change
+  /// what its handles mean.
+  struct Admitted {
+    Call Args;
+    Channel *Link;
+    std::shared_ptr<const Layout> Type;
+  };
+  std::optional<Admitted> Latest;
 
   struct Batch {
     Channel *Link;

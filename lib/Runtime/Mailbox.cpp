@@ -95,18 +95,31 @@ Letter Mailbox::take(const Leftovers::iterator &From) {
       From->Tag,
       {.Bytes = Bytes},
       std::shared_ptr<const char>(From->Content, Record + sizeof(Length))};
-  From->Next += sizeof(Length) + Bytes;
-  if (From->Next >= From->End)
-    Kept.erase(From);
+  drop(From, Bytes);
   return Taken;
 }
 
-std::optional<Letter> Mailbox::leftover(int Source, int Tag, int64_t Capacity) {
+void Mailbox::drop(const Leftovers::iterator &From, int64_t Bytes) {
+  From->Next += sizeof(Length) + Bytes;
+  if (From->Next >= From->End)
+    Kept.erase(From);
+}
+
+std::optional<Mailbox::Delivery> Mailbox::deliverLeftover(const Message &Wanted,
+                                                          const Layout &Type) {
   const std::lock_guard Lock(Mutex);
-  const auto Found = findLeftover(Source, Tag);
-  if (Found == Kept.end() || lengthAt(&Found->Content[Found->Next]) > Capacity)
+  const auto Found = findLeftover(Wanted.Peer, Wanted.Tag);
+  if (Found == Kept.end())
     return std::nullopt;
-  return take(Found);
+  const char *Record = &Found->Content[Found->Next];
+  const Delivery Made{Found->Source, Found->Tag, lengthAt(Record)};
+  if (Made.Bytes > Wanted.Count * Type.size())
+    return std::nullopt;
+  if (Made.Bytes > 0)
+    Type.unpack(addressOf(Wanted.Buffer), {0, Made.Bytes},
+                Record + sizeof(Length));
+  drop(Found, Made.Bytes);
+  return Made;
 }
 
 std::optional<Letter> Mailbox::collect(int Source, int Tag, const Site &Who) {

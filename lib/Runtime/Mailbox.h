@@ -3,6 +3,8 @@
 #ifndef SHINGLE_RUNTIME_MAILBOX_H
 #define SHINGLE_RUNTIME_MAILBOX_H
 
+#include "Call.h"
+#include "Layout.h"
 #include "Site.h"
 
 #include <mpi.h>
@@ -61,8 +63,14 @@ public:
   /// The next message that a receive would match, if it has come.
   std::optional<Letter> collect(int Source, int Tag, const Site &Who);
 
-  /// The same, but only if it was left over from an envelope and fits.
-  std::optional<Letter> leftover(int Source, int Tag, int64_t Capacity);
+  struct Delivery {
+    int Source, Tag;
+    int64_t Bytes;
+  };
+  /// Completes a receive, if its message was left over from an envelope and
+  /// fits.
+  std::optional<Delivery> deliverLeftover(const Message &Wanted,
+                                          const Layout &Type);
 
 private:
   struct Opened {
@@ -80,6 +88,7 @@ private:
 
   Leftovers::iterator findLeftover(int Source, int Tag);
   Letter take(const Leftovers::iterator &From);
+  void drop(const Leftovers::iterator &From, int64_t Bytes);
   void noteArrival(int Source, uint64_t Serial);
 
   MPI_Comm Comm;
