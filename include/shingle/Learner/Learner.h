@@ -1,6 +1,7 @@
 // How SHINGLE_MODE=auto chooses between blocking and tile sizes while a program
 // runs. There is no clock and no MPI here. Each rank has its own Learner, and
-// they stay in step because they decide only from costs that all have agreed on.
+// they stay in step because they decide only from costs that all have agreed
+// on.
 #ifndef SHINGLE_LEARNER_LEARNER_H
 #define SHINGLE_LEARNER_LEARNER_H
 
