@@ -36,16 +36,16 @@ protected:
     ++Setup.Link->CollectiveStreams;
   }
 
-  virtual size_t roundOf(const Tile &T) const = 0;
   /// \p Tiles are those sent and then those received, by block.
   virtual int launch(std::span<Tile *const> Tiles, MPI_Request *Request) = 0;
 
+  /// Round n holds tile n of every block.
   void formRounds() {
     for (Half *H : {&Data.Out, &Data.In})
       for (Tile &T : H->Tiles) {
-        Rounds.resize(std::max(Rounds.size(), roundOf(T) + 1));
-        Rounds[roundOf(T)].Tiles.push_back(&T);
-        ++Rounds[roundOf(T)].Unready;
+        Rounds.resize(std::max<size_t>(Rounds.size(), T.Number + 1));
+        Rounds[T.Number].Tiles.push_back(&T);
+        ++Rounds[T.Number].Unready;
       }
   }
 
@@ -64,7 +64,7 @@ private:
                : Peer != here().Rank;
   }
 
-  void start(Tile &T) override { --Rounds[roundOf(T)].Unready; }
+  void start(Tile &T) override { --Rounds[T.Number].Unready; }
 
   void completed(Ticket Meaning, const MPI_Status &) override {
     for (Tile *T : static_cast<Round *>(Meaning.Subject)->Tiles)
@@ -90,8 +90,6 @@ public:
   }
 
 private:
-  size_t roundOf(const Tile &T) const override { return T.Number; }
-
   int launch(std::span<Tile *const> Tiles, MPI_Request *Request) override {
     const Tile &First = *Tiles[0];
     const int Length = First.Packed.size();
@@ -136,8 +134,6 @@ public:
   }
 
 private:
-  size_t roundOf(const Tile &) const override { return 0; }
-
   int launch(std::span<Tile *const>, MPI_Request *Request) override {
     Call C = Setup.Args;
     C.Out.Counts = Arrays[0].data();
