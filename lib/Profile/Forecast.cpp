@@ -5,6 +5,7 @@
 #include "shingle/Learner/Learner.h"
 #include "shingle/Profile/Profile.h"
 #include "shingle/Profile/Routines.h"
+#include "shingle/Support/Tiles.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,23 +13,20 @@
 namespace shingle::profile {
 namespace {
 
-/// How the runtime cuts a message by default.
-constexpr double SmallestTile = 8 << 10, UsualTiles = 16;
-
 /// The share of the calls that stream, found by letting the runtime's own
 /// learner race a stream that saves \p Saving against the blocking call.
-double streamedShare(const CallSite &Site, double Saving, double Tiles) {
+double streamedShare(const CallSite &Site, double Saving, int64_t Tile) {
   // Only collectives that cannot round are raced.
   if (findRoutine(Site.Routine)->What != Kind::Collective)
     return 1;
   const double Calls = Site.Use.Calls.mean();
   const double Blocking = Site.Use.Seconds.mean() +
                           std::max(Site.Overlap->Before, Site.Overlap->After);
-  const double Bytes = Site.Use.bytesPerCall();
+  const int64_t Bytes = std::llround(Site.Use.bytesPerCall());
   Learner Student({.Stream = true,
-                   .Tile = std::llround(Bytes / Tiles),
-                   .SmallestTile = std::llround(SmallestTile),
-                   .LargestTile = std::llround(Bytes / 2)},
+                   .Tile = Tile,
+                   .SmallestTile = withRoomForHeaders(SmallestTile),
+                   .LargestTile = std::clamp(Bytes / 2, Tile, LargestTile)},
                   [](std::span<int64_t>) {});
   double Blocked = 0;
   bool Blocks = false;
@@ -44,11 +42,15 @@ double streamedShare(const CallSite &Site, double Saving, double Tiles) {
 
 double expected(const CallSite &Site, double Bound) {
   const Potential &Gain = *Site.Overlap;
-  const double Tiles = std::clamp(
-      std::floor(Site.Use.bytesPerCall() / SmallestTile), 1.0, UsualTiles);
+  const double Bytes = Site.Use.bytesPerCall();
+  if (Bytes < SmallestTiledMessage)
+    return 0;
+  const int64_t Tile = usualTile(std::llround(Bytes));
+  // A finer cut gets no credit, as the cost of each tile is not modelled.
+  const double Exposed = std::max(Tile / Bytes, 1.0 / TilesPerLevel);
   const double Saving =
-      std::min(Bound, Gain.Transfer - Gain.OnCore) * (1 - 1 / Tiles);
-  return Saving > 0 ? Saving * streamedShare(Site, Saving, Tiles) : 0;
+      std::min(Bound, Gain.Transfer - Gain.OnCore) * (1 - Exposed);
+  return Saving > 0 ? Saving * streamedShare(Site, Saving, Tile) : 0;
 }
 
 } // namespace

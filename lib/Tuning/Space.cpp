@@ -2,6 +2,7 @@
 #include "shingle/Tuning/Space.h"
 
 #include "shingle/Support/Process.h"
+#include "shingle/Support/Tiles.h"
 #include "shingle/Support/Units.h"
 
 #include <fmt/core.h>
@@ -20,14 +21,11 @@ std::vector<int64_t> usualTiles(int64_t MessageBytes) {
   // Small messages gain by being fused, and then a tile is a batch of them.
   if (Largest < Small)
     Largest = LargestBatch;
-  // The runtime would enlarge any smaller tile.
-  while (Tile * 1024 < Largest)
+  while (Tile * MostTilesPerMessage < Largest)
     Tile *= 2;
-  // Like the runtime's own tiles, these leave room for a header in a packet or
-  // an eager buffer.
   std::vector<int64_t> Tiles;
   for (; Tile < Largest; Tile *= 2)
-    Tiles.push_back(Tile - Tile / 32);
+    Tiles.push_back(withRoomForHeaders(Tile));
   Tiles.push_back(Tile);
   return Tiles;
 }
