@@ -4,20 +4,31 @@
 
 #include "shingle/Support/Files.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <sstream>
 
 namespace shingle {
 
-/// Clang 22 expands no macro in preprocessed input. Those of the headers open
-/// their lines.
-static std::string expand(const std::string &Line) {
-  for (const auto &[Macro, Text] :
-       {std::pair<std::string_view, const char *>("SHINGLE_ADDRESS_ONLY", ""),
-        {"SHINGLE_INLINE", "extern __inline__ __attribute__((__gnu_inline__, "
-                           "__always_inline__))"}})
-    if (Line.starts_with(Macro))
-      return Text + Line.substr(Macro.size());
-  return Line;
+/// Clang 22 expands no macro in preprocessed input, so this does. The headers'
+/// macros open their lines, and the last definition of each is the one for
+/// Clang. Includes are dropped.
+static std::string expand(const std::string &Header) {
+  llvm::StringMap<std::string> Macros;
+  std::string Text;
+  std::istringstream Lines(Header);
+  for (std::string Line, More; getline(Lines, Line); Text += '\n') {
+    while (Line.ends_with('\\') && getline(Lines, More))
+      Line.replace(Line.size() - 1, 1, More);
+    auto [First, Rest] = llvm::StringRef(Line).split(' ');
+    if (First == "#define")
+      Macros[Rest.split(' ').first] = Rest.split(' ').second;
+    if (Macros.contains(First))
+      Text += Macros[First] + ' ' + Rest.str();
+    else if (First != "#include")
+      Text += Line;
+  }
+  return Text;
 }
 
 std::string inlinePrelude(const Installation &Tree,
@@ -35,11 +46,8 @@ std::string inlinePrelude(const Installation &Tree,
     Text += "#define OPEN_MPI\n";
   else if (Declares("MPIR_Dup_fn"))
     Text += "#define MPICH_VERSION\n";
-  for (const char *Header : {"shingle.h", "strips.h"}) {
-    std::istringstream Lines(readFile(Tree.Root / "include/shingle" / Header));
-    for (std::string Line; getline(Lines, Line);)
-      Text += Line.starts_with("#include") ? "\n" : expand(Line) + '\n';
-  }
+  for (const char *Header : {"shingle.h", "strips.h"})
+    Text += expand(readFile(Tree.Root / "include/shingle" / Header));
   return Text + "# 1 \"\" 2\n";
 }
 
