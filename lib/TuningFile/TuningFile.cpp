@@ -17,6 +17,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int Format = 1;
+constexpr std::string_view RootKeys[] = {"format", "sites", "parameters",
+                                         "environment"};
 constexpr size_t LargestFile = 16 << 20;
 constexpr int64_t LargestSize = int64_t{1} << 52;
 
@@ -55,14 +57,22 @@ std::string oneOf(const std::string &Key, const Json &Value,
   throw Error("'" + Key + "' must be " + Choices + ", not " + show(Value));
 }
 
-TuningEntry readEntry(const Json &Object) {
+Json withLowercaseKeys(const Json &Object) {
   if (!Object.is_object())
     throw Error("expected an object, not " + show(Object));
+  Json Lower = Json::object();
+  for (const auto &Field : Object.items())
+    if (!Lower.emplace(lowercase(Field.key()), Json(Field.value())).second)
+      throw Error("'" + Field.key() + "' is given twice");
+  return Lower;
+}
+
+TuningEntry readEntry(const Json &Object) {
   TuningEntry Entry;
   SiteSetting Setting;
   std::string Mode = "stream";
   for (const auto &Field : Object.items()) {
-    const std::string Key = lowercase(Field.key());
+    const std::string &Key = Field.key();
     const Json &Value = Field.value();
     if (Key == "name")
       Entry.Site = trim(text(Key, Value));
@@ -81,7 +91,7 @@ TuningEntry readEntry(const Json &Object) {
     else if (Key == "transport")
       Setting.Transport = oneOf(Key, Value, {"messages", "ledger"});
     else
-      throw Error("unknown key '" + Field.key() + "'");
+      throw Error("unknown key '" + Key + "'");
   }
   if (Entry.Site.empty())
     throw Error("'name' is missing");
@@ -110,12 +120,15 @@ TuningFile readRoot(const Json &Root) {
     throw Error("it has format " + show(Root["format"]) +
                 ", and this version of Shingle reads format " +
                 std::to_string(Format));
+  for (const auto &Field : Root.items())
+    if (!std::ranges::count(RootKeys, Field.key()))
+      throw Error("unknown key '" + Field.key() + "' outside 'sites'");
   TuningFile File{.Parameters = readStrings(Root, "parameters"),
                   .Environment = readStrings(Root, "environment")};
   std::set<std::tuple<std::string, int, int64_t>> Seen;
   for (const Json &Object : Root["sites"]) {
     try {
-      TuningEntry Entry = readEntry(Object);
+      TuningEntry Entry = readEntry(withLowercaseKeys(Object));
       if (!Seen.emplace(Entry.Site, Entry.Ranks, Entry.MessageBytes).second)
         throw Error("an earlier entry has the same name, ranks and size");
       File.Entries.push_back(std::move(Entry));
@@ -125,6 +138,26 @@ TuningFile readRoot(const Json &Root) {
     }
   }
   return File;
+}
+
+/// Allows comments. Refuses a repeated key, of which the library would silently
+/// keep the last.
+Json parseJson(std::string_view Text) {
+  std::vector<std::set<std::string>> OpenObjects;
+  auto Watch = [&](int Depth, Json::parse_event_t Event, const Json &Parsed) {
+    if (Depth > 16)
+      throw Error("it is nested too deeply");
+    if (Event == Json::parse_event_t::object_start)
+      OpenObjects.emplace_back();
+    else if (Event == Json::parse_event_t::object_end)
+      OpenObjects.pop_back();
+    else if (Event == Json::parse_event_t::key &&
+             !OpenObjects.back().insert(Parsed.get<std::string>()).second)
+      throw Error("'" + Parsed.get<std::string>() + "' is given twice");
+    return true;
+  };
+  return Json::parse(Text, Watch, /*allow_exceptions=*/true,
+                     /*ignore_comments=*/true);
 }
 
 Json toJson(const TuningEntry &Entry) {
@@ -201,14 +234,8 @@ std::string TuningFile::serialize() const { return print(*this, 2) + '\n'; }
 
 TuningFile TuningFile::parse(std::string_view Text, const std::string &Origin) {
   std::string Preamble = "'" + Origin + "' is not a valid tuning file: ";
-  auto StayShallow = [](int Depth, Json::parse_event_t, Json &) {
-    if (Depth > 16)
-      throw Error("it is nested too deeply");
-    return true;
-  };
   try {
-    return readRoot(Json::parse(Text, StayShallow, /*allow_exceptions=*/true,
-                                /*ignore_comments=*/true));
+    return readRoot(withLowercaseKeys(parseJson(Text)));
   } catch (const Json::exception &Fault) {
     std::string Message = Fault.what();
     throw Error(Preamble + Message.substr(Message.find(' ') + 1));

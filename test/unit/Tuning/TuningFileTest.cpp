@@ -40,7 +40,7 @@ TEST(TuningFile, BakesOneSite) {
 
 TEST(TuningFile, ReadsAFileEditedByHand) {
   TuningFile File = TuningFile::parse(
-      "\xEF\xBB\xBF{\"format\": 1, // mine\r\n\t\"sites\": [{\"name\": \"a\", "
+      "\xEF\xBB\xBF{\"format\": 1, // mine\r\n\t\"Sites\": [{\"name\": \"a\", "
       "\"Tile\": \"64k\", \"mode\": \"Stream\"}]}\r\n",
       "mine");
   EXPECT_EQ(File.Entries.at(0).Setting, (SiteSetting{true, 65536}));
@@ -70,6 +70,11 @@ TEST(TuningFile, NamesTheFault) {
       {"[]", "expected an object"},
       {std::string(100000, '['), "nested too deeply"},
       {R"({"format": 2, "sites": []})", "it has format 2"},
+      {R"({"format": 1, "sites": [], "tile": 4})", "'tile' outside 'sites'"},
+      {Sites(R"({"name": "a", "tile": 4, "tile": 8})"),
+       "'tile' is given twice"},
+      {Sites(R"({"name": "a", "tile": 4, "Tile": 8})"),
+       "'Tile' is given twice"},
       {Sites("{}"), "entry 1: 'name' is missing"},
       {Sites(R"({"name": "a", "tile": -4})"), "'tile' must be a whole number"},
       {Sites(R"({"name": "a", "depht": 4})"), "unknown key 'depht'"},
