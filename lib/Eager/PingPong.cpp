@@ -19,19 +19,6 @@ constexpr double TimeoutSeconds = 300;
 /// Some libraries count a message's header against the limit.
 constexpr int64_t HeaderRoom = 1024;
 
-/// Where a command leads, or nothing if \p Word is not one.
-fs::path resolve(const std::string &Word) {
-  const char *Path = std::getenv("PATH");
-  std::istringstream Folders(
-      Word.find('/') != std::string::npos || !Path ? "." : Path);
-  std::error_code Missing;
-  for (std::string Folder; getline(Folders, Folder, ':');)
-    if (fs::path Found = fs::canonical(fs::path(Folder) / Word, Missing);
-        !Missing)
-      return Found;
-  return {};
-}
-
 std::vector<Timing> parseTimings(const std::string &Output) {
   std::vector<Timing> Timings;
   std::istringstream Words(Output);
@@ -57,7 +44,7 @@ std::string pingPongProgram(const std::string &Family) {
 
 std::string familyOf(const std::vector<std::string> &Launch) {
   for (const std::string &Word : Launch) {
-    const std::string Name = resolve(Word).filename();
+    const std::string Name = findProgram(Word).value_or("").filename();
     if (Name == "orterun" || Name == "prte" || Name == "prterun" ||
         Name.ends_with(".openmpi"))
       return "openmpi";

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace fs = std::filesystem;
@@ -21,8 +22,9 @@ namespace {
               "': " + std::strerror(Cause));
 }
 
-void writeDurably(const fs::path &Path, int Flags, std::string_view Content) {
-  Descriptor File(Path, O_WRONLY | O_CREAT | Flags);
+/// \p Path is for messages.
+void writeDurably(const Descriptor &File, const fs::path &Path,
+                  std::string_view Content) {
   while (!Content.empty()) {
     ssize_t Written = write(File.get(), Content.data(), Content.size());
     if (Written >= 0)
@@ -65,13 +67,21 @@ void writeFileAtomically(const fs::path &Path, std::string_view Content) {
   std::error_code Failure;
   // Renaming would replace a device such as /dev/null instead of writing to it.
   if (fs::is_other(Path, Failure)) {
-    writeDurably(Path, 0, Content);
+    writeDurably({Path, O_WRONLY}, Path, Content);
     return;
   }
-  fs::path Draft = Path.string() + ".draft" + std::to_string(getpid());
+  // It would replace a symbolic link too.
+  const fs::path Real = fs::exists(Path, Failure) ? fs::canonical(Path) : Path;
+  const fs::path Draft = Real.string() + ".draft" + std::to_string(getpid());
+  const Descriptor File(
+      open(Draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (File.get() < 0)
+    fail("write", Path);
   try {
-    writeDurably(Draft, O_TRUNC, Content);
-    if (rename(Draft.c_str(), Path.c_str()) != 0)
+    if (struct stat Old; stat(Real.c_str(), &Old) == 0)
+      fchmod(File.get(), Old.st_mode & ACCESSPERMS);
+    writeDurably(File, Path, Content);
+    if (rename(Draft.c_str(), Real.c_str()) != 0)
       fail("write", Path);
   } catch (const Error &) {
     fs::remove(Draft, Failure);
@@ -80,7 +90,7 @@ void writeFileAtomically(const fs::path &Path, std::string_view Content) {
 }
 
 void appendToFile(const fs::path &Path, std::string_view Content) {
-  writeDurably(Path, O_APPEND, Content);
+  writeDurably({Path, O_WRONLY | O_CREAT | O_APPEND}, Path, Content);
 }
 
 void createDirectory(const fs::path &Path) {
@@ -90,11 +100,8 @@ void createDirectory(const fs::path &Path) {
     fail("create the directory", Path, Failure.value());
 }
 
-std::filesystem::path installedFile(const std::filesystem::path &Relative) {
-  return std::filesystem::canonical("/proc/self/exe")
-             .parent_path()
-             .parent_path() /
-         Relative;
+fs::path installedFile(const fs::path &Relative) {
+  return fs::canonical("/proc/self/exe").parent_path().parent_path() / Relative;
 }
 
 TemporaryDirectory::TemporaryDirectory(const fs::path &Parent) {

@@ -12,7 +12,6 @@
 #include <chrono>
 #include <fstream>
 #include <sstream>
-#include <unistd.h>
 
 namespace fs = std::filesystem;
 
@@ -203,22 +202,13 @@ std::string Launcher::fingerprint() const {
       if (Part != Argument)
         Words.push_back(Part);
   }
-  std::vector<fs::path> Folders = {"."};
-  const char *SearchPath = getenv("PATH");
-  std::istringstream Entries(SearchPath ? SearchPath : "");
-  for (std::string Folder; getline(Entries, Folder, ':');)
-    Folders.emplace_back(Folder);
 
   uint64_t Hash = 0xcbf29ce484222325; // FNV-1a
   for (const std::string &Word : Words) {
-    auto Home = std::ranges::find_if(Folders, [&](const fs::path &Folder) {
-      std::error_code Absent;
-      return fs::is_regular_file(Folder / Word, Absent) &&
-             access((Folder / Word).c_str(), X_OK) == 0;
-    });
-    if (Home == Folders.end())
+    const std::optional<fs::path> Program = findProgram(Word);
+    if (!Program)
       continue;
-    std::ifstream File(*Home / Word, std::ios::binary);
+    std::ifstream File(*Program, std::ios::binary);
     for (std::istreambuf_iterator<char> Byte(File), End; Byte != End; ++Byte)
       Hash = (Hash ^ static_cast<unsigned char>(*Byte)) * 0x100000001b3;
   }

@@ -65,11 +65,8 @@ void Findings::replaceFiles() const {
         access(fs::path(Path).parent_path().c_str(), W_OK) != 0)
       throw Error("cannot replace '" + nameForUser(Path) +
                   "': " + std::strerror(errno));
-  for (const auto &[Path, Changed] : Changes) {
-    fs::perms Mode = fs::status(Path).permissions();
+  for (const auto &[Path, Changed] : Changes)
     writeFileAtomically(Path, Changed.Text);
-    fs::permissions(Path, Mode);
-  }
 }
 
 void Findings::printPatch() const {

@@ -12,7 +12,8 @@ namespace shingle {
 std::string readFile(const std::filesystem::path &Path,
                      size_t Limit = size_t{1} << 30);
 
-/// Leaves the old content or the new, whenever the process or machine dies.
+/// Leaves the old content or the new, whenever the process or machine dies. An
+/// existing file keeps its permissions, and the symbolic links that lead to it.
 void writeFileAtomically(const std::filesystem::path &Path,
                          std::string_view Content);
 

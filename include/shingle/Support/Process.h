@@ -2,6 +2,7 @@
 #ifndef SHINGLE_SUPPORT_PROCESS_H
 #define SHINGLE_SUPPORT_PROCESS_H
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -44,6 +45,10 @@ struct Completion {
 /// first by SIGTERM, on which a launcher ends its remote ranks, then by
 /// SIGKILL.
 Completion run(const Command &What);
+
+/// The executable that a launcher would start for \p Word: one in the working
+/// directory, or else on the PATH.
+std::optional<std::filesystem::path> findProgram(const std::string &Word);
 
 /// Quotes \p Word for a POSIX shell, if it needs it.
 std::string shellQuote(const std::string &Word);

@@ -48,6 +48,26 @@ TEST(Files, ReplacesAppendsAndRefusesTheOversized) {
   EXPECT_THROW(writeFileAtomically(Path / "below", ""), Error);
 }
 
+TEST(Files, ReplacingKeepsLinksAndPermissions) {
+  namespace fs = std::filesystem;
+  TemporaryDirectory Scratch;
+  auto Real = Scratch.path() / "real", Link = Scratch.path() / "link";
+  writeFileAtomically(Real, "old");
+  fs::permissions(Real, fs::perms::owner_all);
+  fs::create_symlink("real", Link);
+  writeFileAtomically(Link, "new");
+  EXPECT_TRUE(fs::is_symlink(Link));
+  EXPECT_EQ(readFile(Real), "new");
+  EXPECT_EQ(fs::status(Real).permissions(), fs::perms::owner_all);
+}
+
+TEST(Process, FindsOnlyExecutables) {
+  EXPECT_TRUE(findProgram("sh"));
+  EXPECT_EQ(findProgram("/bin/sh"), std::filesystem::canonical("/bin/sh"));
+  EXPECT_FALSE(findProgram("/bin"));
+  EXPECT_FALSE(findProgram("/etc/passwd"));
+}
+
 TEST(Process, PassesVariablesAndCapturesOutput) {
   Completion Done = run(
       {.Arguments = {"sh", "-c", "echo $A ${HOME-unset}; echo e >&2; exit 3"},
