@@ -130,6 +130,10 @@ std::string languageByName(const fs::path &Input, bool CxxDriver) {
 
 } // namespace
 
+Argument Argument::input(const std::string &Path) {
+  return {"", Path, {Path}, languageByName(Path, /*CxxDriver=*/false)};
+}
+
 bool Argument::is(std::initializer_list<std::string_view> Names) const {
   return isOneOf(Name, Names);
 }

@@ -115,7 +115,7 @@ std::vector<Unit> unitsFromDatabase(const std::string &Build,
 
 std::string findDatabase(const std::string &File) {
   const fs::path Wanted = fs::absolute(File).lexically_normal();
-  const bool IsHeader = Wanted.extension().string().starts_with(".h");
+  const bool IsHeader = Argument::input(File).isHeader();
   for (fs::path Folder = Wanted; Folder.has_relative_path();) {
     Folder = Folder.parent_path();
     std::error_code Ignored;

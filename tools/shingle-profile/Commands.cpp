@@ -1,6 +1,7 @@
 // Joins the stages of lib/Profile into the commands of shingle-profile.
 #include "Commands.h"
 
+#include "shingle/Command/CompileCommand.h"
 #include "shingle/Eager/PingPong.h"
 #include "shingle/Profile/JobLog.h"
 #include "shingle/Profile/Spool.h"
@@ -33,14 +34,15 @@ void suggest(Profile &Job, const std::string &Database) try {
   // Only the files that matter are parsed, unless a call lies in a header.
   std::set<std::string> Files;
   for (const CallSite *Site : Job.byPotential())
-    if (fs::exists(Site->Where.File))
+    if (Argument::input(Site->Where.File).isSource() &&
+        fs::exists(Site->Where.File))
       Files.insert(Site->Where.File);
   if (Files.empty())
     return;
   Command Rewriter{{installedFile("bin/shingle-rewrite"), "--suggest", "--json",
                     "-p", Database}};
-  if (std::ranges::none_of(Files, [](const fs::path &File) {
-        return File.extension().string().starts_with(".h");
+  if (std::ranges::none_of(Files, [](const std::string &File) {
+        return Argument::input(File).isHeader();
       }))
     Rewriter.Arguments.insert(Rewriter.Arguments.end(), Files.begin(),
                               Files.end());

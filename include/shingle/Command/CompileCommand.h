@@ -22,6 +22,9 @@ struct Argument {
   /// Of an input, as `-x` names it. Empty unless it is C or C++ source.
   std::string Language = {};
 
+  /// The input \p Path, in the language that its name implies.
+  static Argument input(const std::string &Path);
+
   bool isInput() const { return Name.empty(); }
   bool isSource() const { return !Language.empty(); }
   bool isHeader() const { return Language.ends_with("-header"); }
