@@ -100,7 +100,7 @@ int main(int Argc, char **Argv) try {
   Variables->add_option("pattern", Pattern,
                         "Describe the variables whose names hold this");
   Variables->add_option("--mpi", Family, "The MPI to ask")
-      ->check(CLI::IsMember({"mpich", "openmpi"}, CLI::ignore_case));
+      ->transform(CLI::IsMember({"mpich", "openmpi"}, CLI::ignore_case));
   Variables->footer("With a launch command after '--', asks that program's "
                     "MPI, and ends it at MPI_Init.");
 

@@ -48,12 +48,18 @@ Options Options::parse(int Argc, char **Argv) {
   App.add_flag_callback(
       "--no-strict", [&] { Result.Chosen.Strict = false; },
       "Keep refusals warnings, even under -Werror");
-  bool Quiet = false;
-  App.add_flag("-q,--no-remarks", Quiet, "Do not remark on rewritten sites");
+  Result.Chosen.Remarks = true;
+  App.add_flag_callback(
+      "--remarks", [&] { Result.Chosen.Remarks = true; },
+      "Remark on each rewritten site, as is the default");
+  App.add_flag_callback(
+      "-q,--no-remarks", [&] { Result.Chosen.Remarks = false; },
+      "Do not remark on rewritten sites");
   std::string Emit = "runtime";
   App.add_option("--emit", Emit, "Call libshingle, or write explicit MPI calls")
-      ->transform(CLI::IsMember({"runtime", "plain"}, CLI::ignore_case))
-      ->type_name("");
+      ->transform(
+          CLI::IsMember({"runtime", "plain"}, CLI::ignore_case).description(""))
+      ->type_name("runtime|plain");
   App.add_option("--tuning", Result.Chosen.TuningFile,
                  "Bake in the settings that shingle-tune found")
       ->type_name("FILE");
@@ -74,7 +80,6 @@ Options Options::parse(int Argc, char **Argv) {
   } catch (const CLI::ParseError &Failure) {
     std::exit(App.exit(Failure) == 0 ? 0 : 2);
   }
-  Result.Chosen.Remarks = !Quiet;
   Result.Chosen.Plain = Emit == "plain";
   return Result;
 }

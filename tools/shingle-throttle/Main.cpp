@@ -3,6 +3,8 @@
 /// so that overlap can be seen without a cluster.
 #include "Link.h"
 
+#include "shingle/Support/Units.h"
+
 #include <CLI/CLI.hpp>
 #include <cerrno>
 #include <cstdlib>
@@ -40,7 +42,7 @@ double parseRate(const std::string &Text) {
       {"kbit", 1e3}, {"mbit", 1e6}, {"gbit", 1e9}, {"tbit", 1e12}};
   char *Rest = nullptr;
   double Number = std::strtod(Text.c_str(), &Rest);
-  std::string Name = CLI::detail::to_lower(CLI::detail::trim_copy(Rest));
+  std::string Name = shingle::lowercase(shingle::trim(Rest));
   if (Name.ends_with("/s"))
     Name.resize(Name.size() - 2);
   auto Unit = Units.find(Name);
@@ -70,9 +72,13 @@ int main(int Argc, char **Argv) {
   // The job's words are not options, and reach it exactly as typed.
   char **End = Argv + Argc;
   char **Dashes = std::find(Argv, End, std::string_view("--"));
-  CLI11_PARSE(App, Dashes - Argv, Argv);
-  if (End - Dashes < 2)
-    return App.exit(CLI::RequiredError("A launch command after --"));
+  try {
+    App.parse(static_cast<int>(Dashes - Argv), Argv);
+    if (End - Dashes < 2)
+      throw CLI::RequiredError("A launch command after --");
+  } catch (const CLI::ParseError &Stop) {
+    return App.exit(Stop) == 0 ? 0 : CannotThrottle;
+  }
   char **Job = Dashes + 1;
 
   try {

@@ -44,7 +44,7 @@ int eagerMain(int Argc, char **Argv) {
                  "btl_tcp_eager_limit or UCX_RNDV_THRESH)")
       ->type_name("NAME");
   App.add_option("--mpi", Family, "The launcher's MPI, if that is not evident")
-      ->check(CLI::IsMember({"mpich", "openmpi"}));
+      ->transform(CLI::IsMember({"mpich", "openmpi"}, CLI::ignore_case));
   addSize(App, "--min", "The smallest message", Asked.Smallest);
   addSize(App, "--max", "The largest message", Asked.Largest);
   App.option_defaults()->always_capture_default();
