@@ -191,8 +191,7 @@ constexpr Rule<Case> SiteRules[] = {
      [](const Case &C) { return sendsInMode(C, "rsend"); }},
     {"serialised", "Sends and receives that take turns",
      "Unless one needs the other's data, use MPI_Sendrecv, or post them all "
-     "and "
-     "wait once.",
+     "and wait once.",
      serialised},
     {"small-reductions", "Latency-bound reductions",
      "Reduce several values in one call, or start MPI_Iallreduce early.",

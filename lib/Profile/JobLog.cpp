@@ -140,8 +140,7 @@ std::string headline(const Week &Of) {
 
 std::string skipped(const JobLog &Log) {
   return fmt::format(
-      "left out {}, cut off or not of format {}; the first is at "
-      "{}",
+      "left out {}, cut off or not of format {}; the first is at {}",
       counted(Log.Skipped, "record"), JobFormat, Log.FirstSkipped);
 }
 

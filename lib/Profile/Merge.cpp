@@ -223,8 +223,7 @@ void explainEndings(Profile &Job, const std::vector<RankRecord> &Records,
     Job.Notes.push_back(fmt::format(
         "nothing came from {}: each rank must get through MPI_Init, share the "
         "output folder, and inherit LD_PRELOAD and {} (with Open MPI, pass "
-        "each "
-        "with -x)",
+        "each with -x)",
         nameRanks(Silent), SpoolVariable));
   if (Reported.count(0) > 1)
     Job.Notes.push_back(fmt::format(

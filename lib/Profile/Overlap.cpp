@@ -75,8 +75,8 @@ Potential potential(const SiteRecord &Site, std::optional<Delay> Waiting) {
   const Delay Late = Waiting.value_or(Delay{});
   Result.Waiting = Late.Seconds;
   Result.Transfer = Site.Seconds - Result.Waiting;
-  // A late rank could be sending while it computes. But what
-  // comes before a wait runs beside the transfer already.
+  // A late rank could be sending while it computes. But what comes before a
+  // wait runs beside the transfer already.
   const bool Overlapped = isWait(Site);
   const double Early = Overlapped ? 0 : Site.HiddenBefore + Late.Computing;
   const double Twice = Overlapped ? 0 : Site.HiddenTwice;

@@ -77,8 +77,8 @@ void Session::start(bool Shadowed) {
     return;
 
   save("running");
-  Calls.emplace(StartedAt =
-                    Time.now()); // The first save is no part of the run.
+  // The first save is no part of the run.
+  Calls.emplace(StartedAt = Time.now());
   // The thread must take none of the program's signals.
   sigset_t All, Usual;
   sigfillset(&All);
