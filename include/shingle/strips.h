@@ -114,7 +114,7 @@ SHINGLE_INLINE void shingle_tick(shingle_ticker *ticker_) {
 
 #undef SHINGLE_INLINE
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && __cplusplus >= 201103L
 extern "C++" {
 /* The part of a contiguous range that a range-based loop visits in one strip.
  */

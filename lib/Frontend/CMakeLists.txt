@@ -4,9 +4,9 @@ endif()
 
 add_library(ShingleFrontend STATIC
   Accumulators.cpp Calls.cpp Carried.cpp Containers.cpp Cuts.cpp Editing.cpp Expressions.cpp Frontend.cpp
-  Grouping.cpp Integers.cpp Library.cpp Loops.cpp Memory.cpp MpiCalls.cpp Objects.cpp Pairing.cpp
-  PragmaHandler.cpp Reach.cpp Register.cpp Scope.cpp Sections.cpp SiteBuilder.cpp Source.cpp
-  Statements.cpp Syntax.cpp Value.cpp)
+  Grouping.cpp Integers.cpp Library.cpp Loops.cpp Memory.cpp Missing.cpp MpiCalls.cpp Objects.cpp
+  Pairing.cpp PragmaHandler.cpp Reach.cpp Register.cpp Scope.cpp Sections.cpp SiteBuilder.cpp
+  Source.cpp Statements.cpp Syntax.cpp Value.cpp)
 target_link_libraries(ShingleFrontend PUBLIC ShingleModel ShingleClang)
 target_precompile_headers(ShingleFrontend PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>

@@ -93,6 +93,7 @@ void Interpreter::judgeOrder(int Index) {
   const SlotUse &Use = TargetUses[Index];
   LoopEffects &Loop = Result.Found.Loops[Index];
   bool Carries = false, Counts = false;
+  const VarDecl *Sum = nullptr;
   for (const void *Key : Use.Outliving) {
     if (Key == Result.Facts[Index].Variable) {
       Loop.LastStaysLast |= TU.Text.isBefore(
@@ -104,6 +105,10 @@ void Interpreter::judgeOrder(int Index) {
         onlyAccumulates(Code.Loops.Targets[Index].Loop, Variable))
       continue;
     Carries |= carries(Use, Key);
+    if (Variable && carries(Use, Key) &&
+        Variable->getType()->isFloatingType() &&
+        (!Sum || TU.Text.isBefore(Variable->getLocation(), Sum->getLocation())))
+      Sum = Variable;
     Counts |= carries(Use, Key) && Use.Inductions.contains(Key);
     // A variable that outlives the loop must end as the last iteration left it.
     Loop.LastStaysLast = true;
@@ -115,6 +120,8 @@ void Interpreter::judgeOrder(int Index) {
   Loop.Independent =
       Cuttable && !Counts &&
       (Code.Settings.AnyOrder || (Loop.Threaded && !Loop.Nested && !Carries));
+  if (Sum && Cuttable && !Counts && !Loop.Independent)
+    Loop.TiedBy = Sum->getNameAsString();
 }
 
 void Interpreter::executeBlock() {

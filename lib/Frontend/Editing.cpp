@@ -159,9 +159,11 @@ bool cutCounted(const Program &TU, const Target &Cutting,
                        !Variable->getType()->getContainedAutoType();
   const bool SameType =
       TU.Context.hasSameUnqualifiedType(Bound->getType(), Variable->getType());
-  Syntax.VariableType = Generic
-                            ? "decltype(" + Variable->getNameAsString() + ")"
-                            : Spell(Variable->getType());
+  Syntax.VariableType =
+      Generic ? (TU.Context.getLangOpts().CPlusPlus11 ? "decltype("
+                                                      : "__typeof__(") +
+                    Variable->getNameAsString() + ")"
+              : Spell(Variable->getType());
   Syntax.ComparedType = SameType ? Syntax.VariableType
                                  : Spell(Bound->getType().getCanonicalType());
   Syntax.First = *FirstText;
@@ -174,7 +176,7 @@ bool cutCounted(const Program &TU, const Target &Cutting,
 bool cutRange(const Program &TU, const Target &Cutting,
               const FunctionDecl *Function, LoopSyntax &Syntax) {
   const auto *For = dyn_cast<CXXForRangeStmt>(Cutting.Loop);
-  if (!For || For->getInit() ||
+  if (!For || For->getInit() || !TU.Context.getLangOpts().CPlusPlus11 ||
       (Function->isTemplateInstantiation() && !Cutting.Path.empty()))
     return false;
   const Expr *Range = For->getRangeInit();
@@ -282,8 +284,11 @@ OrRefusal<StatementSpan> statementSyntax(const Program &TU,
 }
 
 OrRefusal<CallSyntax> callSyntax(const Program &TU, const MpiCall &Call,
+                                 std::optional<size_t> Leading,
                                  bool StatusIsUnread) {
-  auto Through = handovers(TU, Call.Path, [](size_t) { return "calls"; });
+  auto Through = handovers(TU, Call.Path, [&](size_t) {
+    return Leading ? "calls_to_" + std::to_string(*Leading) : "calls";
+  });
   if (!Through)
     return Through.refusal();
   const auto Name = TU.Text.span(Call.Call->getCallee()->getSourceRange());

@@ -10,7 +10,9 @@ namespace shingle {
 OrRefusal<StatementSpan> statementSyntax(const Program &TU,
                                          const Position &Where);
 
+/// \p Leading is the number of calls that the site takes, if not all.
 OrRefusal<CallSyntax> callSyntax(const Program &TU, const MpiCall &Call,
+                                 std::optional<size_t> Leading,
                                  bool StatusIsUnread);
 
 OrRefusal<LoopSyntax> loopSyntax(Program &TU, const Region &Code, size_t Index,

@@ -253,7 +253,7 @@ Value Interpreter::evaluateOther(const Expr *E) {
   } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E)) {
     const Place Freed = evaluate(Delete->getArgument()).pointee();
     destroyLater(Freed, Delete->getDestroyedType(), E);
-    touchBytes(Access::Kind::Write, Freed, std::nullopt, locationOf(E));
+    release(Freed, locationOf(E));
   } else if (const auto *Atomic = dyn_cast<AtomicExpr>(E)) {
     for (const Expr *Part :
          llvm::ArrayRef(Atomic->getSubExprs(), Atomic->getNumSubExprs()))

@@ -35,12 +35,22 @@ Position statementAfter(const Source &Text, const FunctionDecl *Function,
     if (!IsStatement)
       return {};
     Where.Path.push_back(*Next);
-    if (!Text.isBefore((*Next)->getBeginLoc(), At))
-      return Where;
+    if (Text.isBefore((*Next)->getBeginLoc(), At))
+      continue;
+    // A loop's hints go with it, though they stand above the pragma.
+    while (isa<AttributedStmt>(Where.parent()))
+      Where.Path.pop_back();
+    return Where;
   }
 }
 
 Verdict unplaced(const Program &TU, const Mark &Pragma) {
+  if (TU.Context.getSourceManager().isInSystemHeader(decode(Pragma.At)))
+    return {Pragma.At, "",
+            Refusal{Reason::Unsupported, Pragma.At,
+                    "a system header is never edited",
+                    "name its folder with '-I' in place of '-isystem'"},
+            "loop", !Pragma.Settings.Match.empty()};
   // Templates are edited for their instantiations, so one without any is not.
   bool InTemplate = false;
   const std::function<void(const DeclContext *)> Search =

@@ -2,6 +2,7 @@
 /// The rules for which calls go together, and how far a site extends.
 #include "Grouping.h"
 #include "Cuts.h"
+#include "Missing.h"
 
 using namespace clang;
 
@@ -118,6 +119,7 @@ CallGroup Grouping::groupFrom(const Position &First, const Clauses &Settings,
 
 OrRefusal<std::vector<Position>> Grouping::pathToCall(Position &Home) const {
   std::vector<Position> Statements = {Home};
+  const VarDecl *Dying = nullptr;
   for (Position Where = Home; Where.Path.size() > 1; Where = up(Where)) {
     if (isa<OMPExecutableDirective>(Where.parent()))
       return Refusal{
@@ -132,23 +134,20 @@ OrRefusal<std::vector<Position>> Grouping::pathToCall(Position &Home) const {
       Statements.push_back(Next);
       if (!callsMpi(Next))
         continue;
+      if (Dying)
+        return Refusal{
+            Reason::Unsupported, encode(Dying->getLocation()),
+            "the destructor of '" + Dying->getNameAsString() +
+                "' would run between the loop and the call",
+            "move the call into this block, or the variable out of it"};
       if (!isa<LabelStmt, SwitchCase>(Where.statement()) ||
           !isa<LabelStmt, SwitchCase>(Home.parent()))
         Home = Where;
       return Statements;
     }
-    if (const VarDecl *Dying = guardBefore(Where))
-      return Refusal{
-          Reason::Unsupported, encode(Dying->getLocation()),
-          "the destructor of '" + Dying->getNameAsString() +
-              "' would run between the loop and the call",
-          "move the call into this block, or the variable out of it"};
+    Dying = Dying ? Dying : guardBefore(Where);
   }
-  return Refusal{
-      Reason::NoCall, locationOf(Home.statement()),
-      "no MPI call that can be streamed follows it in the same block",
-      "if the call is made by this function's caller, put the pragma there, "
-      "on the call of this function"};
+  return noCallAfter(Statements);
 }
 
 std::optional<Refusal> Grouping::checkCalls(const CallGroup &Group,
@@ -167,6 +166,10 @@ std::optional<Refusal> Grouping::checkCalls(const CallGroup &Group,
         Reason::OtherMpiCall, At,
         "the next MPI call is '" + Name + "', which a loop cannot feed",
         "use the blocking call, or put the pragma on the non-blocking one"};
+  if (Produces && Calls.front().InLoop)
+    return Refusal{Reason::NoCall, At,
+                   "'" + Name + "' is called in a loop of its own",
+                   "send the loop's results in one call"};
   if (Produces && !allAre(Calls, {Collective}) && Settings.Match.empty() &&
       Settings.Tile != Clauses::Whole)
     return Refusal{Reason::NeedsMatch, At,
@@ -186,21 +189,17 @@ std::optional<Refusal> Grouping::checkCalls(const CallGroup &Group,
                                 : std::nullopt;
 }
 
-Plan Grouping::planConsumer(const MarkedStatement &Call,
-                            const CallGroup &Group) const {
-  Plan Planned{
-      Call.Pragma->Settings, Group.Statements, Group, {}, nullptr, false, true};
-  for (const Position &Next : followers(Group.Statements.back())) {
-    const bool Loops = !findCuts(Next.statement()).empty();
+bool Grouping::extendToLoop(Plan &Planned) const {
+  for (const Position &Next : followers(Planned.Statements.back())) {
     if (callsMpi(Next) || (holdsMark(Next) && !markOn(Next)))
       break;
     Planned.Statements.push_back(Next);
-    if (Loops) {
+    if (!findCuts(Next.statement()).empty()) {
       Planned.Looping = Next.statement();
-      break;
+      return true;
     }
   }
-  return Planned;
+  return false;
 }
 
 } // namespace shingle

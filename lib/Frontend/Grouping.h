@@ -36,9 +36,9 @@ public:
                                     const Clauses &Settings,
                                     bool Produces) const;
 
-  /// Plans a consumer up to its first loop, or over all that follows if the
-  /// message stays whole.
-  Plan planConsumer(const MarkedStatement &Call, const CallGroup &Group) const;
+  /// Extends a consumer's plan to the next loop, and says whether there is one.
+  /// If not, the plan takes all that follows, up to the next MPI call.
+  bool extendToLoop(Plan &Planned) const;
 
 protected:
   const Reach &Ranks;

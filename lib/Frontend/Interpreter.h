@@ -148,6 +148,7 @@ private:
              Location At, bool Bulk = false);
   void touchBytes(Access::Kind Mode, const Place &First,
                   const std::optional<Term> &Bytes, Location At);
+  void release(const Place &Block, Location At);
   void touchSlot(Access::Kind Mode, const Slot &Where);
   Place create(const void *Key, const Value &Initial, bool Vague = false);
   Place field(const Place &Record, const clang::FieldDecl *Field, Location At);

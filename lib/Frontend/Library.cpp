@@ -186,6 +186,7 @@ struct LibraryCall {
 
   void ordered() const { Run.noteOrdered(Call); }
   void allocate() { Returned = Value::to(Run.create(Call, {}, true)); }
+  void release() const { Run.release(place(0), locationOf(Call)); }
   void iterators() {
     for (unsigned I = 0; I < Given.size(); ++I)
       Given[I] = Run.asIterator(Given[I], type(I));
@@ -222,9 +223,11 @@ constexpr KnownFunction Known[] = {
   {"memcpy memmove", 3, [](LibraryCall &C) { C.bytes(Read, 1, C.number(2)); C.bytes(Write, 0, C.number(2)); C.Returned = C.Given[0]; }},
   {"memset", 3, [](LibraryCall &C) { C.bytes(Write, 0, C.number(2)); C.Returned = C.Given[0]; }},
   {"memcmp", 3, [](LibraryCall &C) { C.bytes(Read, 0, C.number(2)); C.bytes(Read, 1, C.number(2)); }},
-  {"strlen strcmp atoi atof getenv std::to_string", 0, [](LibraryCall &C) { C.references(0); }},
+  {"strlen strcmp strncmp atoi atol atof getenv std::to_string", 0, [](LibraryCall &C) { C.references(0); }},
+  {"strncpy", 3, [](LibraryCall &C) { C.bytes(Read, 1, C.number(2)); C.bytes(Write, 0, C.number(2)); C.Returned = C.Given[0]; }},
+  {"strcpy strcat", 2, [](LibraryCall &C) { C.references(0); C.Returned = C.Given[0]; }},
   {"malloc calloc aligned_alloc alloca fftw_malloc", 0, [](LibraryCall &C) { C.allocate(); }},
-  {"free fftw_free", 1, [](LibraryCall &C) { C.bytes(Write, 0, std::nullopt); }},
+  {"free fftw_free", 1, [](LibraryCall &C) { C.release(); }},
   {"abs labs llabs div expect_with_probability assume prefetch constant_p is_constant_evaluated "
    "std::is_constant_evaluated std::__is_constant_evaluated std::setw std::setprecision omp_get_num_threads omp_get_max_threads", 0, [](LibraryCall &) {}},
   {"expect assume_aligned std::move std::forward std::as_const", 0, [](LibraryCall &C) { C.Returned = C.Given[0]; }},
@@ -250,6 +253,8 @@ constexpr KnownFunction Known[] = {
   {"cblas_sgemm cblas_dgemm cblas_cgemm cblas_zgemm", 14, [](LibraryCall &C) { C.gemm(); }},
   {"cblas_sdot cblas_ddot", 5, [](LibraryCall &C) { C.strided(Read, 1, C.number(0), 1, 2); C.strided(Read, 3, C.number(0), 1, 4); }},
   {"cblas_saxpy cblas_daxpy", 6, [](LibraryCall &C) { C.strided(Read, 2, C.number(0), 1, 3); C.strided(Write, 4, C.number(0), 1, 5); }},
+  {"cblas_scopy cblas_dcopy cblas_ccopy cblas_zcopy", 5, [](LibraryCall &C) { C.strided(Read, 1, C.number(0), 1, 2); C.strided(Write, 3, C.number(0), 1, 4); }},
+  {"cblas_snrm2 cblas_dnrm2", 3, [](LibraryCall &C) { C.strided(Read, 1, C.number(0), 1, 2); }},
   {"cblas_sscal cblas_dscal", 4, [](LibraryCall &C) { C.strided(Write, 2, C.number(0), 1, 3); }},
 };
 // clang-format on

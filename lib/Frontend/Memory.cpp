@@ -318,6 +318,21 @@ void Interpreter::touchBytes(Access::Kind Mode, const Place &First,
   touch(Mode, Where, Exact, At, true);
 }
 
+/// What a producer sends or receives into is still there at its call, so a
+/// block that is freed outside the loop is none of it. A consumer's buffers,
+/// which the program takes to be done with, may be.
+void Interpreter::release(const Place &Block, Location At) {
+  if (!Block.Local && Code.Consumed.empty() && CurrentTarget < 0 && !Repeated) {
+    ++StoreCount;
+    ++WriteCount;
+    return;
+  }
+  const size_t First = Result.Found.Accesses.size();
+  touchBytes(Access::Kind::Write, Block, std::nullopt, At);
+  for (Access &Each : llvm::drop_begin(Result.Found.Accesses, First))
+    Each.Frees = true;
+}
+
 Value Interpreter::load(const Place &Where, QualType Type, Location At) {
   touch(Access::Kind::Read, Where, Address.extentOf(Where, Type), At);
   if (Where.Local)

@@ -61,7 +61,10 @@ CallEffects::Argument Interpreter::expectArgument(const Expr *Argument) {
               Ordered == OrderedCount && Stale == ModifiedReads &&
               Unseen == UnseenCount;
   for (const Access &Each : llvm::drop_begin(Accesses, First)) {
-    Same &= Each.Exact && Each.Under == Now.Under;
+    // What only one arm of a `?:` reads counts as read.
+    Same &= Each.Exact &&
+            (Each.Under == Now.Under ||
+             (Term(Each.Exact->Root) + Each.Exact->Offset).counters().empty());
     if (Each.Exact)
       Words.Sources.push_back(*Each.Exact);
   }

@@ -3,6 +3,7 @@
 #include "Cuts.h"
 #include "Editing.h"
 #include "Grouping.h"
+#include "Missing.h"
 #include "Register.h"
 
 using namespace clang;
@@ -12,11 +13,33 @@ namespace {
 
 /// How many statements a whole message may be moved across, on either side.
 constexpr size_t MaxReach = 12;
+/// How many of a wrapper's calls a site may take, if it leaves the rest.
+constexpr size_t MaxLeading = 6;
+/// How many loops a consumer may pass on its way to one that needs the message.
+constexpr size_t MaxPassed = 4;
 
 bool isFollowedBySend(const Position &Where) {
   const std::vector<Position> Rest = followers(Where);
   return !Rest.empty() && callsMpi(Rest[0]) &&
          allAre(findMpiCalls(Rest[0].statement()), {Operation::Kind::Send});
+}
+
+bool isBareCall(const Stmt *S) {
+  const auto *E = dyn_cast<Expr>(S);
+  return E && isa<CallExpr>(E->IgnoreImplicit()) && findCuts(S).empty();
+}
+
+/// Whether the first \p Count calls can be streamed without the rest. The two
+/// arms of a branch stand in for each other, and so cannot be parted.
+bool canPart(llvm::ArrayRef<MpiCall> Calls, size_t Count) {
+  for (const MpiCall &Kept : Calls.take_front(Count))
+    for (const MpiCall &Left : Calls.drop_front(Count))
+      for (const MpiCall::Branch &Mine : Kept.Branches)
+        if (llvm::any_of(Left.Branches, [&](const MpiCall::Branch &Theirs) {
+              return Mine.If == Theirs.If && Mine.Then != Theirs.Then;
+            }))
+          return false;
+  return true;
 }
 
 class Pairer : Grouping {
@@ -39,6 +62,12 @@ private:
     CallGroup Group;
   };
 
+  OrRefusal<BuiltWork> feed(const Plan &Planned,
+                            const Clauses &Settings) const {
+    const auto Refused = checkCalls(Planned.Produced, Settings, true);
+    return Refused ? *Refused : buildWork(TU, Planned);
+  }
+
   /// Completes \p Planned with as many of the following calls as the loop
   /// feeds.
   OrRefusal<BuiltWork> feedCalls(Plan &Planned, const Clauses &Settings) const {
@@ -51,11 +80,31 @@ private:
                                              static_cast<ptrdiff_t>(Count));
       Planned.Statements.resize(Before);
       llvm::append_range(Planned.Statements, Planned.Produced.Statements);
-      const auto Refused = checkCalls(Planned.Produced, Settings, true);
-      auto Built = Refused ? *Refused : buildWork(TU, Planned);
-      if (Count == 1 || !Settings.Match.empty() || (Built && Built->Fed.back()))
+      auto Built = feed(Planned, Settings);
+      if (!Settings.Match.empty() ||
+          (Built && (Count == 1 || Built->Fed.back())))
+        return Built;
+      if (Count == 1)
+        return feedLeadingCalls(Planned, Settings, Built.refusal());
+    }
+  }
+
+  /// A wrapper may go on to collectives that the loop does not feed, and that
+  /// \p OfAll refuses.
+  OrRefusal<BuiltWork> feedLeadingCalls(Plan &Planned, const Clauses &Settings,
+                                        const Refusal &OfAll) const {
+    const std::vector<MpiCall> Calls = Planned.Produced.calls();
+    if (!allAre(Calls, {Operation::Kind::Collective}))
+      return OfAll;
+    for (size_t Count = std::min(Calls.size() - 1, MaxLeading); Count > 0;
+         --Count) {
+      if (!canPart(Calls, Count))
+        continue;
+      Planned.Produced.Leading = Count;
+      if (auto Built = feed(Planned, Settings); Built && Built->Fed.back())
         return Built;
     }
+    return OfAll;
   }
 
   Mark withMatchOf(const Mark &Pragma, const Position &Call) const {
@@ -105,17 +154,35 @@ private:
     return Production{*Made, Planned.Produced};
   }
 
+  /// Plans a consumer up to the first loop that needs the message, past those
+  /// that only prepare for it. Failing that, the first loop is taken.
+  Plan planConsumer(const Clauses &Settings, const CallGroup &Group) const {
+    Plan First{Settings, Group.Statements, Group, {}, nullptr, false, true};
+    // Clauses are promises about the first loop alone.
+    if (!extendToLoop(First) || Settings.Writes || Settings.AnyOrder)
+      return First;
+    Plan Tried = First;
+    for (size_t Passed = 0; Passed <= MaxPassed; ++Passed) {
+      Plan Next = Tried;
+      const bool More = !markOn(Tried.Statements.back()) && extendToLoop(Next);
+      if (Passed == 0 && !More)
+        break;
+      auto Built = buildWork(TU, Tried);
+      if (Built && Built->Needs)
+        return Tried;
+      if (!Built || !More)
+        break;
+      Tried = Next;
+    }
+    return First;
+  }
+
   OrRefusal<BuiltWork> consume(Plan &Planned, bool Whole) const {
     const size_t Calls = Planned.Consumed.Statements.size(),
                  Least =
                      Planned.Looping ? Planned.Statements.size() : Calls + 1;
-    const Refusal Idle{
-        Reason::NoLoop, locationOf(Planned.Statements[Calls - 1].statement()),
-        "no loop follows it in the same block, before the next MPI call",
-        "if the loop is in this function's caller, put the pragma there, on "
-        "the call of this function"};
     if (Planned.Statements.size() < Least || (!Planned.Looping && !Whole))
-      return Idle;
+      return noLoopAfter(Planned.Statements[Calls - 1]);
     // A whole message is waited for only where it is needed.
     for (const Position &Next : Whole &&Planned.Looping
                                     ? followers(Planned.Statements.back())
@@ -194,7 +261,7 @@ private:
                                : std::nullopt)
       Sites.push_back(*Early);
     const bool Shares = !Sites.empty();
-    Plan Planned = planConsumer(Call, Group);
+    Plan Planned = planConsumer(Settings, Group);
     const MarkedStatement *Loop =
         Planned.Looping ? markOn(Planned.Statements.back()) : nullptr;
     std::optional<Refusal> Refused =
@@ -262,7 +329,8 @@ private:
         Group.Statements.front().statement() == Refusing.Where.statement() &&
         !isLoop(Refusing.Where.statement());
     Verdict &Given = Accepted.verdictOn(Pragma.At) = {
-        Pragma.At, "", Why, OnCall ? "call" : "loop",
+        Pragma.At, "", Why,
+        OnCall || isBareCall(Refusing.Where.statement()) ? "call" : "loop",
         !Pragma.Settings.Match.empty() && !Group.exchangesRequests()};
     if (!Given.Matched || Group.Statements.empty() ||
         !llvm::all_of(Group.calls(), [](const MpiCall &Call) {
@@ -351,7 +419,10 @@ private:
         Producer.refusal().Why == Reason::NothingEarly &&
         isFollowedBySend(Statements->back()))
       Group = {};
-    settleAlone(First, Group, Producer.refusal());
+    settleAlone(First, Group,
+                Calls.empty() && findCuts(First.Where.statement()).empty()
+                    ? noLoopIn(S)
+                    : Producer.refusal());
   }
 
   Program &TU;

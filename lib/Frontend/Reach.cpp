@@ -48,8 +48,16 @@ bool findPath(const Stmt *S, const Stmt *Wanted,
   return false;
 }
 
+/// What does not count as leaving.
+struct Bounds {
+  /// A `return` of a failure ends the job.
+  bool InMain;
+  /// Where a `goto` may lead.
+  llvm::SmallPtrSet<const LabelDecl *, 4> Labels = {};
+};
+
 /// Whether \p S may go on somewhere other than after itself, with MPI still up.
-bool leaves(const Stmt *S, bool InMain, bool InLoop = false,
+bool leaves(const Stmt *S, const Bounds &Within, bool InLoop = false,
             bool InSwitch = false) {
   bool Finalizes = false;
   for (const Stmt *Part : S &&isa<CompoundStmt>(S)
@@ -57,7 +65,8 @@ bool leaves(const Stmt *S, bool InMain, bool InLoop = false,
                               : llvm::SmallVector<const Stmt *>())
     Finalizes |= isa<CallExpr>(Part) &&
                  calleeName(cast<CallExpr>(Part)) == "MPI_Finalize";
-  const auto *Return = InMain ? dyn_cast_or_null<ReturnStmt>(S) : nullptr;
+  const auto *Return =
+      Within.InMain ? dyn_cast_or_null<ReturnStmt>(S) : nullptr;
   const Expr *Status = Return && Return->getRetValue()
                            ? Return->getRetValue()->IgnoreParenImpCasts()
                            : nullptr;
@@ -67,13 +76,29 @@ bool leaves(const Stmt *S, bool InMain, bool InLoop = false,
                   cast<IntegerLiteral>(Status)->getValue() != 0));
   if (!S || Finalizes || Fails || aborts(S))
     return false;
-  if (isa<ReturnStmt, GotoStmt>(S) || (isa<ContinueStmt>(S) && !InLoop) ||
+  if (const auto *Goto = dyn_cast<GotoStmt>(S))
+    return !Within.Labels.contains(Goto->getLabel());
+  if (isa<ReturnStmt>(S) || (isa<ContinueStmt>(S) && !InLoop) ||
       (isa<BreakStmt>(S) && !InLoop && !InSwitch))
     return true;
   return llvm::any_of(partsOf(S), [&](const Stmt *Part) {
-    return leaves(Part, InMain, InLoop || isLoop(S),
+    return leaves(Part, Within, InLoop || isLoop(S),
                   InSwitch || isa<SwitchStmt, DoStmt>(S));
   });
+}
+
+/// Whether every way through \p Run comes to its end, whatever jumps it takes
+/// within.
+bool rejoin(llvm::ArrayRef<const Stmt *> Run, bool InMain) {
+  Bounds Within{InMain};
+  for (const Stmt *Each : Run)
+    walk(Each, [&](const Stmt *S) {
+      if (const auto *Label = dyn_cast<LabelStmt>(S))
+        Within.Labels.insert(Label->getDecl());
+      return true;
+    });
+  return llvm::none_of(Run,
+                       [&](const Stmt *Each) { return leaves(Each, Within); });
 }
 
 } // namespace
@@ -201,7 +226,6 @@ std::optional<Refusal> Reach::checkPosition(const Position &Where,
                                             const MpiCall &Call,
                                             bool InCaller) const {
   std::optional<Refusal> Refused;
-  const bool InMain = Where.Function->isMain();
   // A caller's branches that do not test the rank choose between whole
   // programs.
   const auto Check = [&](const Stmt *Condition, const Stmt *Elsewhere) {
@@ -216,17 +240,22 @@ std::optional<Refusal> Reach::checkPosition(const Position &Where,
             Inner == If->getThen() ? If->getElse() : If->getThen());
     if (const auto *Switch = dyn_cast<SwitchStmt>(Around))
       Check(Switch->getCond(), nullptr);
-    for (const Stmt *Earlier : isa<CompoundStmt>(Around)
-                                   ? partsOf(Around)
-                                   : llvm::SmallVector<const Stmt *>()) {
-      if (Earlier == Inner)
-        break;
+    if (!isa<CompoundStmt>(Around))
+      continue;
+    auto Before = partsOf(Around);
+    Before.erase(llvm::find(Before, Inner), Before.end());
+    const Bounds Within{Where.Function->isMain()};
+    if (rejoin(Before, Within.InMain))
+      continue;
+    for (const Stmt *Earlier : Before) {
+      if (rejoin(Earlier, Within.InMain))
+        continue;
       walk(Earlier, [&](const Stmt *S) {
         if (const auto *If = dyn_cast<IfStmt>(S))
           for (const Stmt *Arm : {If->getThen(), If->getElse()})
-            if (leaves(Arm, InMain) && leaves(Earlier, InMain))
+            if (leaves(Arm, Within))
               Check(If->getCond(), Arm);
-        return leaves(S, InMain);
+        return leaves(S, Within);
       });
     }
   }

@@ -22,6 +22,19 @@ bool areAlternatives(const Position &Left, const Position &Right) {
   return Fork != Left.Path.end() && isa<IfStmt>(*(Fork - 1));
 }
 
+/// A halo exchange gains little unless the interior can run first.
+std::string orderHint(const Site &Made) {
+  if (Made.Settings.Tile != Clauses::Whole)
+    return "";
+  for (const Work &Each : Made.Works)
+    for (const Part &Described : Each.Described.Parts)
+      if (Described.Loop && !Described.Loop->TiedBy.empty())
+        return "; '" + Described.Loop->TiedBy +
+               "' keeps the iterations in order, so if it is a sum whose "
+               "rounding may vary, add 'order(any)'";
+  return "";
+}
+
 std::string summary(const Site &Made) {
   std::string Calls;
   for (const CallSyntax &Call : Made.Calls)
@@ -33,7 +46,7 @@ std::string summary(const Site &Made) {
     return Calls + " is fused into tiles" + As;
   if (Made.Role == Site::Kind::Consumer)
     return Calls + (Calls.find(',') == std::string::npos ? " is" : " are") +
-           " overlapped with the work after it" + As;
+           " overlapped with the work after it" + As + orderHint(Made);
   if (Made.Works.empty() && !Made.SharesWork)
     return Calls + " is an end of match '" + Made.Settings.Match + "'" + As;
   return "loop is overlapped with " + Calls + As;

@@ -203,10 +203,14 @@ void Interpreter::applyClauses(const Expr *Call, const std::string &Name) {
   const Clauses &Settings = Code.Settings;
   ++UnseenCount;
   if (!Settings.Writes || PastClauses)
-    return refuse(Reason::UnknownCallee, locationOf(Call),
-                  Name + " may write any memory",
-                  "its body is not visible here; say what it writes, as in "
-                  "'writes(u[i*n:n])'");
+    return refuse(
+        Reason::UnknownCallee, locationOf(Call), Name + " may write any memory",
+        CurrentTarget < 0 && !Code.Fuses && !Code.Loops.Targets.empty()
+            ? "its body is not visible here; if it leaves the program's data "
+              "alone, as a timer does, add 'writes() reads()', or else say "
+              "what it writes"
+            : "its body is not visible here; say what it writes, as in "
+              "'writes(u[i*n:n])'");
 
   // Outside the loop, a section in terms of the loop's variables says nothing.
   const auto OfTheLoop = [&](const std::string &Word) {

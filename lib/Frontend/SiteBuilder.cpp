@@ -4,6 +4,7 @@
 #include "SiteBuilder.h"
 #include "Cuts.h"
 #include "Editing.h"
+#include "Missing.h"
 
 using namespace clang;
 
@@ -45,6 +46,8 @@ OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
   for (const CallEffects &Call : Found->Found.Calls)
     if (Call.Produced)
       Built.Fed.push_back(feeds(Found->Found, Call));
+    else
+      Built.Needs |= needs(Found->Found, Call);
 
   auto Anchor = statementSyntax(TU, Code.Anchor);
   if (!Anchor)
@@ -78,6 +81,8 @@ std::vector<MpiCall> CallGroup::calls() const {
   std::vector<MpiCall> All;
   for (const Position &Each : Statements)
     llvm::append_range(All, findMpiCalls(Each.statement()));
+  if (Leading)
+    All.resize(*Leading);
   return All;
 }
 
@@ -128,16 +133,15 @@ OrRefusal<BuiltWork> buildWork(Program &TU, const Plan &Planned) {
   for (const Cut &Each : Cuts) {
     Code.Loops = Each;
     auto Built = buildAlong(TU, Code);
-    if (Built && (Built->Fed.empty() || Built->Fed.front()))
+    // Clauses are promises about a consumer's first loop alone.
+    const bool Promised = Code.Settings.Writes || Code.Settings.AnyOrder;
+    if (Built &&
+        (Built->Fed.empty() ? Built->Needs || Promised : Built->Fed.front()))
       return Built;
     if (!Best || (Built && !*Best))
       Best = std::move(Built);
   }
-  return Best.value_or(
-      Refusal{Reason::NoLoop, locationOf(Planned.Looping),
-              "this statement holds no loop",
-              "put the pragma on a loop, on a call of a visible function that "
-              "holds one within 4 calls, or on an MPI call"});
+  return Best ? *Best : noLoopIn(Planned.Looping);
 }
 
 OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
@@ -157,10 +161,13 @@ OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
           "the site is inside an OpenMP construct",
           "put the pragma above the OpenMP directive, on a 'parallel for'"};
   if (const LangOptions &Language = TU.Context.getLangOpts();
-      !Language.C99 && !Language.CPlusPlus11)
-    return Refusal{Reason::Unsupported, Pragma.At,
-                   "the generated code needs C99 or C++11",
-                   "compile with '-std=c99', '-std=c++11' or later"};
+      !Language.C99 && !Language.CPlusPlus11 &&
+      (TU.Context.getDiagnostics().getDiagnosticOptions().Pedantic ||
+       TU.Context.getDiagnostics().getDiagnosticOptions().PedanticErrors))
+    return Refusal{
+        Reason::Unsupported, Pragma.At,
+        "the generated code is not pedantic C89 or C++98",
+        "drop '-pedantic', or compile with '-std=c99', '-std=c++11' or later"};
   auto Text = statementSyntax(TU, Home);
   if (!Text)
     return Text.refusal();
@@ -177,8 +184,9 @@ OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
     Made.HoistTo = encode(Body->getLBracLoc().getLocWithOffset(1));
 
   for (const MpiCall &Call : Group.calls()) {
-    auto Syntax = callSyntax(
-        TU, Call, Consuming && Consuming->UnreadStatus.contains(Call.Call));
+    auto Syntax =
+        callSyntax(TU, Call, Group.Leading,
+                   Consuming && Consuming->UnreadStatus.contains(Call.Call));
     if (!Syntax)
       return Syntax.refusal();
     Made.Calls.push_back(*Syntax);

@@ -11,6 +11,8 @@ namespace shingle {
 /// Statements in a row, from the first that holds one of a site's calls.
 struct CallGroup {
   std::vector<Position> Statements;
+  /// If set, only that many calls are the site's. The rest stay as they are.
+  std::optional<size_t> Leading = {};
 
   std::vector<MpiCall> calls() const;
   /// Whether it starts requests, which are ordinary messages, in both
@@ -37,6 +39,8 @@ struct BuiltWork {
   llvm::SmallPtrSet<const clang::CallExpr *, 4> UnreadStatus;
   /// For each produced call, whether the loop is seen to write what it sends.
   std::vector<bool> Fed;
+  /// Whether the loop is seen to use what a consumed call receives.
+  bool Needs = false;
 };
 
 OrRefusal<BuiltWork> buildWork(Program &TU, const Plan &Planned);

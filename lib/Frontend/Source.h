@@ -3,6 +3,7 @@
 #ifndef SHINGLE_FRONTEND_SOURCE_H
 #define SHINGLE_FRONTEND_SOURCE_H
 
+#include "shingle/Frontend/Locations.h"
 #include "shingle/Model/Site.h"
 
 #include "clang/AST/ASTContext.h"
@@ -10,12 +11,8 @@
 
 namespace shingle {
 
-inline Location encode(clang::SourceLocation At) { return At.getRawEncoding(); }
 inline Location locationOf(const clang::Stmt *S) {
   return encode(S->getBeginLoc());
-}
-inline clang::SourceLocation decode(Location At) {
-  return clang::SourceLocation::getFromRawEncoding(At);
 }
 
 class Source {

@@ -22,9 +22,13 @@ bool isInPlace(const AtomRef &Buffer) {
   return Buffer && Buffer->Key == "MPI_IN_PLACE";
 }
 
+AtomRef receivedRoot(const CallEffects &Call) {
+  return bufferRoot(Call, Call.Op->ReceiveBuffer);
+}
+
 AtomRef sentRoot(const CallEffects &Call) {
   const AtomRef Sent = bufferRoot(Call, Call.Op->SendBuffer);
-  return isInPlace(Sent) ? bufferRoot(Call, Call.Op->ReceiveBuffer) : Sent;
+  return isInPlace(Sent) ? receivedRoot(Call) : Sent;
 }
 
 class Describer {
@@ -85,7 +89,9 @@ private:
         return Refusal{
             Reason::LateArgument, At,
             "argument " + std::to_string(I + 1) + " of '" + Name + "' " +
-                (Value ? Builder.obstacle() : "is not known before the loop"),
+                (Value      ? Builder.obstacle()
+                 : Consumes ? "is not known at the first pragma of the chain"
+                            : "is not known before the loop"),
             I == Call.Op->SendBuffer
                 ? "make the buffer at its full size above the pragma, and let "
                   "the loop assign to its elements"
@@ -157,6 +163,38 @@ private:
                        : std::vector<Footprint>();
   }
 
+  Refusal undescribed(const Access &Each) const {
+    const auto Meets = [&](AtomRef (*Buffer)(const CallEffects &),
+                           bool Produced) {
+      return Each.Loop >= 0 &&
+             std::ranges::any_of(Region.Calls, [&](const CallEffects &Call) {
+               return Call.Produced == Produced &&
+                      sameRoot(Each.Root, Buffer(Call));
+             });
+    };
+    if (Each.Frees)
+      return {Reason::UnknownWrite, Each.At,
+              "the memory that is freed may be in use while the message is "
+              "under way",
+              "free it after both the loop and the call"};
+    if (Each.Mode == Access::Kind::Write || Each.Mode == Access::Kind::Assign)
+      return {Reason::UnknownWrite, Each.At,
+              "a write may touch any memory: it " + Obstacle,
+              Meets(sentRoot, true)
+                  ? "no part of the message is known to be final early; fill "
+                    "it in a loop of its own, through a subscript that is "
+                    "linear in the loop variables"
+                  : "write through a subscript that is linear in the loop "
+                    "variables, or into an array or a vector of its own"};
+    return {Reason::UnknownRead, Each.At,
+            "a read may touch any memory: it " + Obstacle,
+            Meets(receivedRoot, false)
+                ? "any iteration may need any part of the message; mark the "
+                  "loop that makes the message instead"
+                : "read through a subscript that is linear in the loop "
+                  "variables, or give an unseen callee a 'reads' clause"};
+  }
+
   std::optional<Refusal> add(const Access &Each) {
     using enum Footprint::Kind;
     static const std::map<Access::Kind, Footprint::Kind> Modes = {
@@ -184,16 +222,7 @@ private:
     if (!Covering.empty())
       return std::nullopt;
 
-    Refusal Refused =
-        Mode == Reads || Mode == Depends
-            ? Refusal{Reason::UnknownRead, Each.At,
-                      "a read may touch any memory: it " + Obstacle,
-                      "read through a subscript that is linear in the loop "
-                      "variables, or give an unseen callee a 'reads' clause"}
-            : Refusal{Reason::UnknownWrite, Each.At,
-                      "a write may touch any memory: it " + Obstacle,
-                      "write through a subscript that is linear in the loop "
-                      "variables, or into an array or a vector of its own"};
+    Refusal Refused = undescribed(Each);
     if ((Mode == Reads || Mode == Writes) && !Region.Fused &&
         isApartFromBuffers(Each.Root)) {
       if (Mode == Writes)
@@ -229,8 +258,7 @@ private:
                                  }) &&
              (Call.Op->SendBuffer == Operation::None ||
               bufferRoot(Call, Call.Op->SendBuffer)) &&
-             (Call.Op->ReceiveBuffer == Operation::None ||
-              bufferRoot(Call, Call.Op->ReceiveBuffer));
+             (Call.Op->ReceiveBuffer == Operation::None || receivedRoot(Call));
     });
   }
 
@@ -302,6 +330,12 @@ bool feeds(const Effects &Region, const CallEffects &Call) {
   return std::ranges::any_of(Region.Accesses, [&](const Access &Each) {
     return Each.Mode == Access::Kind::Write && Each.Loop >= 0 &&
            sameRoot(Each.Root, sentRoot(Call));
+  });
+}
+
+bool needs(const Effects &Region, const CallEffects &Call) {
+  return std::ranges::any_of(Region.Accesses, [&](const Access &Each) {
+    return Each.Loop >= 0 && sameRoot(Each.Root, receivedRoot(Call));
   });
 }
 

@@ -3,6 +3,7 @@
 /// verdict for each pragma.
 #include "Emit.h"
 #include "shingle/Frontend/Frontend.h"
+#include "shingle/Frontend/Locations.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
@@ -97,8 +98,7 @@ private:
   void say(DiagnosticsEngine::Level Level, Location At,
            const std::string &Message) const {
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
-    Diagnostics.Report(SourceLocation::getFromRawEncoding(At),
-                       Diagnostics.getCustomDiagID(Level, "%0"))
+    Diagnostics.Report(decode(At), Diagnostics.getCustomDiagID(Level, "%0"))
         << Message;
   }
 

@@ -20,7 +20,8 @@ bool mayTrap(const Term &Value) {
 /// have in common.
 class Printer {
 public:
-  explicit Printer(std::string Site) : Site(std::move(Site)) {}
+  explicit Printer(std::string Site, bool C89 = false)
+      : Site(std::move(Site)), C89(C89) {}
 
   void print(const std::vector<Enclosure> &Within, const Lines &Statement) {
     const size_t Common =
@@ -59,6 +60,8 @@ public:
 
   Lines finish() {
     closeTo(0);
+    for (const std::string &Each : Undeclared)
+      Text.insert(Text.begin(), "long long " + Each + ";");
     return Text;
   }
 
@@ -71,10 +74,13 @@ private:
     append(Text,
            {Next.Variable.empty()
                 ? (Bracketed ? "if " + Value + " {" : "if (" + Value + ") {")
-                : fmt::format("for (long long {0} = 0; {0} < {1}; {0}++) {{",
-                              Next.Variable, Next.Value.printOperand())},
+                : fmt::format("for ({2}{0} = 0; {0} < {1}; {0}++) {{",
+                              Next.Variable, Next.Value.printOperand(),
+                              C89 ? "" : "long long ")},
            Open.size());
     Open.push_back(Next);
+    if (C89 && !Next.Variable.empty())
+      Undeclared.insert(Next.Variable);
     if (Next.Iterates)
       append(Text, call("iteration", {Next.Variable}), Open.size());
   }
@@ -90,6 +96,8 @@ private:
   }
 
   const std::string Site;
+  const bool C89;
+  std::set<std::string> Undeclared;
   std::vector<Enclosure> Open;
   Lines Text;
 };
@@ -151,8 +159,8 @@ Lines expectations(const std::string &Site, const Description &Described) {
 }
 
 Lines describeTo(const std::string &Site, const Description &Described,
-                 bool Consumes, const std::string &Suffix) {
-  Printer Out(Site);
+                 bool Consumes, const std::string &Suffix, bool C89) {
+  Printer Out(Site, C89);
   Out.print({}, Out.call("statement", {}));
   const Lines Recheck = {"if (shingle_in_doubt(" + Site + "))", "  break;"};
   bool Unchecked = false;

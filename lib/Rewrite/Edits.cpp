@@ -1,6 +1,7 @@
 /// \file
 /// Collects edits and applies them, with a `#line` after each run of new lines.
 #include "Edits.h"
+#include "shingle/Frontend/Locations.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
@@ -11,10 +12,6 @@ using namespace clang;
 
 namespace shingle {
 namespace {
-
-SourceLocation decode(Location At) {
-  return SourceLocation::getFromRawEncoding(At);
-}
 
 constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
 
@@ -151,6 +148,10 @@ std::string Edits::freshName(std::string Wanted) const {
   while (Context->Idents.find(Wanted) != Context->Idents.end())
     Wanted += "x";
   return Wanted;
+}
+
+bool Edits::isC89() const {
+  return !Context->getLangOpts().C99 && !Context->getLangOpts().CPlusPlus;
 }
 
 /// Goes between the declaration that holds \p First and whatever precedes it.

@@ -38,6 +38,9 @@ public:
   /// \p Wanted, made longer if the program uses that name.
   std::string freshName(std::string Wanted) const;
 
+  /// Whether a `for` header cannot declare its variable.
+  bool isC89() const;
+
   std::vector<RewrittenFile> apply(const std::string &Prelude,
                                    bool NameOriginal) const;
 

@@ -119,6 +119,20 @@ private:
       });
   }
 
+  /// What a `for` header around \p Body sets, to have a variable of its own.
+  std::string loopVariable(const std::string &Type, const std::string &Name,
+                           Span Body) {
+    if (!Out.isC89())
+      return Type + " " + Name;
+    Out.above(Body.Begin, {"{ " + Type + " " + Name + ";"});
+    return Name;
+  }
+
+  void endLoopVariable(Span Body) {
+    if (Out.isC89())
+      Out.below(Body.End, Body.Begin, {"}"});
+  }
+
   void emitTicking(const std::string &Holder, const LoopSyntax &Loop) {
     const std::string Ticker =
         Out.freshName("shingle_ticker" + suffix(Loop.Own.Begin));
@@ -136,14 +150,14 @@ private:
     const std::string Strip =
         Out.freshName("shingle_strip" + suffix(Loop.Own.Begin));
     const bool Counted = Loop.Form == LoopSyntax::Kind::Counted;
-    Out.above(
-        Loop.Whole.Begin,
-        {fmt::format("for (shingle_strip {} = shingle_first_strip({}, {}, {});",
-                     Strip, Holder, Counted ? Out.text(Loop.First) : "0",
-                     Counted ? Loop.Step : "1"),
-         fmt::format(
-             "     shingle_more({0}); {0} = shingle_next_strip({0})) {{",
-             Strip)});
+    Out.above(Loop.Whole.Begin,
+              {fmt::format("for ({} = shingle_first_strip({}, {}, {});",
+                           loopVariable("shingle_strip", Strip, Loop.Whole),
+                           Holder, Counted ? Out.text(Loop.First) : "0",
+                           Counted ? Loop.Step : "1"),
+               fmt::format(
+                   "     shingle_more({0}); {0} = shingle_next_strip({0})) {{",
+                   Strip)});
     if (Counted) {
       Out.replace(Loop.First, fmt::format("({})shingle_from({})",
                                           Loop.VariableType, Strip));
@@ -172,6 +186,7 @@ private:
       Out.below(Loop.Own.End, Loop.Own.Begin, After);
     }
     Out.below(Loop.Whole.End, Loop.Whole.Begin, {"}"});
+    endLoopVariable(Loop.Whole);
   }
 
   void emitWork(size_t Index, const Work &Each) {
@@ -184,16 +199,19 @@ private:
     if (!Each.Described.Expected.empty())
       append(Opening, expectations(address(Consumes ? Index + 1 : Index),
                                    Each.Described));
-    append(Opening, describeTo(Site, Each.Described, Consumes, Suffix));
+    append(Opening,
+           describeTo(Site, Each.Described, Consumes, Suffix, Out.isC89()));
     Out.above(Each.Anchor.Begin, Opening);
     for (const auto &[Number, At] : Each.Reaches)
       Out.above(At, {fmt::format("shingle_reach({}, {});", Site, Number)});
     if (Each.Rounds) {
       const std::string More = Out.freshName("shingle_round" + Suffix);
-      Out.above(Each.Rounds->Begin,
-                {fmt::format("for (int {0} = shingle_first_round({1}); {0}; "
-                             "{0} = shingle_next_round({1}))",
-                             More, Site)});
+      Out.above(
+          Each.Rounds->Begin,
+          {fmt::format("for ({2} = shingle_first_round({1}); {0}; "
+                       "{0} = shingle_next_round({1}))",
+                       More, Site, loopVariable("int", More, *Each.Rounds))});
+      endLoopVariable(*Each.Rounds);
     }
 
     size_t Next = 0;

@@ -18,7 +18,7 @@ std::string plainPrelude();
 /// The block that describes the work to the runtime, for the site \p Site.
 /// A consumer's terms may be stale, since its calls have yet to receive.
 Lines describeTo(const std::string &Site, const Description &Described,
-                 bool Consumes, const std::string &Suffix);
+                 bool Consumes, const std::string &Suffix, bool C89);
 
 /// The calls that announce a producer's MPI calls.
 Lines expectations(const std::string &Site, const Description &Described);

@@ -139,6 +139,9 @@ std::optional<Refusal> emitPlain(const Chain &Sites, Edits &Out) {
                    std::string("plain code needs a regular producer, and ") +
                        Why,
                    "use '--emit=runtime' for this site"};
+  if (Out.isC89())
+    return Refusal{Reason::NotPlain, Only.At, "plain code needs C99",
+                   "use '--emit=runtime' for this site"};
   const Description &Described = Only.Works.front().Described;
   const LoopSyntax &Loop = Only.Works.front().Loops.front();
   const CallSyntax &Call = Only.Calls.front();

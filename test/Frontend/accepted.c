@@ -227,3 +227,37 @@ int main(int argc, char **argv) {
   MPI_Scatter(c, n, MPI_DOUBLE, a, n, MPI_DOUBLE, 0, comm);
   MPI_Finalize();
 }
+
+void hint_above_the_pragma(void) {
+#pragma GCC unroll 4
+  // expected-remark@+1 {{loop is overlapped with 'MPI_Allgather'}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}
+
+double residual_keeps_the_order(void) {
+  double residual = 0;
+  // expected-remark@+1 {{'residual' keeps the iterations in order}}
+#pragma shingle overlap
+  MPI_Sendrecv(a + n, 1, MPI_DOUBLE, right, 0, a, 1, MPI_DOUBLE, left, 0, comm, MPI_STATUS_IGNORE);
+  for (int i = 1; i <= n; i++)
+    residual += b[i] = a[i] - a[i - 1];
+  return residual;
+}
+
+void cblas_dcopy(int count, const double *x, int x_step, double *y, int y_step);
+double cblas_dnrm2(int count, const double *x, int x_step);
+
+void strings_and_vectors(const char *text) {
+  char word[9] = "";
+  // expected-remark@+1 {{loop is overlapped with 'MPI_Allgather'}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++) {
+    strncpy(word, text + 8 * i, 8);
+    cblas_dcopy(m, c + i, n, a + i * m, 1);
+    a[i * m] = strncmp(word, "norm", 4) ? atol(word) : cblas_dnrm2(m, c + i, n);
+  }
+  MPI_Allgather(a, n * m, MPI_DOUBLE, b, n * m, MPI_DOUBLE, comm);
+}

@@ -69,6 +69,9 @@ OrRefusal<Description> describe(const Effects &Region);
 /// Whether a loop of the region writes through the pointer that \p Call sends.
 bool feeds(const Effects &Region, const CallEffects &Call);
 
+/// Whether one goes through the pointer that \p Call receives into.
+bool needs(const Effects &Region, const CallEffects &Call);
+
 } // namespace shingle
 
 #endif

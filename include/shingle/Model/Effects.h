@@ -46,6 +46,8 @@ struct Access {
   bool Bulk = false;
   /// Its loop among Effects::Loops, or else -1 and its statement part.
   int Loop = -1, Statement = 0;
+  /// The write gives the block back to the allocator.
+  bool Frees = false;
 };
 
 /// A loop that is cut into strips.
@@ -57,6 +59,8 @@ struct LoopEffects {
   /// No variable and no output ties one iteration to the next.
   bool Reorderable = false;
   bool Independent = false, LastStaysLast = false;
+  /// A variable that ties them, where `order(any)` would set them free.
+  std::string TiedBy;
   /// The advance per iteration of each running counter that every round resets,
   /// by name.
   std::map<std::string, Term> Skips;

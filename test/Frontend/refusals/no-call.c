@@ -42,3 +42,36 @@ void only_waits(MPI_Request *request) {
   for (int i = 0; i < n; i++)
     b[i] = a[i];
 }
+
+void call_is_of_another_kind(void) {
+  // expected-warning@+1 {{'MPI_Scan' is not among the calls that can be streamed [shingle-no-call]}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  MPI_Scan(a, b, n, MPI_DOUBLE, MPI_SUM, comm); // expected-note {{use a blocking collective}}
+}
+
+void marked_call_is_of_another_kind(void) {
+  // expected-warning@+1 {{call is not overlapped: 'MPI_Scan' is not among}}
+#pragma shingle overlap
+  MPI_Scan(a, b, n, MPI_DOUBLE, MPI_SUM, comm); // expected-note {{use a blocking collective}}
+  for (int i = 0; i < n; i++)
+    a[i] = b[i];
+}
+
+void call_in_another_file(void) {
+  // expected-warning@+1 {{no MPI call that can be streamed follows}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  tidy(); // expected-note {{if the call is in 'tidy'}}
+}
+
+void match_would_not_help(void) {
+  // expected-warning@+1 {{'MPI_Send' is called in a loop of its own [shingle-no-call]}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  for (int p = 0; p < ranks; p++)
+    MPI_Send(a + p * m, m, MPI_DOUBLE, p, 0, comm); // expected-note {{in one call}}
+}

@@ -24,3 +24,17 @@ void end_of_block(void) {
   // expected-warning@+1 {{no statement follows the pragma [shingle-no-loop]}}
 #pragma shingle overlap
 void above_a_function(void) {}
+
+void in_another_file(void) {
+  // expected-warning@+1 {{call is not overlapped: the body of 'tidy' is not visible}}
+#pragma shingle overlap
+  tidy(); // expected-note {{define it in this file}}
+  kernel(a);
+}
+
+void loop_in_another_file(void) {
+  // expected-warning@+1 {{no loop follows it}}
+#pragma shingle overlap
+  MPI_Bcast(a, n, MPI_DOUBLE, 0, comm);
+  kernel(a); // expected-note {{if the loop is in 'kernel'}}
+}

@@ -18,3 +18,22 @@ void sends_a_sum(double *total) {
     sum += a[i];
   MPI_Allreduce(&sum, total, 1, MPI_DOUBLE, MPI_SUM, comm); // expected-note {{put the call that sends the loop's array first}}
 }
+
+// Taking three of these calls would stream the second on one rank only.
+static void in_arms(double sum) {
+  if (rank == 0) {
+    MPI_Bcast(a, n, MPI_DOUBLE, 0, comm);
+    MPI_Bcast(c, n, MPI_DOUBLE, 0, comm);
+  } else {
+    MPI_Bcast(a, n, MPI_DOUBLE, 0, comm);
+    MPI_Bcast(&sum, 1, MPI_DOUBLE, 0, comm); // expected-note {{the loop's array first}}
+  }
+}
+
+void arms_are_not_parted(void) {
+  // expected-warning@+1 {{sends a single variable}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  in_arms(0);
+}

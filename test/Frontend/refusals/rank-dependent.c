@@ -52,3 +52,27 @@ void caller_tests_the_rank(void) {
   else
     follow(); // expected-note {{'match(id)'}}
 }
+
+void jumps_past_the_call(void) {
+  if (rank == 0) // expected-note {{'match(id)'}}
+    goto done;
+  // expected-warning@+1 {{whether 'MPI_Allgather' is reached depends on the rank}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+done:;
+}
+
+void jumps_past_a_return(void) {
+  if (rank == 0) // expected-note {{'match(id)'}}
+    goto root;
+  MPI_Bcast(a, n, MPI_DOUBLE, 0, comm);
+  return;
+root:;
+  // expected-warning@+1 {{whether 'MPI_Bcast' is reached depends on the rank}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  MPI_Bcast(a, n, MPI_DOUBLE, 0, comm);
+}

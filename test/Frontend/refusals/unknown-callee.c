@@ -52,3 +52,12 @@ void call_may_reach_the_global(void) {
   tidy(); // expected-note {{move the call}}
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
+
+void timer(void) {
+  // expected-warning@+1 {{'tidy' may write any memory}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  tidy(); // expected-note {{as a timer does, add 'writes() reads()'}}
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}

@@ -6,7 +6,7 @@ void computed_subscript(void) {
 #pragma shingle overlap
   MPI_Bcast(a, n, MPI_DOUBLE, 0, comm);
   for (int i = 0; i < n; i++)
-    b[i] = a[(int)c[i]]; // expected-note {{read through a subscript that is linear}}
+    b[i] = a[(int)c[i]]; // expected-note {{any iteration may need any part of the message}}
 }
 
 void no_reads_clause(void) {
