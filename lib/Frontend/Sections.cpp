@@ -206,9 +206,8 @@ void Interpreter::applyClauses(const Expr *Call, const std::string &Name) {
     return refuse(
         Reason::UnknownCallee, locationOf(Call), Name + " may write any memory",
         CurrentTarget < 0 && !Code.Fuses && !Code.Loops.Targets.empty()
-            ? "its body is not visible here; if it leaves the program's data "
-              "alone, as a timer does, add 'writes() reads()', or else say "
-              "what it writes"
+            ? "its body is not visible here; say what all such calls write, or "
+              "add 'writes() reads()' if they are only timers"
             : "its body is not visible here; say what it writes, as in "
               "'writes(u[i*n:n])'");
 

@@ -28,6 +28,33 @@ void hoistEvidence(Effects &Found, const ControlRef &Then,
     Found.Evidence.emplace(Need, Under);
 }
 
+/// One of two pointers to different objects, as in double buffering, if the
+/// choice can be made before the work.
+std::optional<Value> choosePointer(const Addressing &Address,
+                                   const Term &Condition, const Value &Then,
+                                   const Value &Else) {
+  std::vector<Term> Operands = {Condition};
+  for (const Value *Each : {&Then, &Else}) {
+    const Place Where = Each->pointee();
+    const AtomRef Pointer = addressOf(Where);
+    if (Each->Int || Where.Local || !Where.Root || !Pointer ||
+        Where.Type.isNull())
+      return std::nullopt;
+    Operands.emplace_back(Pointer);
+  }
+  const Place A = Then.pointee(), B = Else.pointee();
+  const QualType Type = B.Type->isVoidType() ? B.Type : A.Type;
+  if (A.Root->Key == B.Root->Key ||
+      (!Type->isVoidType() &&
+       A.Type.getCanonicalType().getUnqualifiedType() !=
+           B.Type.getCanonicalType().getUnqualifiedType()) ||
+      llvm::any_of(Operands,
+                   [](const Term &Each) { return !Each.counters().empty(); }))
+    return std::nullopt;
+  return Value::to(Address.pointedAt(
+      makeAtom({.Format = "(@0 ? @1 : @2)", .Operands = Operands}), Type, ""));
+}
+
 } // namespace
 
 Interpreter::Interpreter(Program &TU, const Region &Code)
@@ -136,6 +163,11 @@ void Interpreter::merge(const State &Other,
     if (Condition && Mine.Int && Theirs.Int && !Mine.Pointer &&
         *Mine.Int != *Theirs.Int)
       Mine = {.Int = select(*Condition, *Theirs.Int, *Mine.Int)};
+    else if (const auto Chosen =
+                 Condition && Mine.Pointer && Theirs.Pointer
+                     ? choosePointer(Address, *Condition, Theirs, Mine)
+                     : std::nullopt)
+      Mine = *Chosen;
     else
       Mine = join(Mine, Theirs);
   }

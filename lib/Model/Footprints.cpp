@@ -9,6 +9,23 @@
 #include <utility>
 
 namespace shingle {
+namespace {
+
+/// Writes each `a % b` as `a - a / b * b`, which makes a subscript linear again
+/// if it was only taken apart into a row and a column.
+Term withoutRemainders(const Term &Offset) {
+  return Offset.mapFactors([](const AtomRef &Factor) -> Term {
+    if (Factor->Within != Atom::Bound::Remainder ||
+        Term(Factor).counters().empty())
+      return Factor;
+    Atom Quotient = *Factor;
+    std::ranges::replace(Quotient.Format, '%', '/');
+    Quotient.Within = Atom::Bound::None;
+    return Factor->Operands[0] - Factor->Operands[1] * makeAtom(Quotient);
+  });
+}
+
+} // namespace
 
 /// The controls around one access, and what the description does with each.
 struct FootprintBuilder::Plan {
@@ -183,11 +200,11 @@ std::optional<Footprint> FootprintBuilder::build(Footprint Result,
       std::ranges::count_if(Nest.Entries, &Plan::Entry::Enumerated);
   const auto Loops =
       std::ranges::count_if(Nest.Entries, [](const Plan::Entry &Entry) {
-        return Entry.Source->Loop != 0;
+        return Entry.Source->Loop != 0 && Entry.Source->Loop <= RealLoops;
       });
   if (Enumerated > 0 &&
       (Allowed == Budget::None ||
-       (Allowed == Budget::OuterLoops && Enumerated == Loops))) {
+       (Allowed == Budget::OuterLoops && Enumerated >= Loops))) {
     fail("has a subscript that is not linear in the loop variables");
     return std::nullopt;
   }
@@ -233,6 +250,10 @@ std::vector<Footprint> FootprintBuilder::cover(Footprint::Kind Mode,
                                                const ControlRef &Under,
                                                Counter Stepping, Budget Allowed,
                                                int SplitsLeft) {
+  if (const Term Joined = withoutRemainders(Where.Offset);
+      Joined != Where.Offset && Joined.nonlinearCounters().empty())
+    return cover(Mode, {Where.Root, Joined, Where.Width}, Under, Stepping,
+                 Allowed, SplitsLeft);
   if (const auto Exact = footprint(Mode, Where, Under, Stepping, Allowed))
     return {*Exact};
   AtomRef Bounded;

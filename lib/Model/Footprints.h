@@ -55,7 +55,8 @@ private:
   std::set<std::string> Pending;
   std::string Obstacle;
   /// For the loops that stand for a remainder's values, past all real ones.
-  Counter NextCounter = 1 << 30;
+  static constexpr Counter RealLoops = 1 << 30;
+  Counter NextCounter = RealLoops;
 };
 
 /// Adds a footprint, unless one in the list covers it or can grow to.

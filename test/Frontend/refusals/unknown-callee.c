@@ -58,6 +58,6 @@ void timer(void) {
 #pragma shingle overlap
   for (int i = 0; i < n; i++)
     a[i] = i;
-  tidy(); // expected-note {{as a timer does, add 'writes() reads()'}}
+  tidy(); // expected-note {{add 'writes() reads()' if they are only timers}}
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }

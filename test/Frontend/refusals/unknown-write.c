@@ -53,3 +53,20 @@ void keeps_some(void) {
       a[k++] = c[i]; // expected-note {{no part of the message is known to be final early}}
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
+
+// Describing each element would cost as much as writing it.
+void transposes_a_flat_index(void) {
+  // expected-warning@+1 {{it has a subscript that is not linear in the loop variables}}
+#pragma shingle overlap
+  for (int i = 0; i < n * m; i++)
+    a[i % m * n + i / m] = c[i]; // expected-note {{no part of the message}}
+  MPI_Alltoall(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}
+
+void chooses_in_each_iteration(void) {
+  // expected-warning@+1 {{a write may touch any memory}}
+#pragma shingle overlap
+  for (int i = 0; i < n; i++)
+    (i % 2 ? a : c)[i] = i; // expected-note {{write through a subscript}}
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
+}

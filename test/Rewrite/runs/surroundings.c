@@ -2,7 +2,7 @@
 // RUN: %mpicc -w %s -o %t.original
 // RUN: shingle-cc --strict %mpicc -Wall -Wextra -Werror %s -o %t
 // RUN: env SHINGLE_TILE=512 SHINGLE_CHECK=1 %S/Inputs/agree %t.original %t %mpiexec_sync
-// RUN: %overlaps %t jumps frees in_place leading arms prepared
+// RUN: %overlaps %t jumps frees in_place leading arms prepared buffers flat
 // RUN: shingle-rewrite -q --strict %s | %check
 #include "Inputs/digest.h"
 #include <stdlib.h>
@@ -94,10 +94,58 @@ static void prepared(void) {
   digest("prepared", sums, N);
 }
 
+static void reduce_to_root(long *data, long *result) {
+  const void *from = rank == 0 ? MPI_IN_PLACE : data;
+  MPI_Reduce(from, result, N, MPI_LONG, MPI_SUM, 0, world);
+}
+
+static void chosen_pointers(void) {
+  for (int step = 0; step < 3; step++) {
+#pragma shingle overlap name(buffers)
+    for (int i = 0; i < N; i++) {
+      long *to = step % 2 ? cells : sums;
+      const long *from = step % 2 ? sums : cells;
+      to[i] = from[N - 1 - i] + step;
+    }
+    MPI_Allgather(step % 2 ? cells : sums, N, MPI_LONG, all, N, MPI_LONG, world);
+    digest("buffers", all, ranks * N);
+  }
+
+#pragma shingle overlap
+  for (int i = 0; i < N; i++)
+    cells[i] = i * rank;
+  reduce_to_root(cells, rank == 0 ? cells : NULL);
+  digest("chosen", cells, N);
+
+  /* On the root, the message is in a buffer that is only known late. */
+  long *late = NULL;
+#pragma shingle overlap
+  for (int i = 0; i < N; i++)
+    cells[i] = i + rank;
+  late = cells + rand() % 1;
+  reduce_to_root(cells, late);
+  digest("late", cells, N);
+}
+
+// CHECK-LABEL: void flat(
+// CHECK-NOT:   shingle_iteration
+// CHECK:       shingle_writes({{.*}}, &cells, 0, sizeof cells[0], sizeof cells[0]);
+static void flat(int width) {
+#pragma shingle overlap name(flat)
+  for (int i = 0; i < N; i++) {
+    const int row = i / width, column = i % width;
+    cells[row * width + column] = row - column * rank;
+  }
+  MPI_Allgather(cells, N, MPI_LONG, all, N, MPI_LONG, world);
+  digest("flat", all, ranks * N);
+}
+
 static void run(void) {
   jumps();
   frees(calloc(N, sizeof(long)));
   in_place();
   wrappers();
   prepared();
+  chosen_pointers();
+  flat(37);
 }
