@@ -130,12 +130,15 @@ public:
       High = Low + (Low == 0 || isLog() ? 1 : std::abs(Low) / 10);
     double Step = isLog() ? std::ceil((High - Low) / Count)
                           : roundStep((High - Low) / Count);
-    Low = std::floor(Low / Step + 1e-9) * Step;
-    High = std::ceil(High / Step - 1e-9) * Step;
+    // A value just past a tick, as a tile is, does not earn a further one.
+    constexpr double Slack = 0.05;
+    const auto First = static_cast<int64_t>(std::floor(Low / Step + Slack));
+    const auto Last = static_cast<int64_t>(std::ceil(High / Step - Slack));
+    Low = std::min(Low, First * Step);
+    High = std::max(High, Last * Step);
     std::vector<double> Ticks;
-    for (int I = 0; I <= std::lround((High - Low) / Step); ++I)
-      Ticks.push_back(isLog() ? std::pow(base(), Low + I * Step)
-                              : (std::round(Low / Step) + I) * Step);
+    for (int64_t I = First; I <= Last; ++I)
+      Ticks.push_back(isLog() ? std::pow(base(), I * Step) : I * Step);
     return Ticks;
   }
 
@@ -233,13 +236,14 @@ std::string toSvg(const LinePlot &Plot) {
     Svg.curve(Pixels, colour(I));
   }
   // Labels take turns above at the left and below at the right, since marks may
-  // lie close together.
+  // lie close together. None goes below the axis, among the ticks' labels.
   bool AtRight = false;
   for (const Mark &Each : Plot.HorizontalMarks) {
     if (!Up.shows(Each.At))
       continue;
     Svg.line({Left, Y(Each.At)}, {Right, Y(Each.At)}, "mark");
-    Svg.label(AtRight ? Right - 4 : Left + 4, Y(Each.At) + (AtRight ? 10 : -9),
+    const bool Below = AtRight && Y(Each.At) + 18 < Bottom;
+    Svg.label(AtRight ? Right - 4 : Left + 4, Y(Each.At) + (Below ? 10 : -9),
               AtRight ? "end" : "start", Each.Label);
     AtRight = !AtRight;
   }

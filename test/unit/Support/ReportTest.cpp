@@ -33,6 +33,15 @@ TEST(Page, EscapesEveryString) {
   EXPECT_NE(Report.html().find("&#60;script&#62;"), std::string::npos);
 }
 
+TEST(Charts, AValueJustPastATickEarnsNoOther) {
+  auto HasTickAt2048 = [](double Least) {
+    LinePlot Plot{{"", Scale::Log2}, {""}, {{"", {{Least, 1}, {65536, 2}}}}};
+    return toSvg(Plot).find(">2048<") != std::string::npos;
+  };
+  EXPECT_FALSE(HasTickAt2048(3968));
+  EXPECT_TRUE(HasTickAt2048(3000));
+}
+
 TEST(Charts, DrawDegenerateData) {
   for (Scale Kind : {Scale::Linear, Scale::FromZero, Scale::Log2})
     for (const std::vector<Point> &Points :
