@@ -100,7 +100,9 @@ int main(int Argc, char **Argv) try {
   Variables->add_option("pattern", Pattern,
                         "Describe the variables whose names hold this");
   Variables->add_option("--mpi", Family, "The MPI to ask")
-      ->transform(CLI::IsMember({"mpich", "openmpi"}, CLI::ignore_case));
+      ->transform(
+          CLI::IsMember({"mpich", "openmpi"}, CLI::ignore_case).description(""))
+      ->type_name("mpich|openmpi");
   Variables->footer("With a launch command after '--', asks that program's "
                     "MPI, and ends it at MPI_Init.");
 
@@ -113,7 +115,8 @@ int main(int Argc, char **Argv) try {
       ->required();
   Summary->add_option("--html", Page, "Also write a page")->type_name("FILE");
   Summary->add_option("--weeks", Weeks, "Only this many of the latest weeks")
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("N");
 
   addReportOptions(App, Wanted);
   addJobOptions(App, Asked);

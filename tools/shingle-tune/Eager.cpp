@@ -44,14 +44,19 @@ int eagerMain(int Argc, char **Argv) {
                  "btl_tcp_eager_limit or UCX_RNDV_THRESH)")
       ->type_name("NAME");
   App.add_option("--mpi", Family, "The launcher's MPI, if that is not evident")
-      ->transform(CLI::IsMember({"mpich", "openmpi"}, CLI::ignore_case));
+      ->transform(
+          CLI::IsMember({"mpich", "openmpi"}, CLI::ignore_case).description(""))
+      ->type_name("mpich|openmpi");
   addSize(App, "--min", "The smallest message", Asked.Smallest);
   addSize(App, "--max", "The largest message", Asked.Largest);
   App.option_defaults()->always_capture_default();
-  App.add_option("--sweeps", Asked.Sweeps, "Each is eight times as fine")
-      ->check(CLI::Range(1, 10));
+  App.add_option("--sweeps", Asked.Sweeps,
+                 "Most sweeps, each eight times as fine")
+      ->check(CLI::Range(1, 10).description(""))
+      ->type_name("N");
   App.add_option("--repeat", Asked.Repeats, "Runs of each protocol in a sweep")
-      ->check(CLI::Range(1, 1000));
+      ->check(CLI::Range(1, 1000).description(""))
+      ->type_name("N");
   App.add_option("-o,--out", Out, "Where the results go")->type_name("DIR");
 
   std::vector<std::string> Launch;
