@@ -117,6 +117,8 @@ quietParse(const CompilerInvocation &Compile) {
   DiagnosticOptions &Diagnostics = Parse->getDiagnosticOpts();
   Diagnostics.Warnings = {"no-everything"};
   Diagnostics.IgnoreWarnings = true;
+  // The front end must still know that the compile is pedantic.
+  Diagnostics.Pedantic |= Diagnostics.PedanticErrors;
   Diagnostics.PedanticErrors = false;
   Diagnostics.Remarks.clear();
   Diagnostics.DiagnosticLogFile.clear();
