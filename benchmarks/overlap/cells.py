@@ -64,6 +64,11 @@ def estimate(values: list[float]) -> Estimate:
     return Estimate(statistics.median(ordered), ordered[cut], ordered[-1 - cut])
 
 
+def ratios(before: list[float], after: list[float]) -> Estimate:
+    """Compares round by round, for as many rounds as both have."""
+    return estimate([old / new for old, new in zip(before, after)])
+
+
 @dataclass
 class Result:
     rate: str
@@ -71,19 +76,21 @@ class Result:
     jobs: dict[str, Samples] = field(default_factory=dict)
 
     def seconds(self, variant: str) -> float | None:
-        samples = self.jobs["main"].get(variant)
-        return statistics.median(samples) if samples else None
+        """The median over the rounds in which all variants ran."""
+        main = self.jobs["main"]
+        rounds = min(map(len, main.values()))
+        return statistics.median(main[variant][:rounds]) if variant in main else None
 
     def speed_up(self, variant: str, over: str = "blocking") -> Estimate | None:
-        """Compares round by round. `variant` may name a job, whose subject is then meant."""
+        """`variant` may name a job, whose subject is then meant."""
         job = self.jobs.get(variant, self.jobs["main"])
         if variant == "thread" and variant in self.jobs:
-            baseline = statistics.median(self.jobs["main"][over])
+            baseline = self.seconds(over) or 0
             return estimate([baseline / seconds for seconds in job["blocking"]])
         subject = "shingle" if variant in self.jobs else variant
         if subject not in job or over not in job:
             return None
-        return estimate([before / after for before, after in zip(job[over], job[subject])])
+        return ratios(job[over], job[subject])
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps({"format": FORMAT, **asdict(self)}))

@@ -1,19 +1,24 @@
 """Runs the jobs that fill one cell."""
 
+import itertools
 import os
 import re
 import statistics
 import subprocess
 import sys
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cells import Cell, Result, Samples
+from cells import Cell, Result, Samples, ratios
 from programs import Programs
 
 LEARNING_STEPS = 24
 # Short steps are noisier, so each variant gets rounds until it has had this many seconds.
 SAMPLED_SECONDS, MOST_ROUNDS = 0.25, 61
+# What auto learns, and where code and data lie, vary from job to job. So a figure that is not a
+# clear gain pools jobs until its interval is this narrow, or they have taken this long.
+CLEAR_GAIN, FEWEST_JOBS, NARROW, POOLING_SECONDS = 1.05, 3, 0.02, 15
 
 
 @dataclass(frozen=True)
@@ -56,13 +61,29 @@ class Job:
         return statistics.median(samples["compute"]), statistics.median(samples["transfer"])
 
 
+def pool(samples: Samples, more: Samples) -> Samples:
+    return samples | {name: samples.get(name, []) + more[name] for name in more}
+
+
+def sharpen(samples: Samples, job: Job, rounds: int, *variants: str, **settings: str) -> Samples:
+    """Adds jobs of `variants` to the `samples` of one, while Shingle's figure is in doubt."""
+    deadline = time.monotonic() + POOLING_SECONDS
+    for jobs in itertools.count(1):
+        gain = ratios(samples["blocking"], samples["shingle"])
+        if gain.low >= CLEAR_GAIN or jobs >= FEWEST_JOBS and (
+                gain.high - gain.low <= NARROW or time.monotonic() > deadline):
+            break
+        samples = pool(samples, job.run(max(rounds, 21), *variants, warm_up=LEARNING_STEPS,
+                                        **settings))
+    return samples
+
+
 class Bench:
     """Remembers what cells of one workload and link can share."""
 
-    def __init__(self, programs: Programs, mpiexec: str, trials: int, resume: bool) -> None:
-        self.programs, self.mpiexec, self.trials, self.resume = programs, mpiexec, trials, resume
+    def __init__(self, programs: Programs, mpiexec: str, trials: int) -> None:
+        self.programs, self.mpiexec, self.trials = programs, mpiexec, trials
         self.models: dict[Job, tuple[float, float, float]] = {}
-        self.tuned: set[Cell] = set()
 
     def with_ratio(self, job: Job, ratio: float) -> Job:
         """Fits a line to the compute at two efforts. Even the least may exceed the ratio."""
@@ -92,21 +113,15 @@ class Bench:
             return self.balanced(job)
         return self.with_ratio(job, cell.ratio) if cell.ratio else job
 
-    def tuning(self, cell: Cell, job: Job) -> Path:
-        """The operations of a link share the tuning of its balanced Alltoall, or Send."""
-        subject = cell
-        if cell.table == "operations":
-            subject = replace(cell, workload="send" if cell.workload == "send" else "alltoall",
-                              ratio=1.0)
-        file = self.programs.work / "tunings" / subject.name / "tuning.json"
-        if subject not in self.tuned and not (self.resume and file.exists()):
-            job = job if subject == cell else self.job(subject)
-            subprocess.run(["shingle-tune", "--quiet", "--fresh", "--out", str(file.parent),
-                            "--trials", str(self.trials), "--runs", "5", "--figure", "shingle",
-                            "--", *job.command(1, "shingle")],
-                           check=True, stdout=subprocess.DEVNULL)
-            self.tuned.add(subject)
-        return file
+    def tuning(self, cell: Cell, job: Job, step: float) -> Path:
+        """Where steps are short, a trial has time for auto to learn first."""
+        folder = self.programs.work / "tunings" / cell.name
+        warm_up = max(1, min(LEARNING_STEPS, int(0.05 / step)))
+        subprocess.run(["shingle-tune", "--quiet", "--fresh", "--out", str(folder),
+                        "--trials", str(self.trials), "--runs", "5", "--figure", "shingle",
+                        "--", *job.command(1, "shingle", warm_up=warm_up)],
+                       check=True, stdout=subprocess.DEVNULL)
+        return folder / "tuning.json"
 
     def measure(self, cell: Cell, rounds: int) -> Result:
         job = self.job(cell)
@@ -118,15 +133,19 @@ class Bench:
 
         result = Result(job.rate)
         result.jobs["thread"] = job.run(5, "blocking", MPIR_CVAR_ASYNC_PROGRESS="1")
-        step = statistics.median(job.run(3, "blocking")["blocking"]) * job.steps
-        rounds = max(rounds, min(MOST_ROUNDS, int(SAMPLED_SECONDS / step)))
-        # What auto learns varies from job to job, so a headline figure pools several.
-        jobs = 3 if cell.table == "headline" else 1
-        runs = [job.run(rounds, *variants, warm_up=LEARNING_STEPS) for _ in range(jobs)]
-        result.jobs["main"] = {name: [seconds for run in runs for seconds in run[name]]
-                               for name in runs[0]}
-        result.jobs["tuned"] = job.run(jobs * rounds, "blocking", "shingle", warm_up=LEARNING_STEPS,
-                                       SHINGLE_TUNING=str(self.tuning(cell, job)))
+        step = statistics.median(job.run(3, "blocking")["blocking"])
+        rounds = max(rounds, min(MOST_ROUNDS, int(SAMPLED_SECONDS / (step * job.steps))))
+        jobs = FEWEST_JOBS if cell.table == "headline" else 1
+        main: Samples = {}
+        for _ in range(jobs):
+            main = pool(main, job.run(rounds, *variants, warm_up=LEARNING_STEPS))
+        result.jobs["main"] = sharpen(main, job, rounds, "blocking", "control", "shingle")
+
+        tuning = str(self.tuning(cell, job, step))
+        tuned = job.run(jobs * rounds, "blocking", "shingle", warm_up=LEARNING_STEPS,
+                        SHINGLE_TUNING=tuning)
+        result.jobs["tuned"] = sharpen(tuned, job, rounds, "blocking", "shingle",
+                                       SHINGLE_TUNING=tuning)
         if cell.table == "headline" and cell.workload == "alltoall":
             result.jobs["ledger"] = job.run(jobs * rounds, "blocking", "shingle", warm_up=2,
                                             SHINGLE_TRANSPORT="ledger", SHINGLE_MODE="stream")

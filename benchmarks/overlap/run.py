@@ -53,7 +53,7 @@ def parse() -> argparse.Namespace:
 def collect(cells: list[Cell], options: argparse.Namespace) -> report.Results:
     (options.work / "results").mkdir(parents=True, exist_ok=True)
     programs = Programs(options.build, options.work, options.mpicc, options.mpicxx)
-    bench = Bench(programs, options.mpiexec, options.trials, options.resume)
+    bench = Bench(programs, options.mpiexec, options.trials)
     results = {}
     deadline = time.monotonic() + options.stop_after
     for count, cell in enumerate(cells, 1):

@@ -5,13 +5,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace shingle {
 namespace {
 
-/// A contender this much slower than the leader is out of the race.
-constexpr double Hopeless = 1.15;
+/// A contender runs so many calls in a row. The first may pay for the agreement
+/// or for its predecessor, and many sites alternate between two kinds of work.
+constexpr int64_t CallsInARow = 2;
+/// How far behind the leader a contender may be, and still get a second row of
+/// calls, or a further one.
+constexpr double SecondChance = 1.3, Close = 1.15;
+/// A stream this close to blocking may be losing only by its cost per tile.
+constexpr double WorthLargerTiles = 1.5;
+/// The calls so far grow by this factor between rematches.
+constexpr int64_t RematchSpacing = 8;
 /// A difference smaller than this is a tie.
 constexpr double Tie = 1.03, FavouredTie = 1.1;
 constexpr double Drift = 1.25;
@@ -43,25 +52,40 @@ Learner::Learner(const Prior &Start, Agreement Agree)
 /// expected to gain waits longer, so that a short run pays for no experiment.
 void Learner::beginAnew() {
   Races = 0;
-  if (Start.Stream)
-    startRace(Start.Tile, Blocking);
-  else
-    startRace(Blocking, Start.Tile);
-  Untimed = RaceSteps = Start.Stream ? 1 : 5;
+  startRace(Start.Stream ? Start.Tile : Blocking, Start.Tile);
+  Untimed = RaceSteps = Start.Stream ? 1 : 4;
 }
 
-void Learner::startRace(int64_t First, int64_t Second) {
-  Field = {{Blocking}, {First == Blocking ? Second : First}};
-  Plan = {First, Second};
+void Learner::startRace(int64_t First, int64_t Tile) {
+  Field = {{Tile}};
+  if (Start.MayBlock) {
+    Field.push_back({Blocking});
+  } else {
+    enter(Tile * TileRatio);
+    enter(Tile / TileRatio);
+  }
   Choice = First;
   Racing = true;
+  Rematch = false;
   RaceSteps = 0;
   ++Races;
+  planRound();
+}
+
+void Learner::startRematch() {
+  Racing = Rematch = true;
+  planRound();
+}
+
+double Learner::costOf(int64_t Tile) const {
+  const auto Found = std::ranges::find(Field, Tile, &Contender::Tile);
+  return Found == Field.end() ? INFINITY : Found->cost();
 }
 
 const Learner::Contender &Learner::bestStream() const {
-  return *std::ranges::min_element(Field.begin() + 1, Field.end(), {},
-                                   &Contender::cost);
+  return *std::ranges::min_element(Field, {}, [](const Contender &Each) {
+    return std::pair(Each.Tile == Blocking, Each.cost());
+  });
 }
 
 int64_t Learner::next() {
@@ -117,7 +141,10 @@ void Learner::agree() {
 
 void Learner::enter(int64_t Tile) {
   Tile = std::clamp(Tile, Start.SmallestTile, Start.LargestTile);
-  if (!std::ranges::count(Field, Tile, &Contender::Tile))
+  if (std::ranges::none_of(Field, [Tile](const Contender &Each) {
+        return Each.Tile == Tile ||
+               (Each.Tile < 2 * Tile && Tile < 2 * Each.Tile);
+      }))
     Field.push_back({Tile});
 }
 
@@ -125,40 +152,51 @@ void Learner::judgeRound() {
   for (size_t I = 0; I < Plan.size(); ++I)
     std::ranges::find(Field, Plan[I], &Contender::Tile)
         ->Costs.push_back(Costs[I]);
-  RaceSteps += static_cast<int>(Plan.size());
 
-  int64_t Tile = bestStream().Tile;
-  double Streaming = bestStream().cost();
-  double Handicap = Start.FavourStreaming ? 1 / FavouredTie : Tie;
-  Choice = Streaming * Handicap < blocking().cost() ? Tile : Blocking;
-
-  // One slow call may be noise; two are a verdict.
-  double Cutoff = Hopeless * std::min(Streaming, blocking().cost());
-  for (Contender &Each : Field)
-    Each.Dropped = Each.Costs.size() >= 2 && Each.cost() > Cutoff;
-  if (Streaming <= Cutoff) {
-    enter(Tile / TileRatio);
+  const int64_t Tile = bestStream().Tile;
+  const double Behind = costOf(Tile) / costOf(Blocking);
+  Choice = Behind < (Start.FavourStreaming ? FavouredTie : 1 / Tie) ? Tile
+                                                                    : Blocking;
+  if (Behind <= WorthLargerTiles)
     enter(Tile * TileRatio);
-  }
+  if (Behind <= Close)
+    enter(Tile / TileRatio);
+  if (Rematch)
+    return settle();
+  RaceSteps += std::ssize(Plan);
+  planRound();
+}
 
+/// The leader runs first, as it can best afford the agreement's cost. Those
+/// that have not run follow, and then the closest, as far as the race has steps
+/// left.
+void Learner::planRound() {
+  std::ranges::sort(Field, {}, [this](const Contender &Each) {
+    return std::tuple(Each.Tile != Choice, !Each.Costs.empty(), Each.cost(),
+                      -Each.Tile);
+  });
+  const int64_t Room = LongestRace - (Rematch ? 0 : RaceSteps);
   Plan.clear();
-  for (const Contender &Each : Field)
-    if (!Each.Dropped)
-      Plan.push_back(Each.Tile);
-  // The agreement may cost the first step its overlap. Blocking has none to
-  // lose; without it, the tile sizes take turns.
-  if (blocking().Dropped)
-    std::ranges::rotate(Plan, Plan.begin() + std::ssize(bestStream().Costs) %
-                                                 std::ssize(Plan));
-  if (Plan.size() == 1 || RaceSteps + std::ssize(Plan) > LongestRace)
+  for (const Contender &Each : Field) {
+    const bool SeldomRun = Rematch || std::ssize(Each.Costs) <= CallsInARow;
+    if (std::ssize(Plan) + CallsInARow <= Room &&
+        (Each.Costs.empty() ||
+         Each.cost() <= (SeldomRun ? SecondChance : Close) * costOf(Choice)))
+      Plan.insert(Plan.end(), CallsInARow, Each.Tile);
+  }
+  if (std::ssize(Plan) <= CallsInARow && !Field.front().Costs.empty())
     settle();
 }
 
 void Learner::settle() {
-  SettledCost = std::ranges::find(Field, Choice, &Contender::Tile)->cost();
-  bool Confirmed = Races > 1 && (Choice == Blocking) == (Earlier == Blocking);
-  Patience = Confirmed ? std::min<int64_t>(2 * Patience, 64) : 1;
-  Racing = Drifting = false;
+  SettledCost = costOf(Choice);
+  SettledAtCall = Calls;
+  if (!Rematch) {
+    const bool Confirmed =
+        Races > 1 && (Choice == Blocking) == (Earlier == Blocking);
+    Patience = Confirmed ? std::min<int64_t>(2 * Patience, 64) : 1;
+  }
+  Racing = Rematch = Drifting = false;
   watch();
 }
 
@@ -174,10 +212,11 @@ void Learner::review() {
   bool Drifted = Ratio > Drift || Ratio < 1 / Drift;
   if (Drifted && Drifting) {
     Earlier = Choice;
-    startRace(Choice, Choice == Blocking ? bestStream().Tile : Blocking);
-    return;
+    return startRace(Choice, bestStream().Tile);
   }
   Drifting = Drifted;
+  if (!Drifted && Calls >= RematchSpacing * SettledAtCall)
+    return startRematch();
   watch();
 }
 
@@ -187,13 +226,16 @@ std::string Learner::explain() const {
     return Races > 1 ? "learning again, since the times have drifted"
                      : "learning, with too few calls to compare yet";
   std::string Text =
-      Racing ? "learning"
-             : "learned in " + std::to_string(RaceSteps * Stride) + " calls";
+      Racing && !Rematch
+          ? "learning"
+          : "learned in " + std::to_string(RaceSteps * Stride) + " calls";
   Text += ": the best stream";
   if (Start.SmallestTile != Start.LargestTile)
     Text += " (tile " + formatSize(Stream.Tile) + ")";
-  Text += " took " + formatPercent(Stream.cost() / blocking().cost()) +
-          " of the blocking time";
+  Text += Start.MayBlock
+              ? " took " + formatPercent(Stream.cost() / costOf(Blocking)) +
+                    " of the blocking time"
+              : " was not set against blocking, which may round otherwise";
   if (Races > 1)
     Text +=
         "; this was look " + std::to_string(Races) + ", as the times drifted";

@@ -27,6 +27,14 @@ private:
   Allocation Memory;
 };
 
+constexpr int64_t ElementAlignment = 64;
+
+/// How far memory at \p From must move to lie at \p Free or just above, and be
+/// aligned as it was. A reduction's operator computes in such copies.
+constexpr int64_t alignedShift(int64_t From, int64_t Free) {
+  return (Free - From + ElementAlignment - 1) & -ElementAlignment;
+}
+
 } // namespace shingle
 
 #endif

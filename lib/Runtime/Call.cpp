@@ -1,6 +1,8 @@
 // The table of operations, and what follows from it for one call.
 #include "Call.h"
 
+#include "Buffer.h"
+
 #include "Layout.h"
 
 #include <algorithm>
@@ -210,6 +212,16 @@ bool Call::mayRound() const {
   return true;
 }
 
+/// Other operators may care for the order of two operands, or compute otherwise
+/// in the last elements of a tile than in whole vectors.
+Rounding Call::rounding(Place Here) const {
+  if (!mayRound())
+    return Rounding::Never;
+  if (Reduction != MPI_SUM)
+    return Rounding::ByTile;
+  return Here.Ranks > 2 ? Rounding::ByAlgorithm : Rounding::Never;
+}
+
 bool Call::ordersLaterCalls() const {
   return Op == Operation::Ssend ||
          (isPointToPoint(Op) && In.Peer == MPI_ANY_SOURCE);
@@ -217,7 +229,7 @@ bool Call::ordersLaterCalls() const {
 
 void *laterBuffer() {
   // A staged copy takes its alignment from this.
-  alignas(64) static char Placeholder;
+  alignas(ElementAlignment) static char Placeholder;
   return &Placeholder;
 }
 

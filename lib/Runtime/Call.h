@@ -75,6 +75,13 @@ struct Place {
   int Rank = 0, Ranks = 0;
 };
 
+/// What the bits of a result depend on. Timing must have no say in that.
+enum class Rounding {
+  Never,
+  ByAlgorithm, ///< On whether the call streams, but not on its tiles.
+  ByTile
+};
+
 struct Call {
   Operation Op;
   Message Out, In;
@@ -102,6 +109,8 @@ struct Call {
 
   /// Whether another order of reduction may give other bits.
   bool mayRound() const;
+  /// The same, among the ways in which so many ranks could make the call.
+  Rounding rounding(Place Here) const;
 
   /// Whether later calls must wait until this one is complete. Their messages
   /// could otherwise cause a match that the program had ruled out.

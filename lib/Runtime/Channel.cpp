@@ -215,7 +215,7 @@ Policy &Channel::policy(const Site &Who, const PolicyKey &Key, bool Fusion) {
                             Here.Ranks,
                             Collective && SharedMemory,
                             Key.Op,
-                            Key.MayRound,
+                            Key.Rounds,
                             Fusion};
   const std::string Id =
       (Who.Match ? std::string("match ") + Who.Match : Who.Name) +

@@ -19,7 +19,7 @@ namespace shingle {
 struct PolicyKey {
   Operation Op;
   int SizeClass;
-  bool MayRound;
+  Rounding Rounds;
 
   auto operator<=>(const PolicyKey &) const = default;
 };

@@ -82,7 +82,7 @@ public:
   SliceStream(const StreamSetup &Setup, Shape Given)
       : RoundStream(Setup, std::move(Given)) {
     // A round is one request, so a few are affordable at any size.
-    const Cut Rule{Setup.Chosen.Tile,
+    const Cut Rule{Setup.Chosen.Tile, Setup.Chosen.Shrinks,
                    std::max<int64_t>(mostTilesPerPeer(here()), 8)};
     Data.Out.cut(Rule);
     Data.In.cut(Rule);

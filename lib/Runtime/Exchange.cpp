@@ -11,9 +11,9 @@ Exchange::Exchange(const StreamSetup &Setup, Shape Given, int64_t LargestTile)
     : Stream(Setup, std::move(Given)), Queues(here().Ranks) {
   dropOwnBlocks();
   const Cut Rule{.Wanted = Setup.Chosen.Tile,
+                 .Shrinks = Setup.Chosen.Shrinks,
                  .MostTiles = mostTilesPerPeer(here()),
-                 .Largest = LargestTile,
-                 .Tapers = true};
+                 .Largest = LargestTile};
   Data.Out.cut(Rule);
   Data.In.cut(Rule);
   for (const Tile &T : Data.Out.Tiles) {

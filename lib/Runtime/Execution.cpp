@@ -42,8 +42,10 @@ Execution &Execution::of(shingle_site &Handle) {
   Pool.pop_back();
   Handle.state_ = &E;
   E.Handle = &Handle;
-  E.Where = {Handle.name_, Handle.file_,  Handle.line_,  Handle.match_,
-             Handle.tile_, Handle.depth_, Handle.tuning_};
+  E.Where = {Handle.name_,   Handle.file_,
+             Handle.line_,   Handle.match_,
+             Handle.tile_,   Handle.depth_,
+             Handle.tuning_, Handle.role_ == SHINGLE_CONSUMER};
   E.Role = Handle.role_;
   E.Memo = &SiteMemo::of(Handle);
   return E;

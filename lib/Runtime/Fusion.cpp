@@ -23,7 +23,8 @@ bool Fusion::admit(const Call &C) {
       !C.valid(Link->place()))
     return false;
   if (!Chosen)
-    Chosen = Link->policy(Where, {C.Op, sizeClass({}), false}, /*Fusion=*/true)
+    Chosen = Link->policy(Where, {C.Op, sizeClass({}), Rounding::Never},
+                          /*Fusion=*/true)
                  .choose(Where, {}, /*BesideWork=*/true);
   Latest = {C, Link, Layout::of(messageOf(C).Type)};
   return true;

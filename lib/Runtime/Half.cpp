@@ -2,39 +2,19 @@
 #include "Half.h"
 
 #include "Site.h"
-#include "shingle/shingle.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace shingle {
 
-static int64_t divideUp(int64_t A, int64_t B) { return (A + B - 1) / B; }
-
-int64_t Cut::tileBytes(int64_t MessageBytes) const {
-
-  const int64_t Bytes =
-      std::max(Wanted == SHINGLE_WHOLE ? MessageBytes : Wanted,
-               divideUp(MessageBytes, MostTiles));
-  return divideUp(std::clamp<int64_t>(Bytes, 1, Largest), Unit) * Unit;
-}
-
 void Half::cut(const Cut &Rule) {
-  constexpr int64_t SmallestTapered = 64 << 10;
   Tiles.clear();
   for (int B = 0; B < std::ssize(Blocks); ++B) {
-    const int64_t Bytes = Blocks[B].Bytes, Each = Rule.tileBytes(Bytes);
     Blocks[B].FirstTile = Tiles.size();
-    // The taper adds a few tiles, and pays only if they are large.
-    const bool Tapers = Rule.Tapers && Each > SmallestTapered &&
-                        4 * Each <= Bytes &&
-                        Bytes / Each <= Rule.MostTiles / 2 - 2;
     int Number = 0;
-    for (int64_t At = 0; At < Bytes; At = Tiles.back().Packed.End) {
-      const int64_t Left = Bytes - At;
-      const int64_t Share = Tapers && Left > Each / 2 ? Left * 3 / 5 : Left;
-      Tiles.push_back({Way, B, Number++, {At, At + std::min(Each, Share)}});
-    }
+    for (const Interval Packed : Rule.tiles(Blocks[B].Bytes))
+      Tiles.push_back({Way, B, Number++, Packed});
   }
 }
 
@@ -89,11 +69,8 @@ void Half::stage(bool Wanted) {
   Interval All;
   for (const Block &B : Blocks)
     All = hull(All, Type->reach(B.Base, B.Bytes));
-  // The copy is aligned as the original is, since an operator computes in it.
-  constexpr int64_t Alignment = 64;
-  Copy = Buffer(All.size() + Alignment);
-  const int64_t Shift =
-      (addressOf(Copy.data()) - All.Begin + Alignment - 1) & -Alignment;
+  Copy = Buffer(All.size() + ElementAlignment);
+  const int64_t Shift = alignedShift(All.Begin, addressOf(Copy.data()));
   for (Block &B : Blocks)
     B.Staged = B.Base + Shift;
 }

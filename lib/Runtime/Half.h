@@ -6,6 +6,7 @@
 #include "Buffer.h"
 #include "Call.h"
 #include "Layout.h"
+#include "shingle/Schedule/Cut.h"
 
 #include <climits>
 
@@ -39,20 +40,6 @@ enum class Staging {
   Packed,   ///< Packed, though the transport handles any type.
   Elements, ///< Laid out as the original, for a reduction's operator.
   None
-};
-
-/// The bytes of each tile, by a rule that both ends of a message share.
-struct Cut {
-  static constexpr int64_t MostInAnInt = 1 << 30;
-
-  int64_t Wanted; ///< Or SHINGLE_WHOLE.
-  int64_t MostTiles = 1024;
-  int64_t Unit = 1;
-  int64_t Largest = MostInAnInt; ///< This outranks MostTiles.
-  /// The last tiles shrink, since the very last has no work to hide behind.
-  bool Tapers = false;
-
-  int64_t tileBytes(int64_t MessageBytes) const;
 };
 
 class Half {

@@ -6,6 +6,7 @@
 #include "Call.h"
 #include "Layout.h"
 #include "Site.h"
+#include "shingle/Schedule/Cut.h"
 
 #include <mpi.h>
 
@@ -22,7 +23,10 @@ namespace shingle {
 /// A message that follows in tiles, on the same tag.
 struct Announcement {
   int64_t Bytes = 0, TileBytes = 0;
+  Taper Shrinks = Taper::None;
   int64_t Descending = false; ///< The last tile comes first.
+
+  Cut cut() const { return {TileBytes, Shrinks}; }
 };
 
 /// A first message under construction.

@@ -16,7 +16,7 @@ class MatchedStream final : public Stream {
 public:
   MatchedStream(const StreamSetup &Setup, Shape Given)
       : Stream(Setup, std::move(Given)) {
-    Data.Out.cut({Setup.Chosen.Tile});
+    Data.Out.cut(Rule);
     Enclosing = Data.Out.Tiles.size() < 2 && Data.Out.bytes() <= MostEnclosed;
     if (Enclosing)
       Data.Out.leaveWhole();
@@ -71,8 +71,9 @@ private:
       count(First);
       finish(First);
     } else {
+      const int64_t Bytes = Data.Out.bytes();
       Mail.emplace(
-          Announcement{Data.Out.bytes(), First.Packed.size(), Descending});
+          Announcement{Bytes, Rule.tileBytes(Bytes), Rule.Shrinks, Descending});
     }
     if (C.Out.Peer != MPI_PROC_NULL)
       post({nullptr, SentEnvelope}, [&](MPI_Request *Request) {
@@ -91,8 +92,9 @@ private:
       count(T);
       ++Travelling;
       post({&T, SentTile}, [&](MPI_Request *Request) {
-        return sendOf(Data.Out, T)(Data.Out.wire(T), T.Packed.size(), MPI_BYTE,
-                                   C.Out.Peer, C.Out.Tag, C.Comm, Request);
+        return sendOf(Data.Out, T, /*Leads=*/T.Number == 0)(
+            Data.Out.wire(T), T.Packed.size(), MPI_BYTE, C.Out.Peer, C.Out.Tag,
+            C.Comm, Request);
       });
     }
   }
@@ -112,7 +114,7 @@ private:
     setStatus(&Outcome.emplace(), L.Source, L.Tag, Fits ? L.Size.Bytes : 0);
     if (!Fits)
       return discard(L);
-    recutReceive(L.Source, L.Size.Bytes, L.Size.TileBytes);
+    recutReceive(L.Source, L.Size);
     std::vector<Tile> &Tiles = Data.In.Tiles;
     if (L.Size.TileBytes == 0) {
       if (L.Size.Bytes > 0)
@@ -128,14 +130,16 @@ private:
   /// A message that is too long is taken off the wire all the same.
   void discard(const Letter &L) {
     Error = MPI_ERR_TRUNCATE;
-    recutReceive(L.Source, 0, 0);
+    recutReceive(L.Source, {});
     finish(Data.In.Tiles[0]);
-    const int64_t Each = L.Size.TileBytes;
-    if (Each == 0)
+    if (L.Size.TileBytes == 0)
       return;
-    Discarded = Buffer(L.Size.Bytes + Each);
-    for (int64_t At = 0; At < L.Size.Bytes; At += Each)
-      receive(L, nullptr, Discarded.data() + At, Each);
+    std::vector<Interval> Tiles = L.Size.cut().tiles(L.Size.Bytes);
+    if (L.Size.Descending)
+      std::ranges::reverse(Tiles);
+    Discarded = Buffer(L.Size.Bytes);
+    for (const Interval Packed : Tiles)
+      receive(L, nullptr, Discarded.data() + Packed.Begin, Packed.size());
   }
 
   void receive(const Letter &L, Tile *T, char *To, int64_t Bytes) {
@@ -151,6 +155,7 @@ private:
     Travelling -= Meaning.Number == SentTile;
   }
 
+  const Cut Rule{Setup.Chosen.Tile, Setup.Chosen.Shrinks};
   std::optional<Envelope> Mail;
   bool Enclosing, Descending = false, Listening = false;
   size_t Posted = 0;

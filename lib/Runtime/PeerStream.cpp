@@ -13,34 +13,30 @@ public:
       : Exchange(Setup, std::move(Data)) {}
 
   std::optional<Claim> claim(Direction Way) const override {
-    if (Way == Direction::In || allPosted())
-      return std::nullopt;
-    return Tags.claim();
+    return Tags.claim(Way, allPosted());
   }
 
   void advance() override {
-    if (Waiting && !heldBack(Direction::Out, Tags.claim())) {
-      Waiting = false;
+    if (Tags.endWait())
       for (int Peer = 0; Peer < here().Ranks; ++Peer)
         pump(Peer);
-    }
   }
 
 private:
   void receive(Tile &T) override {
     post({&T}, [&](MPI_Request *Request) {
       return MPI_Irecv(Data.In.wire(T), T.Packed.size(), MPI_BYTE,
-                       Data.In.blockOf(T).Peer, Tags.First + T.Number,
-                       Tags.Comm, Request);
+                       Data.In.blockOf(T).Peer, Tags.of(T), Tags.comm(),
+                       Request);
     });
   }
 
   void pump(int Peer) override {
-    while (Tile *T = Waiting ? nullptr : nextFor(Peer))
+    while (Tile *T = Tags.waiting() ? nullptr : nextFor(Peer))
       post({T, Peer}, [&](MPI_Request *Request) {
-        return sendOf(Data.Out, *T)(Data.Out.wire(*T), T->Packed.size(),
-                                    MPI_BYTE, Peer, Tags.First + T->Number,
-                                    Tags.Comm, Request);
+        return sendOf(Data.Out, *T, /*Leads=*/T->Number == 0)(
+            Data.Out.wire(*T), T->Packed.size(), MPI_BYTE, Peer, Tags.of(*T),
+            Tags.comm(), Request);
       });
   }
 
@@ -52,9 +48,7 @@ private:
     pump(Meaning.Number);
   }
 
-  const TagRange Tags{*Setup.Link};
-  /// For an earlier stream with the same tags to post its last send.
-  bool Waiting = heldBack(Direction::Out, Tags.claim());
+  TagRange Tags{*this, *Setup.Link};
 };
 
 } // namespace

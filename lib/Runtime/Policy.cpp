@@ -2,6 +2,7 @@
 // what they do not settle to a Learner.
 #include "Policy.h"
 
+#include "shingle/Support/Tiles.h"
 #include "shingle/shingle.h"
 
 #include <algorithm>
@@ -9,21 +10,18 @@
 
 namespace shingle {
 
-static constexpr int64_t SmallestTile = 8 << 10, LargestUsualTile = 128 << 10,
-                         LargestTile = 4 << 20;
-static constexpr int64_t TilesPerLevel = 16;
-static constexpr int DefaultDepth = 16;
-static constexpr int DefaultPollMicroseconds = 250;
+static constexpr int DefaultDepth = 16, LeastDefaultDepth = 4;
+
 static constexpr int64_t SmallestExchange = 128 << 10;
 
 /// Common MPI libraries buffer a batch of this size, as they would have
 /// buffered the small messages in it.
 static constexpr int64_t DefaultBatch = 4000;
 
-/// Packets and eager buffers come in powers of two. A tile that filled them
-/// exactly would need one more for the MPI library's header.
-static constexpr int64_t withRoomForHeaders(int64_t Bytes) {
-  return Bytes - Bytes / 32;
+/// Large tiles take longer, and each poll between them can then do more at
+/// once.
+static int defaultPollMicroseconds(int64_t Tile) {
+  return Tile > LargestUsualTile / 2 ? 500 : 250;
 }
 
 bool Policy::mustAgree(const Site &Where) const {
@@ -34,8 +32,13 @@ bool Policy::mustAgree(const Site &Where) const {
   return Student && Student->agreesNext();
 }
 
-Policy::Wishes Policy::wishesOf(const Site &Where, int64_t MessageBytes) const {
-  Wishes Asked{.Tile = Where.Tile, .Depth = Where.Depth};
+Policy::Wishes Policy::wishesOf(const Site &Where, int64_t MessageBytes,
+                                bool BesideWork) const {
+  // Without a match there is no agreement, so only the site itself may count.
+  Wishes Asked{.BesideWork = BesideWork,
+               .Produces = !Where.Consumes && (BesideWork || !Where.Match),
+               .Tile = Where.Tile,
+               .Depth = Where.Depth};
   const std::optional<SiteSetting> Entry =
       findTuning(Given.Tuning.get(), Where, Given.Ranks, MessageBytes);
   if (Entry) {
@@ -49,46 +52,46 @@ Policy::Wishes Policy::wishesOf(const Site &Where, int64_t MessageBytes) const {
   if (!mustAgree(Where))
     return Asked;
 
-  // The sites of a match may differ. Rank 0's entry wins, and the largest
-  // clauses.
+  // The sites of a match may differ. Rank 0's entry wins, the largest clauses,
+  // and a producer.
   MPI_Bcast(&Asked, sizeof Asked, MPI_BYTE, 0, Given.Comm);
-  int64_t Largest[] = {Where.Tile == SHINGLE_WHOLE, Where.Tile, Where.Depth};
-  MPI_Allreduce(MPI_IN_PLACE, Largest, 3, MPI_INT64_T, MPI_MAX, Given.Comm);
+  int64_t Largest[] = {Where.Tile == SHINGLE_WHOLE, Where.Tile, Where.Depth,
+                       Asked.Produces};
+  MPI_Allreduce(MPI_IN_PLACE, Largest, std::ssize(Largest), MPI_INT64_T,
+                MPI_MAX, Given.Comm);
   Asked.Tile = Largest[0] ? int64_t{SHINGLE_WHOLE} : Largest[1];
   Asked.Depth = static_cast<int>(Largest[2]);
+  Asked.Produces = Largest[3];
   return Asked;
 }
 
-int64_t Policy::usualTile(std::optional<int64_t> MessageBytes) const {
-  if (Given.Fusion)
-    return DefaultBatch;
-  // The last tile has to cross every level of a tree.
+/// The height of the call's tree, or 1 if its tiles go straight to their peers.
+int Policy::levels() const {
   const bool Tree = Given.Comm != MPI_COMM_NULL && !hasBlockPerRank(Given.Op);
-  const int Levels = Tree ? std::bit_width(Given.Ranks - 1U) : 1;
-  const int64_t Share =
-      MessageBytes.value_or(INT64_MAX) / (TilesPerLevel * std::max(Levels, 1));
-  return withRoomForHeaders(std::bit_floor<uint64_t>(
-      std::clamp(Share, SmallestTile, LargestUsualTile)));
+  return Tree ? std::max<int>(std::bit_width(Given.Ranks - 1U), 1) : 1;
 }
 
 /// Fills in the first that is given of environment, file, clause and default.
 Choice Policy::layer(const Wishes &Asked,
                      std::optional<int64_t> MessageBytes) const {
   const Settings &S = *Given.Environment;
-  const int64_t Usual = usualTile(MessageBytes);
+  const int64_t Tile =
+      Given.Fusion ? DefaultBatch
+                   : usualTile(MessageBytes.value_or(INT64_MAX), levels());
+  // A rank has a peer at each level, and their tiles would crowd one link.
+  const int Depth = std::max(DefaultDepth / levels(), LeastDefaultDepth);
   const auto FirstOf = [](auto Tuned, auto Clause, auto Default) {
     return Tuned ? Tuned : Clause ? Clause : Default;
   };
-  return {.Streams = true,
-          .Tile = Asked.Tile == SHINGLE_WHOLE
-                      ? Asked.Tile
-                      : S.Tile.value_or(
-                            FirstOf(Asked.TunedTile, Asked.Tile, Usual)),
-          .Depth = S.Depth.value_or(
-              FirstOf(Asked.TunedDepth, Asked.Depth, DefaultDepth)),
-          .PollMicroseconds = S.PollMicroseconds.value_or(
-              Asked.PollMicroseconds.value_or(DefaultPollMicroseconds)),
-          .Via = S.Via.value_or(Asked.Via)};
+  return {
+      .Streams = true,
+      .Tile = Asked.Tile == SHINGLE_WHOLE
+                  ? Asked.Tile
+                  : S.Tile.value_or(FirstOf(Asked.TunedTile, Asked.Tile, Tile)),
+      .Shrinks = Asked.Produces ? Taper::End : Taper::Start,
+      .Depth = S.Depth.value_or(FirstOf(Asked.TunedDepth, Asked.Depth, Depth)),
+
+      .Via = S.Via.value_or(Asked.Via)};
 }
 
 /// A guess from what never varies between runs.
@@ -117,13 +120,17 @@ Policy::rule(const Site &Where, const Wishes &Asked,
     return Verdict{*Asked.Streams, "the tuning file says so"};
   if (Given.Fusion)
     return Verdict{true, "small messages travel faster in batches"};
-  if (Asked.Tile == 0 && MessageBytes && *MessageBytes < 2 * SmallestTile)
+  if (Asked.Tile == 0 && MessageBytes && *MessageBytes < SmallestTiledMessage)
     return Verdict{false, "the message is small"};
-  // Timing must not choose how a sum rounds. Of point-to-point calls, only a
-  // matched send has a way of travelling to choose.
-  if (Given.MayRound ||
-      (!Collective && (!Where.Match || Given.Op == Operation::Recv)))
-    return guess(Asked, MessageBytes);
+  // Of point-to-point calls, only a matched send has a way of travelling to
+  // choose.
+  const Verdict Guess = guess(Asked, MessageBytes);
+  if (!Collective && (!Where.Match || Given.Op == Operation::Recv))
+    return Guess;
+  // Timing may choose only among ways that give the same bits.
+  if (Given.Rounds == Rounding::ByTile ||
+      (Given.Rounds == Rounding::ByAlgorithm && (!Guess.Streams || Asked.Tile)))
+    return Guess;
   return std::nullopt;
 }
 
@@ -131,13 +138,15 @@ void Policy::start(const Site &Where, std::optional<int64_t> MessageBytes,
                    bool BesideWork) {
   Verdict First{false, "SHINGLE_MODE is off"};
   if (Given.Environment->How != Mode::Off) {
-    const Wishes Asked = wishesOf(Where, MessageBytes.value_or(0));
+    const Wishes Asked = wishesOf(Where, MessageBytes.value_or(0), BesideWork);
     Streaming = layer(Asked, MessageBytes);
+    FixedPoll = Given.Environment->PollMicroseconds
+                    ? Given.Environment->PollMicroseconds
+                    : Asked.PollMicroseconds;
     const std::optional<Verdict> Ruled = rule(Where, Asked, MessageBytes);
     First = Ruled.value_or(guess(Asked, MessageBytes));
     if (!Ruled)
-      startLearning(First.Streams, /*TileIsFixed=*/Asked.Tile != 0, BesideWork,
-                    MessageBytes);
+      startLearning(First.Streams, Asked, MessageBytes);
   }
   Streaming.Why = First.Why;
   Blocks = !First.Streams;
@@ -145,13 +154,13 @@ void Policy::start(const Site &Where, std::optional<int64_t> MessageBytes,
   Started = true;
 }
 
-void Policy::startLearning(bool Hopeful, bool TileIsFixed, bool BesideWork,
+void Policy::startLearning(bool Hopeful, const Wishes &Asked,
                            std::optional<int64_t> MessageBytes) {
+  Learner::Prior Prior{Hopeful, Streaming.Tile, Streaming.Tile, Streaming.Tile};
   // A matched send with no work of its own streams for the receiver's sake.
-  Learner::Prior Prior{Hopeful, Streaming.Tile, Streaming.Tile, Streaming.Tile,
-                       /*FavourStreaming=*/Given.Comm == MPI_COMM_NULL &&
-                           !BesideWork};
-  if (!TileIsFixed) {
+  Prior.FavourStreaming = Given.Comm == MPI_COMM_NULL && !Asked.BesideWork;
+  Prior.MayBlock = Given.Rounds == Rounding::Never;
+  if (Asked.Tile == 0) {
     Prior.SmallestTile = withRoomForHeaders(SmallestTile);
     Prior.LargestTile = std::clamp(MessageBytes.value_or(INT64_MAX) / 2,
                                    Prior.Tile, LargestTile);
@@ -164,12 +173,12 @@ void Policy::startLearning(bool Hopeful, bool TileIsFixed, bool BesideWork,
 }
 
 void Policy::learn(std::optional<int64_t> MessageBytes) {
-  const bool Agrees = Student->agreesNext();
+  const bool Explains = Student->agreesNext() && Given.Environment->Report;
   const int64_t Tile = Student->next();
   Blocks = Tile == Learner::Blocking;
   Streaming.Tile = Tile;
   LatestBytes = MessageBytes.value_or(0);
-  if (Agrees) {
+  if (Explains) {
     Lesson[Student->explain().copy(Lesson.data(), Lesson.size() - 1)] = '\0';
     Streaming.Why = Lesson.data();
   }
@@ -189,6 +198,8 @@ Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes,
   if (Blocks)
     return {.Why = Streaming.Why};
   Choice Chosen = Streaming;
+  Chosen.PollMicroseconds =
+      FixedPoll.value_or(defaultPollMicroseconds(Chosen.Tile));
   // Sites may share a policy, and not the clause. A collective match has
   // agreed.
   if (Where.Tile == SHINGLE_WHOLE &&

@@ -7,6 +7,7 @@
 #include "Settings.h"
 #include "Tuning.h"
 #include "shingle/Learner/Learner.h"
+#include "shingle/Schedule/Cut.h"
 
 #include <array>
 
@@ -15,6 +16,7 @@ namespace shingle {
 struct Choice {
   bool Streams = false;
   int64_t Tile = 0; ///< Bytes, or SHINGLE_WHOLE.
+  Taper Shrinks = Taper::None;
   int Depth = 0;
   int PollMicroseconds = 0; ///< 0 polls only where a tile ends.
   Transport Via = Transport::Messages;
@@ -31,8 +33,8 @@ struct Circumstances {
   int Ranks;
   bool SharedMemory; ///< All ranks are on one node.
   Operation Op;
-  bool MayRound; ///< A reduction whose bits timing must not influence.
-  bool Fusion;   ///< The tile is a batch of small messages.
+  Rounding Rounds;
+  bool Fusion; ///< The tile is a batch of small messages.
 };
 
 /// The state of one communicator, match id (else name), operation and power of
@@ -78,8 +80,9 @@ public:
   void finished(const Choice &, double Seconds);
 
 private:
-  /// What a site's clauses and tuning entry ask for. Sent as bytes.
+  /// What a site's work, clauses and tuning entry ask for. Sent as bytes.
   struct Wishes {
+    bool BesideWork = false, Produces = false;
     int64_t Tile = 0, TunedTile = 0;
     int Depth = 0, TunedDepth = 0;
     std::optional<bool> Streams = std::nullopt;
@@ -93,19 +96,21 @@ private:
 
   void start(const Site &Where, std::optional<int64_t> MessageBytes,
              bool BesideWork);
-  Wishes wishesOf(const Site &Where, int64_t MessageBytes) const;
-  int64_t usualTile(std::optional<int64_t> MessageBytes) const;
+  Wishes wishesOf(const Site &Where, int64_t MessageBytes,
+                  bool BesideWork) const;
+  int levels() const;
   Choice layer(const Wishes &Asked, std::optional<int64_t> MessageBytes) const;
   std::optional<Verdict> rule(const Site &Where, const Wishes &Asked,
                               std::optional<int64_t> MessageBytes) const;
   Verdict guess(const Wishes &Asked, std::optional<int64_t> MessageBytes) const;
-  void startLearning(bool Hopeful, bool TileIsFixed, bool BesideWork,
+  void startLearning(bool Hopeful, const Wishes &Asked,
                      std::optional<int64_t> MessageBytes);
   void learn(std::optional<int64_t> MessageBytes);
 
   Circumstances Given;
   bool Started = false, Blocks = false;
-  Choice Streaming; ///< How a call runs unless it blocks.
+  Choice Streaming;             ///< How a call runs unless it blocks.
+  std::optional<int> FixedPoll; ///< Else it follows the tile.
   std::optional<Learner> Student;
   std::vector<Choice> Returned; ///< The next one comes last.
   int64_t FirstBytes = 0, LatestBytes = 0;

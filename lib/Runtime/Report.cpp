@@ -135,10 +135,13 @@ void merge(Records &Into, const std::string &Text) {
                    Item.at("call_seconds"), Item.value("reason", "")},
                   Item.at("message_bytes"),
                   Item.at("reporters"),
-                  {Item.at("tile") != 0, Item.at("tile"), Item.at("depth"),
-                   Item.at("poll_us"),
-                   Item.at("transport") == "ledger" ? Transport::Ledger
-                                                    : Transport::Messages},
+                  {.Streams = Item.at("tile") != 0,
+                   .Tile = Item.at("tile"),
+                   .Depth = Item.at("depth"),
+                   .PollMicroseconds = Item.at("poll_us"),
+                   .Via = Item.at("transport") == "ledger"
+                              ? Transport::Ledger
+                              : Transport::Messages},
                   Item.at("choice")};
       E.Rows[{Item.at("ranks"), sizeClass(R.MessageBytes)}].add(R);
     }

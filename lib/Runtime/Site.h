@@ -16,6 +16,7 @@ struct Site {
   int64_t Tile = 0;
   int Depth = 0;
   const char *Tuning = nullptr;
+  bool Consumes = false;
 
   /// "site 'transpose' (a.c:12)"
   std::string describe() const;

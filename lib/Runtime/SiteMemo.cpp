@@ -25,8 +25,9 @@ static int largerCount(const Call &C) {
   return std::max(C.Out.Count, C.In.Count);
 }
 
-static PolicyKey keyOf(const Call &C, std::optional<int64_t> MessageBytes) {
-  return {C.Op, sizeClass(MessageBytes), C.mayRound()};
+static PolicyKey keyOf(const Call &C, Place Here,
+                       std::optional<int64_t> MessageBytes) {
+  return {C.Op, sizeClass(MessageBytes), C.rounding(Here)};
 }
 
 SiteMemo::Entry *SiteMemo::find(const Call &C, const PolicyKey &Key) {
@@ -42,7 +43,7 @@ Policy &SiteMemo::policy(const Site &Where, Channel &Link, const Call &C,
                          std::optional<int64_t> MessageBytes) {
   constexpr size_t MostEntries = 64;
   forgetFreed();
-  const PolicyKey Key = keyOf(C, MessageBytes);
+  const PolicyKey Key = keyOf(C, Link.place(), MessageBytes);
   if (const Entry *Known = find(C, Key))
     return *Known->Rule;
   if (Entries.size() == MostEntries)
@@ -100,7 +101,8 @@ bool SiteMemo::tryBypass(const shingle_site &Handle, const Call &C) {
   if (OnComm == Entries.end() || !Stream::live().empty() ||
       !C.valid(OnComm->Here))
     return false;
-  const Entry *Known = find(C, keyOf(C, C.messageBytes(OnComm->Here)));
+  const Entry *Known =
+      find(C, keyOf(C, OnComm->Here, C.messageBytes(OnComm->Here)));
   if (!Known || !Known->Rule->dormant())
     return false;
   Known->Rule->countBypass();

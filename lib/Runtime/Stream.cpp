@@ -75,12 +75,12 @@ void Stream::detach() {
     Check->stopWatching();
 }
 
-void Stream::recutReceive(int Peer, int64_t Bytes, int64_t TileBytes) {
+void Stream::recutReceive(int Peer, const Announcement &Size) {
   const bool Watched = Check && Check->stopWatching();
   Data.In.Blocks[0].Peer = Peer;
-  Data.In.Blocks[0].Bytes = Bytes;
-  if (TileBytes > 0)
-    Data.In.cut({TileBytes});
+  Data.In.Blocks[0].Bytes = Size.Bytes;
+  if (Size.TileBytes > 0)
+    Data.In.cut(Size.cut());
   else
     Data.In.leaveWhole();
   for (Tile &T : Data.In.Tiles)

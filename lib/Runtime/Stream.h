@@ -75,6 +75,8 @@ public:
   /// A later call will overwrite \p Status, so this one need not write it.
   void supersede(const MPI_Status *Status);
   virtual std::optional<Claim> claim(Direction Way) const = 0;
+  /// Whether an earlier stream must post first.
+  bool heldBack(Direction Way, const Claim &Mine) const;
 
   bool ordersLaterCalls() const { return Setup.Args.ordersLaterCalls(); }
   /// Whether each peer has its own block, which may leave before the others.
@@ -103,10 +105,9 @@ protected:
   /// The transport is done with the tile.
   static void finish(Tile &T) { T.State = Tile::Moved; }
   void countSent(int64_t Bytes);
-  /// Whether an earlier stream must post first.
-  bool heldBack(Direction Way, const Claim &Mine) const;
+
   /// Cuts the one receive block anew, now that its message is known.
-  void recutReceive(int Peer, int64_t Bytes, int64_t TileBytes);
+  void recutReceive(int Peer, const Announcement &Size);
   /// A block that a rank sends to itself in place need not move.
   void dropOwnBlocks();
 

@@ -36,23 +36,48 @@ std::unique_ptr<Stream> openPlainStream(const StreamSetup &Setup, Shape Data);
 
 /// A tag for each tile of a stream of messages. Streams take turns on the
 /// ranges, which all lie below the 32767 that MPI promises.
-struct TagRange {
-  static constexpr int Size = 1024, Ranges = 31;
+class TagRange {
+public:
+  TagRange(const Stream &Owner, Channel &Link)
+      : Owner(Owner), Comm(Link.lane(0)),
+        First(Link.MessageStreams++ % Ranges * MostTilesPerMessage) {}
 
-  explicit TagRange(Channel &Link)
-      : Comm(Link.lane(0)), First(Link.MessageStreams++ % Ranges * Size) {}
+  MPI_Comm comm() const { return Comm; }
+  int of(const Tile &T) const { return First + T.Number; }
+
+  /// The owner's claim. Its receives are all posted at the start.
+  std::optional<Claim> claim(Direction Way, bool AllSent) const {
+    return Way == Direction::In || AllSent ? std::nullopt
+                                           : std::optional(claim());
+  }
+
+  /// Whether an earlier stream with these tags has yet to post its last send.
+  bool waiting() const { return Waiting; }
+  /// Looks again, and says whether the wait has just ended.
+  bool endWait() {
+    if (!Waiting)
+      return false;
+    Waiting = Owner.heldBack(Direction::Out, claim());
+    return !Waiting;
+  }
+
+private:
+  static constexpr int Ranges = 31;
+
   Claim claim() const { return {.Comm = Comm, .Tag = First}; }
 
+  const Stream &Owner;
   MPI_Comm Comm;
   int First;
+  bool Waiting = Owner.heldBack(Direction::Out, claim());
 };
 
-/// MPI_Isend, or MPI_Issend for one of a block's \p First tiles. Tiles may go
-/// eagerly where their message would not have. With nothing to hold it back,
+/// MPI_Isend, or MPI_Issend if the tile \p Leads those to its peer. Tiles may
+/// go eagerly where their message would not have. With nothing to hold it back,
 /// the sender could then fill a slow receiver's memory with many executions.
-inline auto sendOf(const Half &H, const Tile &T, int First = 1) {
+inline auto sendOf(const Half &H, const Tile &T, bool Leads) {
   constexpr int64_t LargestEager = 64 << 10;
-  return T.Number < First && T.Packed.size() <= LargestEager &&
+  return Leads && T.Packed.size() <= LargestEager &&
                  H.blockOf(T).Bytes > LargestEager
              ? MPI_Issend
              : MPI_Isend;
@@ -63,8 +88,8 @@ constexpr int MostPostedReceives = 4096;
 /// How many tiles a block may have when there is one for each peer. This keeps
 /// a rank's posted receives bounded as ranks grow.
 inline int64_t mostTilesPerPeer(Place Here) {
-  return std::clamp(MostPostedReceives / std::max(Here.Ranks - 1, 1), 1,
-                    TagRange::Size);
+  return std::clamp<int64_t>(MostPostedReceives / std::max(Here.Ranks - 1, 1),
+                             1, MostTilesPerMessage);
 }
 
 } // namespace shingle

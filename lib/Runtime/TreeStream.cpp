@@ -6,46 +6,35 @@
 #include "Window.h"
 #include "shingle/Schedule/Route.h"
 
+#include <bit>
 #include <map>
 
 namespace shingle {
 namespace {
-
-/// Tiles take turns on two trees, by the parity of their number.
-constexpr int Parities = 2;
 
 class TreeStream final : public Stream {
 public:
   TreeStream(const StreamSetup &Setup, Shape Given);
 
   std::optional<Claim> claim(Direction Way) const override {
-    if (Way == Direction::In || Unposted == 0)
-      return std::nullopt;
-    return Tags.claim();
+    return Tags.claim(Way, Unposted == 0);
   }
 
   bool sendsInAnyOrder() const override { return Scatters; }
 
   void advance() override {
-    if (Waiting && !heldBack(Direction::Out, Tags.claim())) {
-      Waiting = false;
+    if (Tags.endWait())
       for (auto &[Peer, Sends] : Windows)
         pump(Peer, Sends);
-    }
   }
 
 private:
-  /// Links as ranks. A reduction puts its own data before child `OwnPlace`.
-  struct Links {
-    std::optional<int> Parent;
-    std::vector<int> Children;
-    size_t OwnPlace;
-  };
   /// The way of one tile through this rank.
   struct Passage {
     Tile *Own = nullptr, *Result = nullptr;
-    const Links *Tree = nullptr;
-    std::vector<char *> Operands; ///< The last one gathers the result.
+    const Route *Tree = nullptr;
+    std::vector<char *> Operands; ///< This rank's, and then each child's.
+    size_t Gatherer = 0;          ///< The operand that ends up with the sum.
     size_t Missing = 0;           ///< Operands that are not there yet.
     size_t Forwarding = 0;        ///< Children that lack the result.
 
@@ -71,33 +60,31 @@ private:
   int count(const Passage &P) const {
     return P.tile().Packed.size() / (Reduces ? Data.Out.Type->size() : 1);
   }
-  int tag(const Passage &P) const { return Tags.First + P.tile().Number; }
 
   const Operation Op = Setup.Args.Op;
   const bool Reduces = isReduction(Op);
   const bool Scatters = Reduces && traitsOf(Op).Out.What != Flow::One;
   const bool Descends = Op == Operation::Bcast || Op == Operation::Allreduce;
   const MPI_Datatype Unit = Reduces ? Setup.Args.In.Type : MPI_BYTE;
-  const TagRange Tags{*Setup.Link};
+  TagRange Tags{*this, *Setup.Link};
 
-  std::vector<Links> Trees; ///< By block in a reduce-scatter, else by parity.
+  std::vector<Route> Trees; ///< By block in a reduce-scatter, else by turn.
   std::vector<Passage> Passages;
   std::map<int, Window<Passage>> Windows;
   Buffer Scratch;
   size_t Unposted = 0; ///< Sends.
-  /// For an earlier stream with the same tags to post its last send.
-  bool Waiting = heldBack(Direction::Out, Tags.claim());
 };
 
 TreeStream::TreeStream(const StreamSetup &Setup, Shape Given)
     : Stream(Setup, std::move(Given)) {
-  const Cut Rule{Setup.Chosen.Tile,
-                 Scatters ? mostTilesPerPeer(here()) : TagRange::Size,
+  const Cut Rule{Setup.Chosen.Tile, Setup.Chosen.Shrinks,
+                 Scatters ? mostTilesPerPeer(here()) : MostTilesPerMessage,
                  Reduces ? Data.Out.Type->size() : 1};
   for (Half *H : {&Data.Out, &Data.In}) {
     H->Copies = Reduces ? Staging::Elements : Staging::Bytes;
     H->cut(Rule);
   }
+  Passages.resize(std::max(Data.Out.Tiles.size(), Data.In.Tiles.size()));
   plantTrees();
   formPassages();
 }
@@ -110,56 +97,67 @@ void TreeStream::plantTrees() {
   // At position 0, the root has only one child.
   const bool Rooted = traitsOf(Op).Rooted;
   const int Shift = Rooted && Commutes ? Setup.Args.Root : 0;
-  const auto Plant = [&, Ranks = Ranks](Route R) {
-    // If it is not the last operand, a rank's own data need not be copied.
-    Links &L = Trees.emplace_back();
-    L.OwnPlace = Commutes ? 0 : R.Lower.size();
+  const auto Top =
+      Rooted ? std::optional(Setup.Args.Root - Shift) : std::nullopt;
+  Trees.resize(Scatters
+                   ? Ranks
+                   : std::min(std::bit_ceil<size_t>(Ranks), Passages.size()));
+  for (int Number = 0; Number < std::ssize(Trees); ++Number) {
+    Route &R = Trees[Number];
+    R = Scatters
+            ? starRoute(Rank, Ranks, Number)
+            : halvingRoute((Rank - Shift + Ranks) % Ranks, Ranks, Number, Top);
     if (R.Parent)
-      L.Parent = (*R.Parent + Shift) % Ranks;
-    for (const std::vector<int> &Side : {R.Lower, R.Higher})
-      for (int Child : Side)
-        L.Children.push_back((Child + Shift) % Ranks);
-  };
-  for (int Number = 0; Number < (Scatters ? Ranks : Parities); ++Number)
-    Plant(Scatters ? starRoute(Rank, Ranks, Number)
-                   : binaryRoute((Rank - Shift + Ranks) % Ranks, Ranks, Number,
-                                 Rooted ? std::optional(Setup.Args.Root - Shift)
-                                        : std::nullopt));
+      R.Parent = (*R.Parent + Shift) % Ranks;
+    for (Route::Child &C : R.Children) {
+      C.Position = (C.Position + Shift) % Ranks;
+      // Gathering in the first child's data saves a copy of this rank's own.
+      if (Commutes)
+        C.Lower = &C != R.Children.data();
+    }
+  }
 }
 
 void TreeStream::formPassages() {
-  Passages.resize(std::max(Data.Out.Tiles.size(), Data.In.Tiles.size()));
   for (Tile &T : Data.Out.Tiles)
     Passages[Data.Out.indexOf(T)].Own = &T;
   const size_t First = Scatters ? Data.Out.Blocks[here().Rank].FirstTile : 0;
   for (Tile &T : Data.In.Tiles)
     Passages[First + T.Number].Result = &T;
   for (Passage &P : Passages) {
-    P.Tree = &Trees[Scatters ? P.Own->Block : P.tile().Number % Parities];
+    P.Tree = &Trees[Scatters ? P.Own->Block : P.tile().Number % Trees.size()];
     P.Missing = Reduces ? P.Tree->Children.size() + 1 : 0;
     P.Forwarding = Descends ? P.Tree->Children.size() : 0;
     Unposted += P.Forwarding + (Reduces && P.Tree->Parent);
   }
 }
 
-/// Scratch memory is laid out and aligned as the original is, since an operator
-/// computes in it.
+/// MPI_Reduce_local leaves its result in the right operand, so the sum ends up
+/// in that of the last higher child, or else in a copy of this rank's own.
+static size_t gatheringOperand(const Route &Tree) {
+  size_t Operand = Tree.Children.size();
+  while (Operand > 0 && Tree.Children[Operand - 1].Lower)
+    --Operand;
+  return Operand;
+}
+
 void TreeStream::findOperands() {
-  constexpr int64_t Alignment = 64;
   std::vector<std::pair<char **, Interval>> Homeless;
   int64_t Bytes = 0;
   for (Passage &P : Passages) {
+    const std::vector<Route::Child> &Children = P.Tree->Children;
     char *Own = address(*P.Own);
-    P.Operands.assign(P.Tree->Children.size() + 1, Own);
+    P.Operands.assign(Children.size() + 1, Own);
+    P.Gatherer = gatheringOperand(*P.Tree);
     const Interval Memory =
         Data.Out.Type->reach(addressOf(Own), P.Own->Packed.size());
-    for (size_t I = 0; I < P.Operands.size(); ++I) {
-      const bool Gathers = I > 0 && I + 1 == P.Operands.size();
-      if (Gathers && !P.Tree->Parent) {
+    const bool CopiesOwn = !Children.empty() && Children[0].Lower;
+    for (size_t I = CopiesOwn ? 0 : 1; I < P.Operands.size(); ++I) {
+      if (I == P.Gatherer && !P.Tree->Parent) {
         P.Operands[I] = address(*P.Result);
-      } else if (Gathers || I != P.Tree->OwnPlace) {
+      } else {
         Homeless.emplace_back(&P.Operands[I], Memory);
-        Bytes += Memory.size() + Alignment;
+        Bytes += Memory.size() + ElementAlignment;
       }
     }
   }
@@ -168,7 +166,7 @@ void TreeStream::findOperands() {
   Scratch = Buffer(Bytes);
   int64_t Free = addressOf(Scratch.data());
   for (const auto &[Operand, Memory] : Homeless) {
-    const int64_t Shift = (Free - Memory.Begin + Alignment - 1) & -Alignment;
+    const int64_t Shift = alignedShift(Memory.Begin, Free);
     *Operand = pointerTo(addressOf(*Operand) + Shift);
     Free = Memory.End + Shift;
   }
@@ -180,14 +178,15 @@ void TreeStream::begin() {
   for (Passage &P : Passages) {
     const auto Receive = [&](char *To, int Peer, int Purpose) {
       post({&P, Purpose}, [&](MPI_Request *Request) {
-        return MPI_Irecv(To, count(P), Unit, Peer, tag(P), Tags.Comm, Request);
+        return MPI_Irecv(To, count(P), Unit, Peer, Tags.of(P.tile()),
+                         Tags.comm(), Request);
       });
     };
-    const Links &L = *P.Tree;
-    for (size_t I = 0; Reduces && I < L.Children.size(); ++I)
-      Receive(P.Operands[I < L.OwnPlace ? I : I + 1], L.Children[I], FromChild);
-    if (Descends && L.Parent)
-      Receive(address(*P.Result), *L.Parent, FromParent);
+    const auto &[Parent, Children] = *P.Tree;
+    for (size_t I = 0; Reduces && I < Children.size(); ++I)
+      Receive(P.Operands[I + 1], Children[I].Position, FromChild);
+    if (Descends && Parent)
+      Receive(address(*P.Result), *Parent, FromParent);
   }
 }
 
@@ -205,13 +204,17 @@ void TreeStream::start(Tile &T) {
 }
 
 void TreeStream::combine(Passage &P) {
-  char *Own = address(*P.Own), *Sum = P.Operands.back();
-  if (P.Operands[P.Tree->OwnPlace] != Own)
+  char *Own = address(*P.Own), *Sum = P.Operands[0];
+  if (Sum != Own)
     Data.Out.Type->copy(addressOf(Own), addressOf(Sum),
                         {0, P.Own->Packed.size()});
-  for (size_t I = P.Operands.size() - 1; I-- > 0;)
-    noteError(MPI_Reduce_local(P.Operands[I], Sum, count(P), Unit,
-                               Setup.Args.Reduction));
+  for (size_t I = 0; I < P.Tree->Children.size(); ++I) {
+    char *Left = P.Operands[I + 1];
+    if (!P.Tree->Children[I].Lower)
+      std::swap(Left, Sum);
+    noteError(
+        MPI_Reduce_local(Left, Sum, count(P), Unit, Setup.Args.Reduction));
+  }
   if (P.Tree->Parent)
     return send(P, *P.Tree->Parent);
   finish(*P.Own);
@@ -221,8 +224,9 @@ void TreeStream::combine(Passage &P) {
 void TreeStream::sendDown(Passage &P) {
   if (P.Forwarding == 0)
     return finish(*P.Result);
-  for (int Child : P.Tree->Children)
-    send(P, Child);
+  // The last child has the most ranks below it.
+  for (size_t I = P.Tree->Children.size(); I-- > 0;)
+    send(P, P.Tree->Children[I].Position);
 }
 
 void TreeStream::send(Passage &P, int Peer) {
@@ -232,15 +236,17 @@ void TreeStream::send(Passage &P, int Peer) {
 }
 
 void TreeStream::pump(int Peer, Window<Passage> &Sends) {
-  while (Passage *P = Waiting ? nullptr : Sends.next(Setup.Chosen.Depth)) {
+  while (Passage *P =
+             Tags.waiting() ? nullptr : Sends.next(Setup.Chosen.Depth)) {
+    const auto Send = sendOf(half(P->tile().Way), P->tile(), Sends.unused());
     Sends.posted();
     --Unposted;
     const char *From = P->Tree->Parent == Peer
-                           ? P->Operands.back()
+                           ? P->Operands[P->Gatherer]
                            : address(P->Result ? *P->Result : *P->Own);
     post({P, Peer}, [&](MPI_Request *Request) {
-      return sendOf(half(P->tile().Way), P->tile(), Parities)(
-          From, count(*P), Unit, Peer, tag(*P), Tags.Comm, Request);
+      return Send(From, count(*P), Unit, Peer, Tags.of(P->tile()), Tags.comm(),
+                  Request);
     });
   }
 }

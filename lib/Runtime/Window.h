@@ -11,6 +11,7 @@ namespace shingle {
 template <class Item> class Window {
 public:
   void push(Item &Ready) { Items.push_back(&Ready); }
+  bool unused() const { return Posted == 0; }
   bool hasReady() const { return Posted < Items.size(); }
 
   /// The item whose turn it is, if there is room for it.

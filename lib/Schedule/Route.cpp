@@ -1,37 +1,70 @@
 // Finds a position's links by descending from the top of its tree.
 #include "shingle/Schedule/Route.h"
 
-namespace shingle {
+#include <algorithm>
+#include <bit>
 
-Route binaryRoute(int Position, int Size, int Leaves, std::optional<int> Top) {
-  const auto TopOf = [Leaves](int Begin, int End) {
-    const int Middle = Begin + (End - Begin) / 2;
-    return Middle - (Middle > Begin && Middle % 2 == Leaves);
-  };
-  Route Links;
-  int Begin = 0, End = Size;
-  for (int Node = Top.value_or(TopOf(0, Size)); Node != Position;
-       Node = TopOf(Begin, End)) {
-    Links.Parent = Node;
-    if (Position < Node)
-      End = Node;
-    else
-      Begin = Node + 1;
+namespace shingle {
+namespace {
+
+struct Run {
+  int Begin, End;
+
+  bool divides() const { return End - Begin > 1; }
+  int middle() const { return Begin + (End - Begin + 1) / 2; }
+  Run half(bool Higher) const {
+    return Higher ? Run{middle(), End} : Run{Begin, middle()};
   }
-  if (Begin < Position)
-    Links.Lower = {TopOf(Begin, Position)};
-  if (Position + 1 < End)
-    Links.Higher = {TopOf(Position + 1, End)};
+
+  /// Whether the higher half does this run's addition. The shortest runs do
+  /// most of the work, so they go by the bit that changes fastest.
+  bool higherAdds(int Turn) const {
+    return Turn >> (std::bit_width(End - Begin - 1U) - 1) & 1;
+  }
+  /// The position that comes to hold this run's sum.
+  int holder(int Turn) const {
+    Run Part = *this;
+    while (Part.divides())
+      Part = Part.half(Part.higherAdds(Turn));
+    return Part.Begin;
+  }
+};
+
+} // namespace
+
+Route halvingRoute(int Position, int Size, int Turn, std::optional<int> Top) {
+  Route Links;
+  if (Position == Top) {
+    for (const Run Side : {Run{0, Position}, Run{Position + 1, Size}})
+      if (Side.Begin < Side.End)
+        Links.Children.push_back({Side.holder(Turn), Side.Begin < Position});
+    return Links;
+  }
+  Links.Parent = Top;
+  Run Own = !Top              ? Run{0, Size}
+            : Position < *Top ? Run{0, *Top}
+                              : Run{*Top + 1, Size};
+  while (Own.divides()) {
+    const bool Higher = Position >= Own.middle();
+    const int Partner = Own.half(!Higher).holder(Turn);
+    if (Own.holder(Turn) == Position)
+      Links.Children.push_back({Partner, /*Lower=*/Higher});
+    else if (Own.half(Higher).holder(Turn) == Position)
+      Links.Parent = Partner;
+    Own = Own.half(Higher);
+  }
+  std::ranges::reverse(Links.Children);
   return Links;
 }
 
 Route starRoute(int Position, int Size, int Top) {
-  Route Links;
   if (Position != Top)
-    Links.Parent = Top;
-  for (int Child = 0; Position == Top && Child < Size; ++Child)
-    if (Child != Top)
-      (Child < Top ? Links.Lower : Links.Higher).push_back(Child);
+    return {.Parent = Top, .Children = {}};
+  Route Links;
+  for (int Child = Top + 1; Child < Size; ++Child)
+    Links.Children.push_back({Child, /*Lower=*/false});
+  for (int Child = Top - 1; Child >= 0; --Child)
+    Links.Children.push_back({Child, /*Lower=*/true});
   return Links;
 }
 

@@ -1,10 +1,12 @@
 // Reductions along trees keep the order of ranks for an operator that does not
-// commute, and give the same bits whichever rank is late.
+// commute, and give the same bits whichever rank is late. So does a sum whatever
+// its tiles, which lets `auto` choose them by timing.
 //
 // RUN: %mpicc -O1 -Wall -Werror %shingle_cflags %s %shingle_libs -o %t
 // RUN: env SHINGLE_TILE=1K %mpiexec -n 2 %t
 // RUN: env SHINGLE_TILE=1K SHINGLE_DEPTH=1 %mpiexec_sync -n 3 %t
 // RUN: env SHINGLE_TILE=2K %mpiexec -n 8 %t
+// RUN: env SHINGLE_MODE=stream %mpiexec -n 7 %t
 #include "Inputs/harness.h"
 
 #include <unistd.h>
@@ -71,7 +73,8 @@ static void ordered(enum op op, int root, int in_place, MPI_Datatype type,
 
 static void sum(enum op op, int late, double *recv) {
   double *send = calloc(N * ranks, sizeof *send);
-  SITE(site, PRODUCER, "sum");
+  static const char *names[] = {"sum 0", "sum 1", "sum 2"};
+  SITE_WITH(site, PRODUCER, names[late % 3], NULL, 80 + late % 3 * 200);
   REDUCE_BY(shingle_expect_, op, &site, send, recv, MPI_DOUBLE, MPI_SUM, 1);
   DESCRIBE_SWEEP(writes, site, send, count_of(op))
   if (rank == late)

@@ -15,7 +15,8 @@ namespace shingle {
 
 /// Races blocking against a few tile sizes over a site's first calls, dropping
 /// losers as it goes. Then it keeps to the winner, times a few calls now and
-/// then, and races again if they have drifted.
+/// then, and races anew if they have drifted. Close rivals get a rematch at
+/// growing intervals, so that a verdict from a noisy moment does not last.
 class Learner {
 public:
   /// The tile size that stands for the blocking call.
@@ -28,6 +29,7 @@ public:
     int64_t SmallestTile, LargestTile;
     /// Streaming wins a tie, since it may gain at an end that is not timed.
     bool FavourStreaming = false;
+    bool MayBlock = true; ///< Else only tile sizes race.
   };
 
   /// Replaces each cost by the largest over the ranks. A mean would reward a
@@ -62,7 +64,6 @@ private:
   struct Contender {
     int64_t Tile;
     std::vector<int64_t> Costs = {};
-    bool Dropped = false;
 
     double cost() const;
   };
@@ -71,13 +72,16 @@ private:
   void step();
   void agree();
   void beginAnew();
-  void startRace(int64_t First, int64_t Second);
+  void startRace(int64_t First, int64_t Tile);
+  void startRematch();
+  void planRound();
   void judgeRound();
   void settle();
   void review();
   void watch();
   void enter(int64_t Tile);
-  const Contender &blocking() const { return Field.front(); }
+  /// Infinite for one that has not run.
+  double costOf(int64_t Tile) const;
   const Contender &bestStream() const;
 
   /// An execution may make several calls, whose times cannot be told apart. So
@@ -91,13 +95,15 @@ private:
 
   Prior Start;
   Agreement Agree;
-  std::vector<Contender> Field; ///< Blocking comes first.
-  std::vector<int64_t> Plan;    ///< The tiles of the steps up to the agreement.
-  std::vector<int64_t> Costs;   ///< One for each of the plan's steps.
+  std::vector<Contender> Field;
+  std::vector<int64_t> Plan;  ///< The tiles of the steps up to the agreement.
+  std::vector<int64_t> Costs; ///< One for each of the plan's steps.
   size_t Cursor = 0;
 
   bool Racing = true, Drifting = false;
-  int Races = 0, RaceSteps = 0;
+  bool Rematch = false; ///< The race is one round, on top of the earlier ones.
+  int Races = 0;
+  int64_t RaceSteps = 0, SettledAtCall = 0;
   double SettledCost = 0;
   int64_t Patience = 1; ///< Grows when a new race only confirms the choice.
   int64_t Earlier = -1; ///< The choice before this race.

@@ -1,6 +1,6 @@
 // The trees along which the tiles of a broadcast or a reduction travel. Each
-// subtree holds a run of neighbouring positions, so a reduction that joins
-// lower children, its own data and higher children keeps the order of ranks.
+// subtree holds a run of neighbouring positions, so a reduction keeps the order
+// of ranks.
 #ifndef SHINGLE_SCHEDULE_ROUTE_H
 #define SHINGLE_SCHEDULE_ROUTE_H
 
@@ -11,14 +11,21 @@ namespace shingle {
 
 /// One position's links in a tree.
 struct Route {
+  struct Child {
+    int Position;
+    bool Lower; ///< Its sum is the left operand.
+  };
+
   std::optional<int> Parent; ///< None at the top.
-  std::vector<int> Lower, Higher;
+  /// In the order in which their sums join this position's own data.
+  std::vector<Child> Children;
 };
 
-/// A binary tree over \p Size positions, in which those of parity \p Leaves
-/// have no children unless they are the \p Top. Tiles that alternate between
-/// the two parities load all positions alike.
-Route binaryRoute(int Position, int Size, int Leaves, std::optional<int> Top);
+/// A tree that halves the \p Size positions again and again, or those on either
+/// side of \p Top. The \p Turn decides who adds two halves, but never what is
+/// added to what. So tiles that take turns load all positions alike, and a sum
+/// has the same bits however it is cut. The turns repeat after bit_ceil(Size).
+Route halvingRoute(int Position, int Size, int Turn, std::optional<int> Top);
 
 /// A tree in which all are children of \p Top.
 Route starRoute(int Position, int Size, int Top);

@@ -9,7 +9,7 @@
 
 namespace shingle {
 
-inline constexpr int64_t SmallestTile = 8 << 10, LargestUsualTile = 128 << 10;
+inline constexpr int64_t SmallestTile = 8 << 10, LargestUsualTile = 256 << 10;
 inline constexpr int64_t TilesPerLevel = 16;
 /// The largest that `auto` tries.
 inline constexpr int64_t LargestTile = 4 << 20;
@@ -28,8 +28,8 @@ constexpr int64_t withRoomForHeaders(int64_t Bytes) {
 /// tile has to cross them all with nothing to overlap, so more make it smaller.
 constexpr int64_t usualTile(int64_t MessageBytes, int Levels = 1) {
   const int64_t Share = MessageBytes / (TilesPerLevel * std::max(Levels, 1));
-  return withRoomForHeaders(std::bit_floor<uint64_t>(
-      std::clamp(Share, SmallestTile, LargestUsualTile)));
+  const uint64_t Bytes = std::clamp(Share, SmallestTile, LargestUsualTile);
+  return withRoomForHeaders(std::bit_floor(Bytes + Bytes / 2)); // The nearest.
 }
 
 } // namespace shingle

@@ -3,7 +3,7 @@
 //   site KIND CALLS [BAKED]
 //
 // Time is simulated: a call takes 10 ms, and on the last rank PENALTY seconds
-// more if it blocks.
+// more if it blocks. With APART set, each rank seems to have a node of its own.
 #include "../../Runtime/Inputs/harness.h"
 
 enum { N = 32768 };
@@ -19,6 +19,11 @@ int MPI_Allgather(const void *out, int n, MPI_Datatype type, void *in, int m,
   return PMPI_Allgather(out, n, type, in, m, other, comm);
 }
 
+int MPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info,
+                        MPI_Comm *node) {
+  return PMPI_Comm_split(comm, getenv("APART") ? rank : 0, key, node);
+}
+
 int main(int argc, char **argv) {
   start(&argc, &argv);
   const char *kind = argv[1];
@@ -29,8 +34,9 @@ int main(int argc, char **argv) {
   site.tuning_ = argc > 3 && !(matched && rank) ? argv[3] : NULL;
 
   for (int call = 0; call < atoi(argv[2]); call++) {
-    if (!strcmp(kind, "sum")) {
-      shingle_allreduce(&site, mine, all, N, MPI_DOUBLE, MPI_SUM, WORLD);
+    if (!strcmp(kind, "sum") || !strcmp(kind, "product")) {
+      shingle_allreduce(&site, mine, all, N, MPI_DOUBLE,
+                        strcmp(kind, "sum") ? MPI_PROD : MPI_SUM, WORLD);
       continue;
     }
     for (long i = 0; i < N; i++)

@@ -1,1 +1,2 @@
-shingle_unit_test(ScheduleTest SOURCES RouteTest.cpp ScheduleTest.cpp LIBRARIES ShingleSchedule)
+shingle_unit_test(ScheduleTest SOURCES CutTest.cpp RouteTest.cpp ScheduleTest.cpp
+                  LIBRARIES ShingleSchedule)

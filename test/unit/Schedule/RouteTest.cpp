@@ -6,65 +6,77 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
-#include <numeric>
 
 namespace shingle {
 namespace {
 
 using Router = std::function<Route(int)>;
 
-/// Appends the subtree in the order of a reduction, and returns its height.
-int walk(const Router &RouteOf, int Node, std::vector<int> &Order) {
-  const Route Links = RouteOf(Node);
+struct Sum {
+  int First, Last; ///< Its positions, which must be neighbours.
   int Height = 0;
-  const auto Descend = [&](const std::vector<int> &Children) {
-    for (int Child : Children) {
-      EXPECT_EQ(RouteOf(Child).Parent, Node);
-      Height = std::max(Height, 1 + walk(RouteOf, Child, Order));
-    }
-  };
-  Descend(Links.Lower);
-  Order.push_back(Node);
-  Descend(Links.Higher);
-  return Height;
+  size_t Brackets = 0; ///< A hash of what was added to what.
+};
+
+Sum sumAt(const Router &RouteOf, int Node) {
+  Sum Own{Node, Node};
+  for (const auto [Child, Lower] : RouteOf(Node).Children) {
+    EXPECT_EQ(RouteOf(Child).Parent, Node);
+    Sum Other = sumAt(RouteOf, Child);
+    ++Other.Height;
+    const Sum Left = Lower ? Other : Own, Right = Lower ? Own : Other;
+    EXPECT_EQ(Left.Last + 1, Right.First);
+    Own = {Left.First, Right.Last, std::max(Left.Height, Right.Height),
+           Left.Brackets * 1000003 + Right.Brackets * 998244353 + Right.First};
+  }
+  return Own;
 }
 
-/// Returns the height.
-int expectAllInOrder(const Router &RouteOf, int Size, std::optional<int> Top) {
+Sum sumOfAll(const Router &RouteOf, int Size, std::optional<int> Top) {
   int Found = 0;
   while (const std::optional<int> Parent = RouteOf(Found).Parent)
     Found = *Parent;
   EXPECT_EQ(Found, Top.value_or(Found));
-  std::vector<int> Order, Expected(Size);
-  std::iota(Expected.begin(), Expected.end(), 0);
-  const int Height = walk(RouteOf, Found, Order);
-  EXPECT_EQ(Order, Expected);
-  return Height;
+  const Sum All = sumAt(RouteOf, Found);
+  EXPECT_EQ(All.First, 0);
+  EXPECT_EQ(All.Last, Size - 1);
+  return All;
 }
 
-TEST(Route, BinaryTreesKeepTheOrderAndAreShallow) {
-  for (int Size : {1, 2, 3, 4, 5, 6, 7, 8, 9, 31, 64, 100, 257, 100000})
-    for (int Leaves : {0, 1})
-      for (auto Top : {std::optional<int>(), {0}, {Size / 3}, {Size - 1}}) {
-        const int Height = expectAllInOrder(
-            [&](int At) { return binaryRoute(At, Size, Leaves, Top); }, Size,
-            Top);
-        EXPECT_LE(Height, std::bit_width(static_cast<unsigned>(Size)) + 1);
+TEST(Route, EveryTurnAddsAlikeInAShallowTree) {
+  for (int Size : {1, 2, 3, 4, 5, 6, 7, 8, 9, 31, 64, 100, 257, 5000})
+    for (auto Top : {std::optional<int>(), {0}, {Size / 3}, {Size - 1}}) {
+      std::optional<size_t> Brackets;
+      for (int Turn : {0, 1, 2, 3, 4, 5, 6, 7, 85, 1023}) {
+        const Sum All =
+            sumOfAll([&](int At) { return halvingRoute(At, Size, Turn, Top); },
+                     Size, Top);
+        EXPECT_LE(All.Height, std::bit_width(Size - 1U) + 1);
+        EXPECT_EQ(All.Brackets, Brackets.value_or(All.Brackets));
+        Brackets = All.Brackets;
       }
+    }
 }
 
-TEST(Route, NoPositionHasChildrenInBothTrees) {
-  for (int Size = 2; Size < 70; ++Size)
-    for (int At = 0; At < Size; ++At) {
-      const Route Links = binaryRoute(At, Size, At % 2, std::nullopt);
-      EXPECT_TRUE(Links.Lower.empty() && Links.Higher.empty());
+TEST(Route, NoPositionHasMoreChildrenThanTurns) {
+  const auto ExpectBalance = [](int Size, int Turns, int Excess) {
+    for (int At = 0; At < std::min(Size, 70); ++At) {
+      int64_t Children = 0;
+      for (int Turn = 0; Turn < Turns; ++Turn)
+        Children += std::ssize(halvingRoute(At, Size, Turn, {}).Children);
+      EXPECT_LT(Children, Turns + Excess);
     }
+  };
+  for (unsigned Size = 2; Size < 70; ++Size)
+    ExpectBalance(static_cast<int>(Size), std::bit_ceil(Size), 0);
+  // With fewer turns than positions, the upper levels stay where they are.
+  ExpectBalance(100000, 1024, 16);
 }
 
 TEST(Route, StarsKeepTheOrder) {
   for (int Top = 0; Top < 5; ++Top)
     EXPECT_EQ(
-        expectAllInOrder([&](int At) { return starRoute(At, 5, Top); }, 5, Top),
+        sumOfAll([&](int At) { return starRoute(At, 5, Top); }, 5, Top).Height,
         1);
 }
 

@@ -53,11 +53,11 @@ Link noisy(const Link &Cost, unsigned Seed) {
 
 } // namespace
 
-TEST(Learner, FollowsTheGuessForTwoCalls) {
+TEST(Learner, FollowsTheGuessAtFirst) {
   Learner Streams(Hopeful, alone);
-  EXPECT_EQ(drive(Streams, 2, valley(2, K)), (std::vector{64 * K, 64 * K}));
+  EXPECT_EQ(drive(Streams, 3, valley(2, K)), std::vector(3, 64 * K));
   Learner Blocks(Doubtful, alone);
-  EXPECT_EQ(drive(Blocks, 2, valley(0.5, K)), std::vector<int64_t>(2, 0));
+  EXPECT_EQ(drive(Blocks, 6, valley(0.5, K)), std::vector<int64_t>(6, 0));
 }
 
 TEST(Learner, SettlesOnTheBestTileWithinTwentyCalls) {
@@ -65,17 +65,57 @@ TEST(Learner, SettlesOnTheBestTileWithinTwentyCalls) {
     for (int64_t Best : {4 * K, 16 * K, 64 * K, 256 * K, 1024 * K}) {
       Learner Site(Start, alone);
       drive(Site, Learner::LongestRace, valley(0.6, Best));
-      EXPECT_EQ(drive(Site, 200, valley(0.6, Best)), std::vector(200, Best));
+      EXPECT_EQ(drive(Site, 80, valley(0.6, Best)), std::vector(80, Best));
     }
 }
 
 TEST(Learner, GivesUpOnAHopelessStreamAfterTwoTries) {
   Learner Site(Doubtful, alone);
-  auto Tiles = drive(Site, 1000, valley(1.4, 64 * K));
+  auto Tiles = drive(Site, 1000, valley(1.6, 64 * K));
   EXPECT_EQ(std::ranges::count(Tiles, Learner::Blocking), 998);
   EXPECT_EQ(Site.explain(),
-            "learned in 9 calls: the best stream (tile 64K) took "
-            "140.0% of the blocking time");
+            "learned in 8 calls: the best stream (tile 64K) took "
+            "160.0% of the blocking time");
+}
+
+TEST(Learner, TriesLargerTilesWhenTheUsualOneLoses) {
+  Learner Site(Doubtful, alone);
+  const Link PerTile = [](int64_t Tile) {
+    return Tile == Learner::Blocking ? 1.0 : 0.8 + 0.6 * 64 * K / Tile;
+  };
+  EXPECT_EQ(drive(Site, 30, PerTile).back(), 1024 * K);
+}
+
+TEST(Learner, IsNotMisledByWorkThatAlternates) {
+  for (int Call : {0, 1}) {
+    Learner Site(Hopeful, alone);
+    const Link Alternating = [&Call](int64_t Tile) {
+      return valley(0.6, 64 * K)(Tile) * (Call++ % 2 ? 1.5 : 1);
+    };
+    EXPECT_EQ(drive(Site, 30, Alternating).back(), 64 * K);
+  }
+}
+
+TEST(Learner, MendsAWrongVerdictInARematchThatCostsLittle) {
+  const Link Truth = valley(0.9, 64 * K);
+  const Link Unlucky = [&](int64_t Tile) {
+    return Tile == Learner::Blocking ? 1 : 1.2 * Truth(Tile);
+  };
+  Learner Site(Hopeful, alone);
+  EXPECT_EQ(drive(Site, 30, Unlucky).back(), Learner::Blocking);
+  EXPECT_EQ(drive(Site, 200, Truth).back(), 64 * K);
+  EXPECT_GT(std::ranges::count(drive(Site, 5000, Truth), 64 * K), 4980);
+}
+
+TEST(Learner, NeverBlocksIfItMayNot) {
+  Learner::Prior Start = Hopeful;
+  Start.MayBlock = false;
+  Learner Site(Start, alone);
+  for (const double Cost : {2.0, 6.0}) {
+    const auto Tiles = drive(Site, 100, valley(Cost, 1024 * K));
+    EXPECT_EQ(std::ranges::count(Tiles, Learner::Blocking), 0);
+    EXPECT_EQ(Tiles.back(), 1024 * K);
+  }
 }
 
 TEST(Learner, BlocksOnATieUnlessToldOtherwise) {

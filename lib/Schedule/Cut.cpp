@@ -1,0 +1,45 @@
+// Finds the size of a full tile, and tapers the tiles towards the ends.
+#include "shingle/Schedule/Cut.h"
+
+#include <algorithm>
+
+namespace shingle {
+
+/// A taper spans at most this many full tiles, and adds fewer than as many.
+static constexpr int64_t LongestTaper = 16, ShortestTaper = 4;
+/// Below this, a tile's fixed cost outweighs what shrinking it would save.
+static constexpr int64_t TaperStep = 64 << 10, MostTaperSteps = 4;
+
+static int64_t divideUp(int64_t A, int64_t B) { return (A + B - 1) / B; }
+
+int64_t Cut::tileBytes(int64_t MessageBytes) const {
+  const int64_t Bytes = std::max(Wanted < 0 ? MessageBytes : Wanted,
+                                 divideUp(MessageBytes, MostTiles));
+  return divideUp(std::clamp<int64_t>(Bytes, 1, Largest), Unit) * Unit;
+}
+
+std::vector<Interval> Cut::tiles(int64_t MessageBytes) const {
+  const int64_t Full = tileBytes(MessageBytes), Count = MessageBytes / Full;
+  const bool Tapers = Shrinks != Taper::None && Count >= ShortestTaper &&
+                      Count + LongestTaper <= MostTiles;
+  const int64_t Steps =
+      Tapers ? std::min(divideUp(Full, TaperStep), MostTaperSteps) : 1;
+  const int64_t Span = std::min(MessageBytes, LongestTaper * Full);
+
+  std::vector<Interval> Tiles;
+  for (int64_t At = 0; At < MessageBytes; At = Tiles.back().End) {
+    const int64_t Left = MessageBytes - At;
+    const int64_t Height = std::min<int64_t>(
+        {Steps, 1 + std::ssize(Tiles), 1 + (Steps * Left + Span / 2) / Span});
+    const int64_t Bytes = divideUp(Full / Unit * Height, Steps) * Unit;
+    Tiles.push_back({At, At + std::min(Bytes, Left)});
+  }
+  if (Steps > 1 && Shrinks == Taper::Start) {
+    std::ranges::reverse(Tiles);
+    for (Interval &Tile : Tiles)
+      Tile = {MessageBytes - Tile.End, MessageBytes - Tile.Begin};
+  }
+  return Tiles;
+}
+
+} // namespace shingle
