@@ -118,6 +118,8 @@ Policy::rule(const Site &Where, const Wishes &Asked,
     return Verdict{true, "the environment asks for a stream"};
   if (Asked.Streams)
     return Verdict{*Asked.Streams, "the tuning file says so"};
+  if (S.Check)
+    return Verdict{true, "SHINGLE_CHECK can verify only a stream"};
   if (Given.Fusion)
     return Verdict{true, "small messages travel faster in batches"};
   if (Asked.Tile == 0 && MessageBytes && *MessageBytes < SmallestTiledMessage)
