@@ -42,7 +42,8 @@ void Checker::noteSent(const Tile &T) {
 void Checker::verifySent(const Tile &T) const {
   if (WhenSent[Data.Out.indexOf(T)] != digest(Data.Out, T))
     fail(Data.Out, T,
-         "changed after they left; does the 'writes' clause leave them out?");
+         "changed after they left; does a 'writes' clause leave them out, or "
+         "another call receive into them?");
 }
 
 void Checker::watchReceives() {
