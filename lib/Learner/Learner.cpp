@@ -154,6 +154,7 @@ void Learner::judgeRound() {
         ->Costs.push_back(Costs[I]);
 
   const int64_t Tile = bestStream().Tile;
+  // This is 0 where blocking does not race.
   const double Behind = costOf(Tile) / costOf(Blocking);
   Choice = Behind < (Start.FavourStreaming ? FavouredTie : 1 / Tie) ? Tile
                                                                     : Blocking;
@@ -201,9 +202,9 @@ void Learner::settle() {
 }
 
 void Learner::watch() {
-  double Calls = std::clamp(LeastNanosecondsBetweenReviews / SettledCost,
-                            LeastCallsBetweenReviews, 1e6);
-  Untimed = Patience * static_cast<int64_t>(Calls);
+  const double Gap = std::clamp(LeastNanosecondsBetweenReviews / SettledCost,
+                                LeastCallsBetweenReviews, 1e6);
+  Untimed = Patience * static_cast<int64_t>(Gap);
   Plan.assign(ReviewCalls, Choice);
 }
 

@@ -2,7 +2,6 @@
 #include "Call.h"
 
 #include "Buffer.h"
-
 #include "Layout.h"
 
 #include <algorithm>

@@ -18,6 +18,9 @@ struct Header {
 };
 using Length = uint32_t;
 
+static_assert(sizeof(Header) + Envelope::BufferedPayload <= 4040,
+              "Open MPI buffers no more through shared memory");
+
 constexpr int64_t LargestEnvelope = sizeof(Header) + Envelope::LargestPayload;
 
 int64_t lengthAt(const char *Record) {
@@ -35,6 +38,10 @@ int64_t lengthAt(const char *Record) {
 }
 
 } // namespace
+
+bool Envelope::buffersAlone(int64_t Bytes) {
+  return int64_t{sizeof(Length)} + Bytes <= BufferedPayload;
+}
 
 Envelope::Envelope(const Announcement &Tiles) : Content(sizeof(Header)) {
   const Header H{.Tiles = Tiles};

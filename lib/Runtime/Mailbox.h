@@ -24,7 +24,7 @@ namespace shingle {
 struct Announcement {
   int64_t Bytes = 0, TileBytes = 0;
   Taper Shrinks = Taper::None;
-  int64_t Descending = false; ///< The last tile comes first.
+  int32_t Descending = false; ///< The last tile comes first.
 
   Cut cut() const { return {TileBytes, Shrinks}; }
 };
@@ -33,6 +33,12 @@ struct Announcement {
 class Envelope {
 public:
   static constexpr int64_t LargestPayload = 16 << 20;
+  /// Common MPI libraries buffer an envelope with this much, as they would have
+  /// buffered the small messages in it.
+  static constexpr int64_t BufferedPayload = 4000;
+
+  /// Whether one message of \p Bytes makes no more payload than that.
+  static bool buffersAlone(int64_t Bytes);
 
   explicit Envelope(const Announcement &Tiles = {});
 

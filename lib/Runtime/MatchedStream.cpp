@@ -9,15 +9,13 @@
 namespace shingle {
 namespace {
 
-/// A message of one tile travels inside its envelope, up to this size.
-constexpr int64_t MostEnclosed = 4000;
-
 class MatchedStream final : public Stream {
 public:
   MatchedStream(const StreamSetup &Setup, Shape Given)
       : Stream(Setup, std::move(Given)) {
     Data.Out.cut(Rule);
-    Enclosing = Data.Out.Tiles.size() < 2 && Data.Out.bytes() <= MostEnclosed;
+    Enclosing =
+        Data.Out.Tiles.size() < 2 && Envelope::buffersAlone(Data.Out.bytes());
     if (Enclosing)
       Data.Out.leaveWhole();
     Data.In.leaveWhole();

@@ -2,6 +2,7 @@
 // what they do not settle to a Learner.
 #include "Policy.h"
 
+#include "Mailbox.h"
 #include "shingle/Support/Tiles.h"
 #include "shingle/shingle.h"
 
@@ -13,10 +14,8 @@ namespace shingle {
 static constexpr int DefaultDepth = 16, LeastDefaultDepth = 4;
 
 static constexpr int64_t SmallestExchange = 128 << 10;
-
-/// Common MPI libraries buffer a batch of this size, as they would have
-/// buffered the small messages in it.
-static constexpr int64_t DefaultBatch = 4000;
+/// For the default tile, where the ranks do not know the size alike.
+static constexpr int64_t AssumedMessage = 2 << 20;
 
 /// Large tiles take longer, and each poll between them can then do more at
 /// once.
@@ -54,9 +53,9 @@ Policy::Wishes Policy::wishesOf(const Site &Where, int64_t MessageBytes,
 
   // The sites of a match may differ. Rank 0's entry wins, the largest clauses,
   // and a producer.
-  MPI_Bcast(&Asked, sizeof Asked, MPI_BYTE, 0, Given.Comm);
   int64_t Largest[] = {Where.Tile == SHINGLE_WHOLE, Where.Tile, Where.Depth,
                        Asked.Produces};
+  MPI_Bcast(&Asked, sizeof Asked, MPI_BYTE, 0, Given.Comm);
   MPI_Allreduce(MPI_IN_PLACE, Largest, std::ssize(Largest), MPI_INT64_T,
                 MPI_MAX, Given.Comm);
   Asked.Tile = Largest[0] ? int64_t{SHINGLE_WHOLE} : Largest[1];
@@ -76,8 +75,8 @@ Choice Policy::layer(const Wishes &Asked,
                      std::optional<int64_t> MessageBytes) const {
   const Settings &S = *Given.Environment;
   const int64_t Tile =
-      Given.Fusion ? DefaultBatch
-                   : usualTile(MessageBytes.value_or(INT64_MAX), levels());
+      Given.Fusion ? Envelope::BufferedPayload
+                   : usualTile(MessageBytes.value_or(AssumedMessage), levels());
   // A rank has a peer at each level, and their tiles would crowd one link.
   const int Depth = std::max(DefaultDepth / levels(), LeastDefaultDepth);
   const auto FirstOf = [](auto Tuned, auto Clause, auto Default) {
@@ -90,7 +89,6 @@ Choice Policy::layer(const Wishes &Asked,
                   : S.Tile.value_or(FirstOf(Asked.TunedTile, Asked.Tile, Tile)),
       .Shrinks = Asked.Produces ? Taper::End : Taper::Start,
       .Depth = S.Depth.value_or(FirstOf(Asked.TunedDepth, Asked.Depth, Depth)),
-
       .Via = S.Via.value_or(Asked.Via)};
 }
 
@@ -138,6 +136,7 @@ Policy::rule(const Site &Where, const Wishes &Asked,
 
 void Policy::start(const Site &Where, std::optional<int64_t> MessageBytes,
                    bool BesideWork) {
+  Commitments += mustAgree(Where);
   Verdict First{false, "SHINGLE_MODE is off"};
   if (Given.Environment->How != Mode::Off) {
     const Wishes Asked = wishesOf(Where, MessageBytes.value_or(0), BesideWork);
@@ -188,6 +187,7 @@ void Policy::learn(std::optional<int64_t> MessageBytes) {
 
 Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes,
                       bool BesideWork) {
+  ++Commitments;
   if (!Returned.empty()) {
     const Choice Again = Returned.back();
     Returned.pop_back();
@@ -210,7 +210,16 @@ Choice Policy::choose(const Site &Where, std::optional<int64_t> MessageBytes,
   return Chosen;
 }
 
+void Policy::takeBack(const Choice &Unused) {
+  // The ranks that never asked will start from the size of a later call.
+  if (--Commitments == 0)
+    *this = Policy(Given);
+  else if (Student)
+    Returned.push_back(Unused);
+}
+
 void Policy::countBypass() {
+  ++Commitments;
   if (Student) {
     Student->next();
     Student->finished(0);

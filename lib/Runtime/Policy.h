@@ -55,7 +55,7 @@ public:
 
   /// The latest choice's call will not be made. Other ranks may not have asked
   /// for it, so the next call gets it again.
-  void takeBack(const Choice &Unused) { Returned.push_back(Unused); }
+  void takeBack(const Choice &Unused);
 
   /// Whether the next choice is likely to be blocking, in which case the work
   /// is not described. A wrong guess costs that call its overlap, no more.
@@ -109,6 +109,8 @@ private:
 
   Circumstances Given;
   bool Started = false, Blocks = false;
+  /// The calls chosen for and not taken back. An agreement at the start is one.
+  int64_t Commitments = 0;
   Choice Streaming;             ///< How a call runs unless it blocks.
   std::optional<int> FixedPoll; ///< Else it follows the tile.
   std::optional<Learner> Student;

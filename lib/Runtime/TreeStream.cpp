@@ -111,10 +111,11 @@ void TreeStream::plantTrees() {
       R.Parent = (*R.Parent + Shift) % Ranks;
     for (Route::Child &C : R.Children) {
       C.Position = (C.Position + Shift) % Ranks;
-      // Gathering in the first child's data saves a copy of this rank's own.
-      if (Commutes)
-        C.Lower = &C != R.Children.data();
+      C.Lower = C.Lower || Commutes;
     }
+    // Gathering in the first child's data saves a copy of this rank's own.
+    if (Commutes && !R.Children.empty())
+      R.Children.front().Lower = false;
   }
 }
 

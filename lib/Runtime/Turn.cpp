@@ -83,7 +83,7 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
 }
 
 void Turn::undecide() {
-  if (Chosen && Rule && Rule->learns())
+  if (Chosen && Rule)
     Rule->takeBack(*Chosen);
   Chosen.reset();
 }
@@ -106,8 +106,9 @@ void Turn::meetPeers(const Site &Where) const {
     return;
   uint64_t Signature =
       std::hash<std::string_view>()(Where.Match ? Where.Match : Where.Name);
-  for (int64_t Part : {static_cast<int64_t>(Args.Op), int64_t{Args.Root},
-                       MessageBytes.value_or(-1)})
+  for (int64_t Part :
+       {static_cast<int64_t>(Args.Op), int64_t{Args.Root},
+        MessageBytes.value_or(-1), int64_t{!Where.Match && Where.Consumes}})
     Signature = Signature * 1000003 + Part;
   Link->rendezvous(Where, Signature);
 }

@@ -5,8 +5,8 @@
 
 namespace shingle {
 
-/// A taper spans at most this many full tiles, and adds fewer than as many.
-static constexpr int64_t LongestTaper = 16, ShortestTaper = 4;
+/// A taper needs a message of so many full tiles, and adds fewer than so many.
+static constexpr int64_t FewestTapered = 4, MostAdded = 16;
 /// Below this, a tile's fixed cost outweighs what shrinking it would save.
 static constexpr int64_t TaperStep = 64 << 10, MostTaperSteps = 4;
 
@@ -20,17 +20,19 @@ int64_t Cut::tileBytes(int64_t MessageBytes) const {
 
 std::vector<Interval> Cut::tiles(int64_t MessageBytes) const {
   const int64_t Full = tileBytes(MessageBytes), Count = MessageBytes / Full;
-  const bool Tapers = Shrinks != Taper::None && Count >= ShortestTaper &&
-                      Count + LongestTaper <= MostTiles;
+  const bool Tapers = Shrinks != Taper::None && Count >= FewestTapered &&
+                      Count + MostAdded <= MostTiles;
   const int64_t Steps =
       Tapers ? std::min(divideUp(Full, TaperStep), MostTaperSteps) : 1;
-  const int64_t Span = std::min(MessageBytes, LongestTaper * Full);
+  // The slow side would fall by all its steps over this many bytes.
+  const int64_t Span = std::min(MessageBytes, Steps * Steps * Full);
 
   std::vector<Interval> Tiles;
   for (int64_t At = 0; At < MessageBytes; At = Tiles.back().End) {
     const int64_t Left = MessageBytes - At;
-    const int64_t Height = std::min<int64_t>(
-        {Steps, 1 + std::ssize(Tiles), 1 + (Steps * Left + Span / 2) / Span});
+    const int64_t Rising = 1 + std::ssize(Tiles);
+    const int64_t Falling = 1 + (Steps * Left + Span / 2) / Span;
+    const int64_t Height = std::min({Rising, Steps, Falling});
     const int64_t Bytes = divideUp(Full / Unit * Height, Steps) * Unit;
     Tiles.push_back({At, At + std::min(Bytes, Left)});
   }

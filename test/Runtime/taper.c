@@ -82,6 +82,7 @@ int main(int argc, char **argv) {
     run(op, 1, matched ? "down" : NULL, 0);
     EXPECT(!observed || (largest == 200001 && peak > sizeof(long[N]) / 2));
     run(op, rank % 2 == 0, "mixed", 1);
+    EXPECT(!observed || (peak > sizeof(long[N]) / 2) == matched);
   }
   MPI_Finalize();
 }

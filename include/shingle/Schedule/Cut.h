@@ -13,7 +13,7 @@ namespace shingle {
 /// end of the message, and quickly towards the other. No work hides a
 /// producer's last tile or a consumer's first. Farther from there, the wire has
 /// slack for larger tiles, which cost the core less.
-enum class Taper : int64_t { None, Start, End };
+enum class Taper { None, Start, End };
 
 struct Cut {
   static constexpr int64_t MostInAnInt = 1 << 30;
