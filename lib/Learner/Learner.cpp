@@ -23,6 +23,8 @@ constexpr double WorthLargerTiles = 1.5;
 constexpr int64_t RematchSpacing = 8;
 /// A difference smaller than this is a tie.
 constexpr double Tie = 1.03, FavouredTie = 1.1;
+/// Tile sizes this close count as level in the search for smaller ones.
+constexpr double Level = 1.08;
 constexpr double Drift = 1.25;
 constexpr int64_t TileRatio = 4;
 constexpr int64_t LongestStride = 64;
@@ -123,11 +125,21 @@ void Learner::step() {
   Current = Plan[Cursor++];
 }
 
+/// Ranks may take turns to wait, as when a root runs ahead into a call with
+/// another root. Each call then has a slow rank, though none is slow over two.
+/// So a call counts for no more than the mean of it and its like predecessor.
 void Learner::agree() {
+  const size_t Steps = Plan.size();
+  for (size_t I = 0; I < Steps; ++I) {
+    const size_t Before = I > 0 && Plan[I - 1] == Plan[I] ? I - 1 : I;
+    Costs.push_back((Costs[Before] + Costs[I]) / 2);
+  }
   Costs.push_back(std::min(MostUnfinished, LongestStride));
   Agree(Costs);
-  const int64_t CallsPerExecution = Costs[Plan.size()];
-  Costs.resize(Plan.size());
+  const int64_t CallsPerExecution = Costs.back();
+  for (size_t I = 0; I < Steps; ++I)
+    Costs[I] = std::min(Costs[I], Costs[Steps + I]);
+  Costs.resize(Steps);
 
   if (std::exchange(Stride, CallsPerExecution) != CallsPerExecution)
     beginAnew();
@@ -148,6 +160,16 @@ void Learner::enter(int64_t Tile) {
     Field.push_back({Tile});
 }
 
+/// Costs can lie flat over large tiles, and then fall where tiles are small
+/// enough to travel without a handshake.
+int64_t Learner::smallestLevelWith(int64_t Best) const {
+  int64_t Smallest = Best;
+  for (const Contender &Each : Field)
+    if (Each.Tile != Blocking && Each.cost() <= Level * costOf(Best))
+      Smallest = std::min(Smallest, Each.Tile);
+  return Smallest;
+}
+
 void Learner::judgeRound() {
   for (size_t I = 0; I < Plan.size(); ++I)
     std::ranges::find(Field, Plan[I], &Contender::Tile)
@@ -161,7 +183,7 @@ void Learner::judgeRound() {
   if (Behind <= WorthLargerTiles)
     enter(Tile * TileRatio);
   if (Behind <= Close)
-    enter(Tile / TileRatio);
+    enter(smallestLevelWith(Tile) / TileRatio);
   if (Rematch)
     return settle();
   RaceSteps += std::ssize(Plan);

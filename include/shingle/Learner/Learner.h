@@ -83,6 +83,7 @@ private:
   /// Infinite for one that has not run.
   double costOf(int64_t Tile) const;
   const Contender &bestStream() const;
+  int64_t smallestLevelWith(int64_t Best) const;
 
   /// An execution may make several calls, whose times cannot be told apart. So
   /// a step is a run of as many calls, all alike.

@@ -86,6 +86,16 @@ TEST(Learner, TriesLargerTilesWhenTheUsualOneLoses) {
   EXPECT_EQ(drive(Site, 30, PerTile).back(), 1024 * K);
 }
 
+TEST(Learner, LooksPastALevelStretchForSmallTiles) {
+  Learner Site(Hopeful, alone);
+  const Link Cliff = [](int64_t Tile) {
+    if (Tile == Learner::Blocking)
+      return 1.0;
+    return Tile < 8 * K ? 0.7 : Tile == 64 * K ? 0.8 : 0.82;
+  };
+  EXPECT_EQ(drive(Site, 30, Cliff).back(), 4 * K);
+}
+
 TEST(Learner, IsNotMisledByWorkThatAlternates) {
   for (int Call : {0, 1}) {
     Learner Site(Hopeful, alone);
@@ -162,31 +172,58 @@ TEST(Learner, LosesLittleToNoise) {
   }
 }
 
-TEST(Learner, RanksThatSeeDifferentTimesStayInStep) {
-  constexpr int Ranks = 3;
+namespace {
+
+/// Runs \p Program on a thread for each rank, whose learners agree with one
+/// another. Gives the tiles that it returns.
+template <int Ranks>
+auto together(
+    const std::function<std::vector<int64_t>(Learner &, int Me)> &Program) {
   std::barrier Meeting(Ranks);
-  std::array<std::vector<int64_t>, Ranks> Posted;
-  std::array<std::vector<int64_t>, Ranks> Tiles;
-  auto Rank = [&](int Me) {
+  std::array<std::vector<int64_t>, Ranks> Posted, Tiles;
+  const auto Rank = [&](int Me) {
     Learner Site(Hopeful, [&](std::span<int64_t> Costs) {
       Posted[Me].assign(Costs.begin(), Costs.end());
       Meeting.arrive_and_wait();
       for (size_t I = 0; I < Costs.size(); ++I)
-        Costs[I] =
-            std::max({Posted[0].at(I), Posted[1].at(I), Posted[2].at(I)});
+        for (const std::vector<int64_t> &Theirs : Posted)
+          Costs[I] = std::max(Costs[I], Theirs.at(I));
       Meeting.arrive_and_wait();
     });
+    Tiles[Me] = Program(Site, Me);
+  };
+  std::vector<std::jthread> Threads;
+  Threads.reserve(Ranks);
+  for (int Me = 0; Me < Ranks; ++Me)
+    Threads.emplace_back(Rank, Me);
+  Threads.clear();
+  return Tiles;
+}
+
+} // namespace
+
+TEST(Learner, RanksThatSeeDifferentTimesStayInStep) {
+  const auto Tiles = together<3>([](Learner &Site, int Me) {
+    std::vector<int64_t> All;
     for (int Phase = 0; Phase < 4; ++Phase)
       for (int64_t Tile :
            drive(Site, 100,
                  noisy(valley(0.3 + 0.3 * Me + Phase % 2, K << 3 * Me), Me)))
-        Tiles[Me].push_back(Tile);
-  };
-  {
-    std::jthread One(Rank, 1);
-    std::jthread Two(Rank, 2);
-    Rank(0);
-  }
+        All.push_back(Tile);
+    return All;
+  });
   EXPECT_EQ(Tiles[0], Tiles[1]);
   EXPECT_EQ(Tiles[0], Tiles[2]);
+}
+
+TEST(Learner, CreditsARootThatRunsAheadOnlyIfTheRootsTakeTurns) {
+  for (const int Turns : {0, 1}) {
+    const auto Tiles = together<2>([Turns](Learner &Site, int Me) {
+      return drive(Site, 60, [Turns, Me, Root = 0](int64_t Tile) mutable {
+        Root ^= Turns;
+        return Tile == Learner::Blocking ? 1.0 : Me == Root ? 0.3 : 1.1;
+      });
+    });
+    EXPECT_EQ(Tiles[0].back() != Learner::Blocking, Turns == 1);
+  }
 }
