@@ -88,9 +88,33 @@ void shingle_finish(shingle_site *site_);
 
 /* Hands a site to the function that this thread is about to call, which has
  * other callers too. shingle_borrow takes it if the keys are equal, and gives
- * null otherwise. Calls and strips of a null site do as the original did. */
+ * null otherwise. Calls and strips of a null site do as the original did.
+ *
+ * Loans nest, and only the latest can be taken. The first entry into the
+ * function takes it, so a call that an argument makes needs a loan of its own,
+ * of a null site:
+ *
+ *   (shingle_lend(site, "f"), f(a, (shingle_lend(0, "f"), f(b, 0)))) */
 void shingle_lend(shingle_site *site_, const char *key_);
 shingle_site *shingle_borrow(const char *key_);
+
+/* Listing sites for the report
+ *
+ * A rewritten file lists its sites once, from a constructor, so that the report
+ * also holds those that never run. Name, file and line identify a site, and are
+ * those of its shingle_site. Strings are copied, repeats are ignored, and MPI
+ * need not have started. */
+void shingle_list_site(const char *name_, const char *file_, int line_,
+                       const char *match_, shingle_int tile_);
+
+enum {
+  SHINGLE_COMPUTES, /* Anything but the following. */
+  SHINGLE_COPIES    /* Only copies memory, or fills it with one value. */
+};
+
+/* Names the outermost loop of a nest in the work of the site that this thread
+ * listed last. A listed site with none has no loop. */
+void shingle_list_work(const char *file_, int line_, int kind_);
 
 /* The calls. Each takes a site and then the arguments of its MPI namesake. One
  * that returns an error leaves nothing of its site under way. */
@@ -208,6 +232,32 @@ void *shingle_later(void);
  * the call completes. Gives MPI's value for "ignore" unless the site is null.
  */
 MPI_Status *shingle_unread(shingle_site *site_, MPI_Status *status_);
+
+/* Stand-ins for calls that belong to no site. Each has the type of its MPI
+ * namesake.
+ *
+ * A matched send travels as tiles, or in a batch with others, which MPI's own
+ * probes would misreport or miss. These probes report the message as the
+ * program sent it. To do so they may take it from MPI, so a file that uses them
+ * must use these receives too. */
+int shingle_mpi_probe(int, int, MPI_Comm, MPI_Status *);
+int shingle_mpi_iprobe(int, int, MPI_Comm, int *, MPI_Status *);
+int shingle_mpi_mprobe(int, int, MPI_Comm, MPI_Message *, MPI_Status *);
+int shingle_mpi_improbe(int, int, MPI_Comm, int *, MPI_Message *, MPI_Status *);
+int shingle_mpi_mrecv(void *, int, MPI_Datatype, MPI_Message *, MPI_Status *);
+int shingle_mpi_imrecv(void *, int, MPI_Datatype, MPI_Message *, MPI_Request *);
+int shingle_mpi_recv(void *, int, MPI_Datatype, int, int, MPI_Comm,
+                     MPI_Status *);
+int shingle_mpi_irecv(void *, int, MPI_Datatype, int, int, MPI_Comm,
+                      MPI_Request *);
+int shingle_mpi_sendrecv(const void *, int, MPI_Datatype, int, int, void *, int,
+                         MPI_Datatype, int, int, MPI_Comm, MPI_Status *);
+int shingle_mpi_sendrecv_replace(void *, int, MPI_Datatype, int, int, int, int,
+                                 MPI_Comm, MPI_Status *);
+
+/* First completes what this thread has under way, since MPI_Finalize runs the
+ * program's callbacks, which may read it. */
+int shingle_mpi_finalize(void);
 
 /* Describing the work
  *
