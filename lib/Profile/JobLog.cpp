@@ -146,8 +146,9 @@ std::string skipped(const JobLog &Log) {
 
 } // namespace
 
-void JobLog::read(std::istream &Lines, const std::string &FileName) {
+int64_t JobLog::read(std::istream &Lines, const std::string &FileName) {
   const std::string Marker = std::string(JobMarker) + ' ';
+  int64_t Whole = 0;
   std::string Line;
   for (int64_t Number = 1; getline(Lines, Line); ++Number)
     // A record that was cut off has lost its line end too.
@@ -158,11 +159,14 @@ void JobLog::read(std::istream &Lines, const std::string &FileName) {
       while (At != std::string::npos &&
              !std::isdigit(uint8_t(Line[At + Marker.size()])))
         At = Line.find(Marker, At + 1);
-      if (const auto Job = parseRecord(Line.substr(Start, At - Start)))
+      if (const auto Job = parseRecord(Line.substr(Start, At - Start))) {
         add(Weeks[Job->Monday], *Job);
-      else if (Skipped++ == 0)
+        ++Whole;
+      } else if (Skipped++ == 0) {
         FirstSkipped = fmt::format("{}:{}", FileName, Number);
+      }
     }
+  return Whole;
 }
 
 std::string toText(const JobLog &Log) {

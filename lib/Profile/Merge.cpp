@@ -179,14 +179,16 @@ void mergeSettings(Profile &Job, const std::vector<RankRecord> &Records) {
   }
 }
 
-/// "rank 3", or "ranks 0, 1, 2, 3 and 60 more".
-std::string nameRanks(const std::vector<int> &Ranks) {
-  const size_t Shown = std::min<size_t>(Ranks.size(), 4);
-  return fmt::format("rank{} {}{}", Ranks.size() == 1 ? "" : "s",
-                     fmt::join(Ranks.begin(), Ranks.begin() + Shown, ", "),
-                     Shown < Ranks.size()
-                         ? fmt::format(" and {} more", Ranks.size() - Shown)
-                         : "");
+constexpr size_t MostNamedRanks = 4;
+
+/// "rank 3", or "ranks 0, 1, 2, 3 and 60 more". \p First may hold just the
+/// first few of the \p Count ranks.
+std::string nameRanks(const std::vector<int> &First, size_t Count) {
+  const size_t Shown = std::min(First.size(), MostNamedRanks);
+  return fmt::format("rank{} {}{}", Count == 1 ? "" : "s",
+                     fmt::join(First.begin(), First.begin() + Shown, ", "),
+                     Shown < Count ? fmt::format(" and {} more", Count - Shown)
+                                   : "");
 }
 
 std::string describeEnding(const RankRecord &Record, const Locator &Locate) {
@@ -212,11 +214,12 @@ void explainEndings(Profile &Job, const std::vector<RankRecord> &Records,
         Endings[describeEnding(Record, Locate)].push_back(Record.Rank);
     }
   for (const auto &[How, Ranks] : Endings)
-    Job.Notes.push_back(
-        fmt::format("the profile is cut short: {} {}", nameRanks(Ranks), How));
+    Job.Notes.push_back(fmt::format("the profile is cut short: {} {}",
+                                    nameRanks(Ranks, Ranks.size()), How));
 
   std::vector<int> Silent;
-  for (int Rank = 0; Rank < Job.WorldSize; ++Rank)
+  for (int Rank = 0; Rank < Job.WorldSize && Silent.size() < MostNamedRanks;
+       ++Rank)
     if (!Reported.contains(Rank))
       Silent.push_back(Rank);
   if (!Silent.empty())
@@ -224,7 +227,7 @@ void explainEndings(Profile &Job, const std::vector<RankRecord> &Records,
         "nothing came from {}: each rank must get through MPI_Init, share the "
         "output folder, and inherit LD_PRELOAD and {} (with Open MPI, pass "
         "each with -x)",
-        nameRanks(Silent), SpoolVariable));
+        nameRanks(Silent, Job.WorldSize - Job.Ranks.size()), SpoolVariable));
   if (Reported.count(0) > 1)
     Job.Notes.push_back(fmt::format(
         "the command ran {} MPI jobs; their figures are added up, rank by rank",

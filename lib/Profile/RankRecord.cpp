@@ -16,6 +16,11 @@
 namespace shingle::profile {
 namespace {
 
+/// Far beyond any real job, and yet small enough to add up without overflow.
+constexpr int64_t MostRanks = 1 << 26, LargestCount = int64_t{1} << 56;
+/// A clock may step back a little between two cores.
+constexpr int64_t ShortestTime = -1'000'000'000;
+
 class Fields {
 public:
   explicit Fields(std::string_view Line) : Rest(Line) {}
@@ -34,7 +39,15 @@ public:
       throw Error(fmt::format("'{}' is not a number", Word));
     return Value;
   }
-  double seconds() { return integer() / 1e9; }
+  int64_t within(int64_t Least, int64_t Most) {
+    const int64_t Value = integer();
+    if (Value < Least || Value > Most)
+      throw Error(fmt::format("{} is out of range", Value));
+    return Value;
+  }
+  int64_t count() { return within(0, LargestCount); }
+  int64_t nanoseconds() { return within(ShortestTime, INT64_MAX / 2); }
+  double seconds() { return nanoseconds() / 1e9; }
   double real() { return std::bit_cast<double>(integer<uint64_t>()); }
   std::string rest() const { return std::string(Rest); }
   CodeAddress code() {
@@ -57,14 +70,14 @@ SiteRecord parseSite(Fields &Line) {
   SiteRecord Site{Line.word()};
   if (!findRoutine(Site.Routine))
     throw Error(fmt::format("'{}' is not a routine", Site.Routine));
-  Site.Calls = Line.integer();
+  Site.Calls = Line.count();
   Site.Seconds = Line.seconds();
-  Site.Bytes = Line.integer();
+  Site.Bytes = Line.count();
   for (double *Field : {&Site.Before, &Site.After, &Site.HiddenBefore,
                         &Site.HiddenAfter, &Site.HiddenTwice})
     *Field = Line.seconds();
-  Site.Repeats = Line.integer();
-  Site.Turns = Line.integer();
+  Site.Repeats = Line.count();
+  Site.Turns = Line.count();
   return Site;
 }
 
@@ -73,13 +86,13 @@ void parseLine(RankRecord &Record, Fields Line) {
   const std::string Keyword = Line.word();
   if (Keyword == "meeting") {
     last(Record.Sites)
-        .Samples.push_back({Line.integer<uint64_t>(), Line.integer(),
-                            Line.integer(), Line.integer()});
+        .Samples.push_back({Line.integer<uint64_t>(), Line.nanoseconds(),
+                            Line.nanoseconds(), Line.nanoseconds()});
   } else if (Keyword == "size") {
     const unsigned Class = std::min(Line.integer<unsigned>(), 63U);
     last(Record.Sites)
-        .Sizes.push_back({int64_t(uint64_t{1} << Class >> 1), Line.integer(),
-                          Line.integer(), Line.seconds()});
+        .Sizes.push_back({int64_t(uint64_t{1} << Class >> 1), Line.count(),
+                          Line.count(), Line.seconds()});
   } else if (Keyword == "site") {
     Record.Sites.push_back(parseSite(Line));
   } else if (Keyword == "code") {
@@ -90,8 +103,9 @@ void parseLine(RankRecord &Record, Fields Line) {
     Site.Stream = Line.word();
     Site.StreamFile = Line.rest();
   } else if (Keyword == "process") {
-    Record.Rank = Line.integer<int>();
-    Record.WorldSize = Line.integer<int>();
+    Record.Rank = static_cast<int>(Line.within(0, MostRanks));
+    Record.WorldSize =
+        static_cast<int>(Line.within(Record.Rank + 1, MostRanks));
     Record.Seconds = Line.seconds();
     Record.MpiSeconds = Line.seconds();
     Record.Ending = Line.word();
@@ -99,7 +113,7 @@ void parseLine(RankRecord &Record, Fields Line) {
   } else if (Keyword == "library") {
     Record.Library = Line.rest();
   } else if (Keyword == "tcp") {
-    Record.TcpBytes = Line.integer();
+    Record.TcpBytes = Line.count();
   } else if (Keyword == "inside") {
     Record.Inside = {Line.word(), Line.seconds(), Line.code()};
   } else if (Keyword == "counter") {
@@ -146,6 +160,10 @@ RankRecord parseRankRecord(const std::string &Text) {
     } catch (const Error &Problem) {
       throw Error(fmt::format("line {}: {}", Number, Problem.what()));
     }
+  if (!Text.ends_with('\n'))
+    throw Error("it is cut off");
+  if (Record.Rank < 0 && (Record.Notes.empty() || !Record.Sites.empty()))
+    throw Error("it does not say which rank wrote it");
   return Record;
 }
 

@@ -19,6 +19,9 @@ constexpr int countWords(Result (*)(Parameters...)) {
        ...));
   return sizeof...(Parameters);
 }
+#if MPI_VERSION < 4
+#define WITHOUT_MPI_4
+#endif
 #define ROUTINE(Name, Fortran, Arity, What, Bytes, Roles)                      \
   static_assert(countWords(MPI_##Name) == (Arity) &&                           \
                 sizeof(Roles) == (Arity) + 1);
@@ -133,6 +136,9 @@ public:
     AnySource = MPI_ANY_SOURCE;
     ProcNull = MPI_PROC_NULL;
     IntercommRoot = MPI_ROOT;
+#ifndef OPEN_MPI
+    RejectsBadValues = true;
+#endif
   }
 
   Communicator start() override {
@@ -201,6 +207,21 @@ public:
   StreamName stream(Word Handle) const override {
     const auto *Site = as<const shingle_site *>(Handle);
     return {Site->name_, Site->file_, Site->line_};
+  }
+
+  // MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, the newest
+  // first.
+  void atFinalize(void (*Action)(void *), void *Argument) override {
+    static void (*Registered)(void *);
+    Registered = Action;
+    const auto Delete = [](MPI_Comm, int, void *Value, void *) -> int {
+      Registered(Value);
+      return MPI_SUCCESS;
+    };
+    int Hook = MPI_KEYVAL_INVALID;
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, Delete, &Hook, nullptr);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, Hook, Argument);
+    PMPI_Comm_free_keyval(&Hook);
   }
 
   bool sumAtRankZero(uint64_t *Values, int Count) const override {

@@ -58,11 +58,15 @@ void append(const std::string &Path, const std::string &Line) {
   const int File =
       open(Path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK,
            0666);
-  if (File < 0 || write(File, Line.data(), Line.size()) != std::ssize(Line))
+  // A short write sets no errno, and means that there is no more room.
+  if (File >= 0)
+    errno = ENOSPC;
+  const bool Written =
+      File >= 0 && write(File, Line.data(), Line.size()) == std::ssize(Line);
+  // NFS reports a failure only when the file is closed.
+  if (File < 0 || close(File) != 0 || !Written)
     std::fprintf(stderr, "shingle-profile: warning: cannot append to %s: %s\n",
                  Path.c_str(), std::strerror(errno));
-  if (File >= 0)
-    close(File);
 }
 
 } // namespace

@@ -103,6 +103,12 @@ CodePlace locate(const void *Code) {
 } // namespace shingle::profile
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+/// AddressSanitizer's shared runtime stops a program in which another library
+/// comes first, lest that one define malloc. This one defines no such function.
+extern "C" [[gnu::visibility("default")]] const char *__asan_default_options() {
+  return "verify_asan_link_order=0";
+}
+
 namespace __gnu_cxx {
 /// Stands in for the private C++ library's handler, which would bring along a
 /// demangler a tenth the size of this library.

@@ -37,6 +37,19 @@ bool replaceRankFile(const std::string &Spool, Function Fill) {
          std::rename(Draft.c_str(), (Spool + '/' + Name).c_str()) == 0;
 }
 
+/// What the profile should say of a process that is never heard of again.
+std::string lostInInit(const Settings &Asked) {
+  std::string Note = "a process entered MPI_Init and did not get through it";
+  for (const auto &[Name, Value] : Asked.Controls)
+    Note.append(&Name == &Asked.Controls.front().Name
+                    ? "; the MPI library may have refused "
+                    : " or ")
+        .append(Name)
+        .append("=")
+        .append(Value);
+  return Note;
+}
+
 } // namespace
 
 Session *Session::prepare(int ThreadLevel) {
@@ -45,13 +58,13 @@ Session *Session::prepare(int ThreadLevel) {
     return nullptr;
   std::string Reason;
   Adapter *Mpi = loadAdapter(Reason);
-  if (!Mpi) {
-    if (!Asked.Spool.empty())
-      replaceRankFile(Asked.Spool, [&](FILE *File) {
-        std::fputs(line("note", Reason).c_str(), File);
-      });
+  // The first save replaces this note.
+  if (!Asked.Spool.empty())
+    replaceRankFile(Asked.Spool, [&](FILE *File) {
+      std::fputs(line("note", Mpi ? lostInInit(Asked) : Reason).c_str(), File);
+    });
+  if (!Mpi)
     return nullptr;
-  }
   auto *New = new Session(*Mpi, std::move(Asked));
   if (New->Asked.needsTools())
     New->Variables.emplace(*Mpi, New->Time, New->Asked, ThreadLevel);
@@ -72,6 +85,16 @@ void Session::start(bool Shadowed) {
     Variables->start(World.Rank);
   if (!Asked.Counters.empty())
     Events.emplace(Asked.Counters);
+  // The program's own callbacks may communicate, and other ranks may be waiting
+  // for them, so the log's reduction has to come last.
+  if (!Asked.Log.empty())
+    Mpi.atFinalize(
+        [](void *Argument) {
+          const Session &This = *static_cast<Session *>(Argument);
+          logJob(This.Mpi, This.World, *This.Calls, This.Time.now(),
+                 This.Asked.Log);
+        },
+        this);
   Calls.emplace(StartedAt = Time.now());
   if (Asked.Spool.empty())
     return;
@@ -127,8 +150,6 @@ void Session::finish(Trail &Thread) {
   } else {
     save(LastWord);
   }
-  if (!Asked.Log.empty())
-    logJob(Mpi, World, *Calls, Time.now(), Asked.Log);
 }
 
 void Session::abandon(const char *Ending) {

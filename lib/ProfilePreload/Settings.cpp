@@ -10,6 +10,15 @@
 namespace shingle::profile {
 namespace {
 
+/// Of two values for one variable, the later holds.
+void addControl(Settings &Result, std::string_view Line) {
+  const std::string Name(takeUntil(Line, ' '));
+  std::erase_if(Result.Controls, [&](const Settings::Control &Earlier) {
+    return Earlier.Name == Name;
+  });
+  Result.Controls.push_back({Name, std::string(Line)});
+}
+
 void apply(Settings &Result, std::string_view Line) {
   const std::string_view Keyword = takeUntil(Line, ' ');
   if (Keyword == "interval")
@@ -23,8 +32,7 @@ void apply(Settings &Result, std::string_view Line) {
   else if (Keyword == "sample")
     Result.Samples.emplace_back(Line);
   else if (Keyword == "set")
-    Result.Controls.push_back(
-        {std::string(takeUntil(Line, ' ')), std::string(Line)});
+    addControl(Result, Line);
   else if (Keyword == "policy")
     Result.Policy = Line;
   else if (Keyword == "policy-argument")

@@ -2,6 +2,7 @@
 #include "Tools.h"
 #include "Lines.h"
 #include "Loader.h"
+#include "shingle/Support/Units.h"
 
 #include <algorithm>
 #include <csignal>
@@ -23,6 +24,14 @@ const char *assign(Variable *Control, std::string_view Value) {
   if (!Control->holds(Value))
     Control->write(Value);
   return Control->holds(Value) ? "applied" : "refused";
+}
+
+/// MPICH's own variables take no suffix, so "4K" becomes "4096".
+std::string forEnvironment(const Settings::Control &Setting) {
+  const std::optional<int64_t> Bytes = parseSize(Setting.Value);
+  return Bytes && Setting.Name.starts_with("MPIR_CVAR_")
+             ? std::to_string(*Bytes)
+             : Setting.Value;
 }
 
 /// Open MPI offers the variables of its MTL components even if they are not in
@@ -65,9 +74,21 @@ Tools::Tools(Adapter &Mpi, const Clock &Time, const Settings &Asked,
              int ThreadLevel)
     : shingle_policy_host(), Mpi(Mpi), Time(Time), Asked(Asked) {
   // Most variables that matter are read-only to MPI_T, but not to this route.
-  for (const auto &[Name, Value] : Asked.Controls)
-    setenv((Mpi.environmentPrefix() + Name).c_str(), Value.c_str(), 1);
+  for (const Settings::Control &Setting : Asked.Controls)
+    setenv((Mpi.environmentPrefix() + Setting.Name).c_str(),
+           forEnvironment(Setting).c_str(), 1);
+  // A program that has started MPI_T has made the library read them already.
+  ValuesChecked =
+      Mpi.RejectsBadValues && Mpi.variables(VariableKind::Control) == 0;
   Available = Mpi.startTools(ThreadLevel);
+  // The library is left half started, and MPI_Init would crash.
+  if (!Available && ValuesChecked && !Asked.Controls.empty()) {
+    std::fputs("shingle-profile: error: the MPI library refuses the value of a "
+               "control variable; 'shingle-profile variables NAME' describes "
+               "one\n",
+               stderr);
+    _exit(1);
+  }
   // Open MPI goes on offering variables of libraries that it has unloaded.
   pinLoadedLibraries();
   if (!Available)
@@ -106,7 +127,10 @@ void Tools::list() {
 
 void Tools::apply(const Settings::Control &Setting) {
   const auto Control = Variable::find(Mpi, VariableKind::Control, Setting.Name);
-  Lines += line("setting", Setting.Name, assign(Control.get(), Setting.Value));
+  const bool TakenByName =
+      ValuesChecked && Control && Control->isUnlistedName(Setting.Value);
+  Lines += line("setting", Setting.Name,
+                TakenByName ? "applied" : assign(Control.get(), Setting.Value));
   Lines += line("asked", Setting.Value);
   Lines += line("found", Control ? Control->text().value_or("") : "");
 }

@@ -56,6 +56,9 @@ private:
   const Clock &Time;
   const Settings &Asked;
   bool Available;
+  /// The library has read our values from the environment, and would have
+  /// stopped at one that it did not understand.
+  bool ValuesChecked;
   Nanoseconds Start = 0;
   std::atomic<Nanoseconds> NextPoll = INT64_MAX;
   mutable std::mutex Lock;

@@ -26,6 +26,10 @@ public:
     switch (Called.Bytes) {
     case Shape::One:
       return blocks(Sent, 0, 1);
+    case Shape::Parts:
+      return integer(Called.Partitions) *
+             static_cast<int64_t>(Arguments[Sent.Count]) *
+             Mpi.typeSize(Arguments[Sent.Type]);
     case Shape::Gather:
       return Comm.Inter && IsRoot ? blocks(Called.Received, 0, Comm.Peers)
                                   : blocks(Sent, Comm.Rank, 1);
@@ -43,6 +47,12 @@ public:
       break;
     }
     return 0;
+  }
+
+  /// What an exchange has room to receive.
+  int64_t postedBytes() const {
+    return blocks(
+        Called.Received.Count != Absent ? Called.Received : Called.Data, 0, 1);
   }
 
 private:
@@ -97,10 +107,15 @@ private:
   if (!Idle)
     Result.Bytes = This.bytes(Result.Comm);
 
-  if (Called.Status != Absent &&
-      (Called.Bytes == Shape::Received || Result.From == Traffic::Unknown)) {
+  // An exchange with MPI_PROC_NULL for its destination is only a receive.
+  const bool OnlyReceives = Called.Bytes == Shape::Received ||
+                            (Idle && Result.From != Traffic::Nobody);
+  if (Called.Status == Absent) {
+    if (OnlyReceives)
+      Result.Bytes = This.postedBytes();
+  } else if (OnlyReceives || Result.From == Traffic::Unknown) {
     const Receipt Arrived = Mpi.receipt(Arguments[Called.Status]);
-    if (Called.Bytes == Shape::Received)
+    if (OnlyReceives)
       Result.Bytes = Arrived.Bytes;
     if (Called.Source != Absent)
       Result.From = Peer(Arrived.Source);

@@ -144,6 +144,12 @@ std::optional<Variable::Bytes> Variable::encode(std::string_view Text) const {
   });
 }
 
+bool Variable::isUnlistedName(std::string_view Text) const {
+  return Type == Element::Int && Items.empty() && !Text.empty() &&
+         std::isalpha(static_cast<unsigned char>(Text.front())) &&
+         !encode(Text);
+}
+
 bool Variable::holds(std::string_view Text) {
   const std::optional<Bytes> Wanted = encode(Text);
   return Wanted && refresh() &&

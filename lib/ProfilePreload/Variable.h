@@ -28,6 +28,9 @@ public:
   /// The sum of the elements.
   std::optional<double> number();
   std::optional<std::string> text();
+  /// Whether \p Text is a word whose number MPI_T does not tell, as with the
+  /// names of MPICH's algorithms.
+  bool isUnlistedName(std::string_view Text) const;
   /// Whether it now has the value that \p Text stands for.
   bool holds(std::string_view Text);
   /// Success here proves nothing; only `holds` does.

@@ -5,5 +5,5 @@ add_library(ShingleFiles STATIC Files.cpp)
 target_link_libraries(ShingleFiles PUBLIC ShingleUnits)
 set_target_properties(ShingleUnits ShingleFiles PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
-add_library(ShingleSupport STATIC Process.cpp)
+add_library(ShingleSupport STATIC Process.cpp Streams.cpp)
 target_link_libraries(ShingleSupport PUBLIC ShingleFiles fmt::fmt)

@@ -173,7 +173,7 @@ int captureFile() {
 Completion run(const Command &What) {
   if (What.Arguments.empty())
     throw Error("there is no command to run");
-  Descriptor Input("/dev/null", O_RDONLY);
+  Descriptor Input(What.Input, O_RDONLY);
   Descriptor Output(captureFile());
   Descriptor Errors(captureFile());
   std::array<int, 2> Ends{};

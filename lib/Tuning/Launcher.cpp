@@ -10,8 +10,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
-#include <sstream>
+#include <utility>
 
 namespace fs = std::filesystem;
 
@@ -45,8 +44,8 @@ bool mayStream(const TuningFile &Candidate) {
 } // namespace
 
 Launcher::Launcher(const Options &Asked, fs::path Scratch)
-    : Asked(Asked), Scratch(std::move(Scratch)), Figure(Asked.FigurePattern),
-      Ignored(Asked.IgnorePattern) {}
+    : Asked(Asked), Scratch(std::move(Scratch)),
+      FigureLines(Asked.FigurePattern), Ignored(Asked.IgnorePattern) {}
 
 void Launcher::build(const TuningFile &Candidate) {
   auto Macros = Candidate.Parameters;
@@ -91,9 +90,15 @@ Completion Launcher::launch(const Request &Trial) {
   build(Trial.Candidate);
   fs::remove(Scratch / "report.json");
   writeFileAtomically(Scratch / "tuning.json", Trial.Candidate.serialize());
-  Completion Done = shingle::run({.Arguments = Asked.Launch,
-                                  .Variables = environment(Trial),
-                                  .TimeoutSeconds = Trial.TimeoutSeconds});
+  Command Job{.Arguments = Asked.Launch,
+              .Variables = environment(Trial),
+              .TimeoutSeconds = Trial.TimeoutSeconds};
+  if (!Asked.Input.empty()) {
+    Job.Input = Scratch / "input";
+    if (!std::exchange(InputSaved, true))
+      writeFileAtomically(Job.Input, Asked.Input);
+  }
+  Completion Done = shingle::run(Job);
   if (Trial.For == Purpose::Check)
     expectSuccess(Done, "with SHINGLE_CHECK=1 the program", Status::Rejected);
   expectSuccess(Done, "the program", Status::Failed);
@@ -111,25 +116,25 @@ std::vector<Target> Launcher::readReport() const {
   }
 }
 
-double Launcher::measure(const Completion &Run) const {
+Figure Launcher::measure(const Completion &Run) const {
   if (Asked.Judge == Measure::Time)
-    return Run.Seconds;
+    return {Run.Seconds};
   if (Asked.Judge == Measure::Sites) {
     double Seconds = 0;
     for (const Target &Each : readReport())
       Seconds += Each.Seconds;
     if (Seconds <= 0)
       throw Setback(Status::Failed, "the program reported no time in any site");
-    return Seconds;
+    return {Seconds};
   }
   std::string Printed = Run.Errors + '\n' + Run.Output;
-  std::optional<double> Value = Figure.findFigure(Printed);
-  if (!Value || *Value <= 0)
+  std::optional<Figure> Found = FigureLines.findFigure(Printed);
+  if (!Found || !(Found->Value > 0))
     throw Setback(Status::Failed,
                   fmt::format("the program printed no positive number for '{}'",
                               Asked.FigurePattern),
                   Printed);
-  return *Value;
+  return *Found;
 }
 
 /// Plain code has no SHINGLE_CHECK, but with tile 0 it is the original. Returns
@@ -141,7 +146,7 @@ std::string Launcher::compareWithTileZero(const Request &Trial,
   if (!Original.Candidate.Parameters.erase(TileMacro))
     return {};
   auto Answers = [&](const std::string &Printed) {
-    return Ignored.dropMatchingLines(Figure.dropMatchingLines(Printed));
+    return Ignored.dropMatchingLines(FigureLines.dropMatchingLines(Printed));
   };
   std::string Trusted = Answers(launch(Original).Output);
   if (auto Difference = findDifference(
@@ -177,7 +182,9 @@ Outcome Launcher::run(const Request &Trial) {
   try {
     Completion Done = launch(Trial);
     Result.RunSeconds = Done.Seconds;
-    Result.Value = measure(Done);
+    const Figure Measured = measure(Done);
+    Result.Value = Measured.Value;
+    Result.Unit = Measured.Unit;
     if (Trial.For == Purpose::Survey)
       Result.Targets = readReport();
     if (Trial.For == Purpose::Check) {
@@ -191,28 +198,6 @@ Outcome Launcher::run(const Request &Trial) {
       std::chrono::duration<double>(std::chrono::steady_clock::now() - Start)
           .count();
   return Result;
-}
-
-std::string Launcher::fingerprint() const {
-  // A word may be a whole command, as after `sh -c`, or a name on the PATH.
-  std::vector<std::string> Words = Asked.Launch;
-  for (const std::string &Argument : Asked.Launch) {
-    std::istringstream Parts(Argument);
-    for (std::string Part; Parts >> Part;)
-      if (Part != Argument)
-        Words.push_back(Part);
-  }
-
-  uint64_t Hash = 0xcbf29ce484222325; // FNV-1a
-  for (const std::string &Word : Words) {
-    const std::optional<fs::path> Program = findProgram(Word);
-    if (!Program)
-      continue;
-    std::ifstream File(*Program, std::ios::binary);
-    for (std::istreambuf_iterator<char> Byte(File), End; Byte != End; ++Byte)
-      Hash = (Hash ^ static_cast<unsigned char>(*Byte)) * 0x100000001b3;
-  }
-  return fmt::format("{:016x}", Hash);
 }
 
 } // namespace shingle::tuning

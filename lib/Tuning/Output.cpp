@@ -1,6 +1,7 @@
 // Finds figures in a program's output, and compares outputs.
 #include "shingle/Tuning/Output.h"
 
+#include "Figure.h"
 #include "shingle/Support/Error.h"
 #include "shingle/Support/Units.h"
 
@@ -24,6 +25,21 @@ std::vector<std::string> splitLines(const std::string &Text) {
     if (!trim(Line).empty())
       Lines.push_back(Line.substr(0, Line.find_last_not_of('\r') + 1));
   return Lines;
+}
+
+/// \p Text without the escape sequences that colour it or move the cursor. A
+/// carriage return starts a new line, as it does to the eye.
+std::string asSeen(const std::string &Text) {
+  std::string Seen;
+  for (size_t At = 0; At < Text.size(); ++At)
+    if (Text.compare(At, 2, "\033[") == 0)
+      At = std::min(Text.find_first_not_of("0123456789:;?", At + 2),
+                    Text.size());
+    else if (Text.compare(At, 2, "\033(") == 0)
+      At += 2;
+    else
+      Seen += Text[At] == '\r' ? '\n' : Text[At];
+  return Seen;
 }
 
 /// A line taken apart into its numbers and the words around them.
@@ -80,27 +96,25 @@ LinePattern::LinePattern(const std::string &Pattern) {
   }
 }
 
-std::optional<double> LinePattern::findFigure(const std::string &Output) const {
-  std::optional<double> Figure;
-  for (const std::string &Line : splitLines(Output)) {
-    std::string Head = Line.substr(0, LongestMatchedLine);
+std::optional<Figure> LinePattern::findFigure(const std::string &Output) const {
+  for (std::vector Lines = splitLines(asSeen(Output)); !Lines.empty();
+       Lines.pop_back()) {
+    const std::string Head = Lines.back().substr(0, LongestMatchedLine);
     std::smatch Match;
     if (!Expression || !std::regex_search(Head, Match, Expression->Regex))
       continue;
-    std::optional<double> Found;
-    if (Match.size() > 1)
-      Found = parseNumber(Match.str(1));
-    else if (Sentence Rest(Match.suffix()); !Rest.Numbers.empty())
-      Found = parseNumber(Rest.Numbers.front());
-    if (Found)
-      Figure = Found;
+    if (auto Found = Match.size() > 1
+                         ? readFigure(std::string(trim(Match.str(1))),
+                                      /*InList=*/false)
+                         : firstFigure(Head, Match.position() + Match.length()))
+      return Found;
   }
-  return Figure;
+  return std::nullopt;
 }
 
 std::string LinePattern::dropMatchingLines(const std::string &Output) const {
   std::string Kept;
-  for (const std::string &Line : splitLines(Output))
+  for (const std::string &Line : splitLines(asSeen(Output)))
     if (!Expression || !std::regex_search(Line.substr(0, LongestMatchedLine),
                                           Expression->Regex))
       Kept += Line + '\n';

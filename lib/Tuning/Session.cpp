@@ -96,6 +96,7 @@ private:
   Result Done;
   double SpentSeconds = 0;
   std::optional<double> BaselineSeconds;
+  std::string Unit; ///< Of the first figure that had one.
 };
 
 int64_t Session::affordable() const {
@@ -135,6 +136,12 @@ const Outcome &Session::attempt(Request Ask, const Space *Settings,
     Tell(Done);
   if (Ask.Essential && Got.State != Status::Ok)
     throw Error("the baseline does not work: " + Got.Problem + Got.LastWords);
+  if (Unit.empty())
+    Unit = Got.Unit;
+  if (!Got.Unit.empty() && Got.Unit != Unit)
+    throw Error(fmt::format("the program prints its figure now in '{}' and now "
+                            "in '{}'; --figure needs one unit throughout",
+                            Unit, Got.Unit));
   if (!Got.Warning.empty())
     Done.Warnings.push_back(Got.Warning);
   return Got;
@@ -211,8 +218,9 @@ void Session::planStages(const std::vector<Target> &Targets, double Seconds) {
   if (Asked.Build.empty() && Asked.Environment.empty())
     throw Error(
         "the program reported no site: build it with shingle-cc, or give "
-        "--build for plain code\n  a launcher must pass the SHINGLE_ variables "
-        "on, and the ranks must see the --out directory");
+        "--build for plain code\n  the run must reach a site, a launcher must "
+        "pass the SHINGLE_ variables on, and the ranks must see the --out "
+        "directory");
   Done.Stages.push_back({Space(Asked, std::nullopt, /*WithVariables=*/true)});
 }
 

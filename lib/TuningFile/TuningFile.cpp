@@ -106,9 +106,12 @@ TuningEntry readEntry(const Json &Object) {
 std::map<std::string, std::string> readStrings(const Json &Root,
                                                const std::string &Key) {
   std::map<std::string, std::string> Strings;
-  if (Root.contains(Key))
-    for (const auto &Field : Root[Key].items())
-      Strings[Field.key()] = text(Field.key(), Field.value());
+  if (!Root.contains(Key))
+    return Strings;
+  if (!Root[Key].is_object() && !Root[Key].empty())
+    throw Error("'" + Key + "' must be an object, not " + show(Root[Key]));
+  for (const auto &Field : Root[Key].items())
+    Strings[Field.key()] = text(Field.key(), Field.value());
   return Strings;
 }
 

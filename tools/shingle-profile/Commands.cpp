@@ -8,6 +8,7 @@
 #include "shingle/Profile/Views.h"
 #include "shingle/Support/Error.h"
 #include "shingle/Support/Files.h"
+#include "shingle/Support/Streams.h"
 #include "shingle/Support/Units.h"
 
 #include <fmt/core.h>
@@ -97,10 +98,40 @@ fs::path latestSpool(const fs::path &Out) {
   return Latest;
 }
 
+/// A run replaces the two reports and the spool of the run before.
+void protectInputs(const JobOptions &Asked, const fs::path &Out) {
+  for (const char *Name : {"profile.json", "report.html"}) {
+    for (const std::string &Word : Asked.Launch)
+      requireApart(Out / Name, Word.substr(Word.find('=') + 1),
+                   "a file that the command names");
+    requireApart(Out / Name, StandardInput, "standard input");
+    requireApart(Out / Name, Asked.Log, "the job log");
+  }
+  if (!Asked.Log.empty() &&
+      fs::weakly_canonical(fs::absolute(Asked.Log)).parent_path() ==
+          fs::weakly_canonical(fs::absolute(Out / SpoolName)))
+    throw Error("--log: the log cannot lie in the spool, which each run "
+                "replaces");
+}
+
+/// After `--html *.log` the page is a log that is not among the inputs.
+void protectLogs(const std::vector<std::string> &Logs, const fs::path &Page) {
+  for (const std::string &Name : Logs)
+    requireApart(Page, Name == "-" ? StandardInput : Name, "the job log");
+  if (!fs::is_regular_file(Page))
+    return;
+  JobLog Other;
+  std::ifstream Lines(Page);
+  if (Other.read(Lines, Page) > 0)
+    throw Error(
+        fmt::format("writing '{}' would replace a job log", Page.string()));
+}
+
 } // namespace
 
 int profileJob(const JobOptions &Asked, const ReportOptions &Wanted) {
   const std::string Settings = spoolSettings(Asked);
+  protectInputs(Asked, Wanted.Out);
   const fs::path Kept = fs::path(Wanted.Out) / SpoolName;
   if (fs::exists(Kept) && !fs::exists(Kept / CommandFile))
     throw Error(
@@ -157,14 +188,18 @@ int listVariables(JobOptions Asked, const std::string &Pattern,
 }
 
 int summarise(const std::vector<std::string> &Logs, const std::string &Page,
-              int Weeks) {
+              int64_t Weeks) {
+  if (!Page.empty())
+    protectLogs(Logs, Page);
   JobLog Log;
+  std::vector<std::string> Barren;
   for (const std::string &Name : Logs) {
     std::ifstream File;
     if (Name != "-")
       File.open(Name);
     std::istream &Lines = Name == "-" ? std::cin : File;
-    Log.read(Lines, Name);
+    if (Log.read(Lines, Name) == 0)
+      Barren.push_back(Name);
     if (!Lines.eof())
       throw Error(fmt::format("cannot read '{}': {}", Name, strerror(errno)));
   }
@@ -172,6 +207,11 @@ int summarise(const std::vector<std::string> &Logs, const std::string &Page,
     throw Error(Log.Skipped ? "no record can be read; the first is at " +
                                   Log.FirstSkipped
                             : "the log holds no job's record");
+  for (const std::string &Name : Barren)
+    fmt::print(stderr,
+               "shingle-profile: warning: '{}' holds no job's record; if it is "
+               "compressed, unpack it first\n",
+               Name);
   while (Weeks > 0 && std::ssize(Log.Weeks) > Weeks)
     Log.Weeks.erase(Log.Weeks.begin());
   fmt::print("{}", toText(Log));

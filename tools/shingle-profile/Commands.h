@@ -25,7 +25,7 @@ int listVariables(JobOptions Asked, const std::string &Pattern,
                   const std::string &Family);
 
 int summarise(const std::vector<std::string> &Logs, const std::string &Page,
-              int Weeks);
+              int64_t Weeks);
 
 } // namespace shingle::profile
 

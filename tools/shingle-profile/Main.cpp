@@ -3,6 +3,7 @@
 #include "Commands.h"
 
 #include "shingle/Support/Error.h"
+#include "shingle/Support/Streams.h"
 #include "shingle/Support/Units.h"
 
 #include <CLI/CLI.hpp>
@@ -79,9 +80,7 @@ void addJobOptions(CLI::App &App, JobOptions &Asked) {
       ->default_str("100ms");
 }
 
-} // namespace
-
-int main(int Argc, char **Argv) try {
+int runCommand(int Argc, char **Argv) {
   CLI::App App(
       "Shows where a job's MPI time goes, and what overlap could save.",
       "shingle-profile");
@@ -108,14 +107,22 @@ int main(int Argc, char **Argv) try {
 
   std::vector<std::string> Logs;
   std::string Page;
-  int Weeks = 0;
+  int64_t Weeks = 0;
   CLI::App *Summary = App.add_subcommand(
       "summary", "Give weekly figures from the log of many jobs");
   Summary->add_option("log", Logs, "Logs or syslog files; - is standard input")
       ->required();
   Summary->add_option("--html", Page, "Also write a page")->type_name("FILE");
-  Summary->add_option("--weeks", Weeks, "Only this many of the latest weeks")
-      ->check(CLI::PositiveNumber.description(""))
+  Summary
+      ->add_option_function<std::string>(
+          "--weeks",
+          [&](const std::string &Text) {
+            Weeks = parseInteger(Text).value_or(0);
+            if (Weeks < 1)
+              throw Error("--weeks: '" + Text +
+                          "' is not a positive whole number");
+          },
+          "Only this many of the latest weeks")
       ->type_name("N");
 
   addReportOptions(App, Wanted);
@@ -151,6 +158,14 @@ int main(int Argc, char **Argv) try {
     throw Error("there is no command to profile; it follows '--', as in "
                 "'shingle-profile -- mpiexec -n 4 ./app'");
   return profileJob(Asked, Wanted);
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) try {
+  const int Status = runCommand(Argc, Argv);
+  flushStandardOutput();
+  return Status;
 } catch (const std::exception &Failure) {
   std::fprintf(stderr, "shingle-profile: error: %s\n", Failure.what());
   return OwnFailure;

@@ -198,7 +198,7 @@ void addFiles(CLI::App &App, CommandLine &Line) {
       ->type_name("FILE");
   App.add_flag("--fresh", Line.Fresh, "Start again instead of resuming");
   App.add_flag("--same-program", Line.SameProgram,
-               "Resume although the executable's bytes have changed");
+               "Resume although the program or its inputs have changed");
   App.add_flag("--dry-run", Line.DryRun,
                "Survey the program, and say what tuning would take");
   App.add_flag("-q,--quiet", Line.Quiet, "Show no progress");

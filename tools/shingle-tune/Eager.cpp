@@ -90,12 +90,13 @@ int eagerMain(int Argc, char **Argv) {
         "variable of their transport with --variable",
         Variable));
 
+  // The result is worth showing even if the files cannot be written.
+  fmt::print("\n{}", eager::toText(Found, Variable));
   const std::filesystem::path Folder = Out;
   writeFileAtomically(Folder / "times.csv", eager::toCsv(Found));
   writeFileAtomically(Folder / "report.html",
                       eager::toHtml(Found, Variable, Command));
-  fmt::print("\n{}Wrote times.csv and report.html to {}\n",
-             eager::toText(Found, Variable), shellQuote(Out));
+  fmt::print("Wrote times.csv and report.html to {}\n", shellQuote(Out));
   return 0;
 }
 

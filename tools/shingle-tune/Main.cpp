@@ -5,6 +5,7 @@
 
 #include "shingle/Support/Error.h"
 #include "shingle/Support/Files.h"
+#include "shingle/Support/Streams.h"
 #include "shingle/Support/Units.h"
 #include "shingle/Tuning/Journal.h"
 #include "shingle/Tuning/Launcher.h"
@@ -84,14 +85,30 @@ void lock(const Descriptor &Directory, const fs::path &Path) {
   }
 }
 
-Journal::Identity identify(const Options &Asked, const Launcher &Runner) {
+Journal::Identity identify(const Options &Asked) {
   return {{"command", shellJoin(Asked.Launch)},
           {"build command", Asked.Build},
           {"measure", Asked.Judge == Measure::Sites ? "sites"
                       : Asked.Judge == Measure::Time
                           ? "time"
                           : "figure " + Asked.FigurePattern},
-          {"program", Runner.fingerprint()}};
+          {"program", programDigest(Asked.Launch)},
+          {"standard input", Asked.Input.empty() ? "" : digest(Asked.Input)}};
+}
+
+/// Only the file to --merge may be replaced, by the tuning file that absorbs
+/// it.
+void protectInputs(const CommandLine &Line) {
+  const std::vector<fs::path> Named = namedFiles(Line.Asked.Launch);
+  for (const std::string_view Name : {"tuning.json", "trials.csv", "trials.log",
+                                      "trials.log.old", "report.html"}) {
+    const fs::path Output = fs::path(Line.Out) / Name;
+    for (const fs::path &Input : Named)
+      requireApart(Output, Input, "a file that the command names");
+    requireApart(Output, StandardInput, "standard input");
+    if (Name != "tuning.json" && !Line.Merge.empty())
+      requireApart(Output, Line.Merge, "the file to --merge");
+  }
 }
 
 TuningFile merge(TuningFile New, const TuningFile &Old) {
@@ -136,8 +153,9 @@ Result tuneWithLog(const CommandLine &Line, Launcher &Runner,
   if (Line.Fresh && fs::exists(Path))
     fs::rename(Path, Path.string() + ".old");
   bool WorthKeeping = fs::exists(Path);
-  Journal Log(Path, identify(Line.Asked, Runner), Runner,
-              Line.SameProgram ? "program" : "");
+  Journal Log(Path, identify(Line.Asked), Runner,
+              Line.SameProgram ? "program" : "",
+              Dependencies(Line.Asked.Launch));
   if (!WorthKeeping && !Line.Quiet && !Line.Asked.TimeoutSeconds &&
       !Line.Asked.BudgetSeconds)
     fmt::print(stderr, "The first runs have no time-out, as their length is "
@@ -161,6 +179,7 @@ int runSession(const CommandLine &Line) {
   const Options &Asked = Line.Asked;
   const fs::path Out = Line.Out;
   const fs::path Scratch = fs::absolute(Out / ".trial");
+  protectInputs(Line);
   Launcher Runner(Asked, Scratch);
   TuningFile Earlier;
   if (!Line.Merge.empty())
@@ -173,6 +192,10 @@ int runSession(const CommandLine &Line) {
   Result Done = tuneWithLog(Line, Runner, Out / "trials.log");
   fs::remove_all(Scratch);
 
+  // The files come first, so that a closed pipe cannot cost the result.
+  if (!Done.Refuted)
+    writeFileAtomically(Out / "tuning.json",
+                        merge(Done.Winner, Earlier).serialize());
   writeFileAtomically(Out / "trials.csv", toCsv(trialTable(Asked, Done)));
   writeFileAtomically(Out / "report.html", reportHtml(Asked, Done));
   if (Done.Trials.back().Result.Recalled)
@@ -183,27 +206,38 @@ int runSession(const CommandLine &Line) {
     fmt::print(stderr, "shingle-tune: warning: {}\n", Warning);
   Runner.install(Done.Refuted ? baseline(Asked) : Done.Winner);
   if (Done.Refuted)
-    throw Error("the faster settings failed their check, so tuning.json is not "
-                "written");
-  writeFileAtomically(Out / "tuning.json",
-                      merge(Done.Winner, Earlier).serialize());
+    throw Error(fmt::format(
+        "the faster settings failed their check, so tuning.json is not "
+        "written{}",
+        fs::exists(Out / "tuning.json") ? "; the one there is older" : ""));
   fmt::print("Wrote tuning.json, trials.csv and report.html to {}\n",
              shellQuote(Out));
   printUsage(Asked, Done.Winner, Out / "tuning.json");
   return 0;
 }
 
-} // namespace
-
-int main(int Argc, char **Argv) try {
+int runCommand(int Argc, char **Argv) {
   if (Argc > 1 && std::string_view(Argv[1]) == "eager")
     return eagerMain(Argc - 1, Argv + 1);
   auto Parsed = parseCommandLine(Argc, Argv);
   if (const int *Status = std::get_if<int>(&Parsed))
     return *Status;
-  const auto &Line = std::get<CommandLine>(Parsed);
+  auto &Line = std::get<CommandLine>(Parsed);
+  if (std::optional<std::string> Input = readStandardInput())
+    Line.Asked.Input = std::move(*Input);
+  else
+    fmt::print(stderr, "shingle-tune: warning: nothing came on standard input, "
+                       "so the trials get none; '< FILE' gives them a file\n");
   return Line.DryRun ? dryRun(Line.Asked) : runSession(Line);
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) try {
+  const int Status = runCommand(Argc, Argv);
+  flushStandardOutput();
+  return Status;
 } catch (const std::exception &Failure) {
-  fmt::print(stderr, "shingle-tune: error: {}\n", Failure.what());
+  std::fprintf(stderr, "shingle-tune: error: %s\n", Failure.what());
   return 1;
 }

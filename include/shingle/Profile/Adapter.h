@@ -79,6 +79,9 @@ class Adapter {
 public:
   Word InPlace = 0, StatusIgnore = 0;
   int AnySource = 0, ProcNull = 0, IntercommRoot = 0;
+  /// Whether the library refuses to start if a control variable in the
+  /// environment has a value that it does not understand.
+  bool RejectsBadValues = false;
 
   /// Must come first among the calls that need MPI_Init. Describes the world.
   virtual Communicator start() = 0;
@@ -91,6 +94,9 @@ public:
   virtual Word requestAt(Word Array, int Index) const = 0;
   virtual Receipt receipt(Word Status) const = 0;
   virtual StreamName stream(Word Site) const = 0;
+  /// Has MPI_Finalize call \p Action after the callbacks that are registered
+  /// later, and while communication still works. There may be only one.
+  virtual void atFinalize(void (*Action)(void *), void *Argument) = 0;
   /// Collective over the world.
   virtual bool sumAtRankZero(uint64_t *Values, int Count) const = 0;
 

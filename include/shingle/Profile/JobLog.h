@@ -36,7 +36,8 @@ struct JobLog {
   std::string FirstSkipped; ///< "FILE:LINE".
 
   /// Ignores other programs' lines, and whatever syslog puts before a record.
-  void read(std::istream &Lines, const std::string &FileName);
+  /// Gives the number of whole records.
+  int64_t read(std::istream &Lines, const std::string &FileName);
 };
 
 std::string toText(const JobLog &Log);

@@ -26,6 +26,7 @@ enum class Kind : uint8_t {
 enum class Shape : uint8_t {
   None,
   One,       ///< One block.
+  Parts,     ///< A block for each partition.
   Received,  ///< What the status says.
   Gather,    ///< This rank's block, wherever it lies.
   Scatter,   ///< Every block at the root, and one elsewhere.
@@ -54,7 +55,8 @@ struct Routine {
         Buffer(find(Roles, 'b')), Destination(find(Roles, 'd')),
         Source(find(Roles, 's')), Root(find(Roles, 'r')),
         Comm(find(Roles, 'c')), Status(find(Roles, 'S')),
-        Request(find(Roles, 'q')), Persistent(find(Roles, 'p')) {
+        Request(find(Roles, 'q')), Persistent(find(Roles, 'p')),
+        Partitions(find(Roles, 'k')) {
     Profiling.copy(ProfilingName.data(), Profiling.size());
   }
 
@@ -81,7 +83,8 @@ struct Routine {
   Shape Bytes;
   int8_t Arity;
   Layout Data, Received;
-  int8_t Buffer, Destination, Source, Root, Comm, Status, Request, Persistent;
+  int8_t Buffer, Destination, Source, Root, Comm, Status, Request, Persistent,
+      Partitions;
 
 private:
   static constexpr int8_t find(std::string_view Roles, char Role) {

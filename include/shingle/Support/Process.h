@@ -19,11 +19,12 @@ struct Command {
   Environment Variables = {};
   std::optional<double> TimeoutSeconds = std::nullopt;
   /// Without capture the command shares this process's three streams. With it,
-  /// standard input is empty.
+  /// standard input is the file Input.
   bool Capture = true;
   /// Called about every TickSeconds while the command runs.
   std::function<void()> OnTick = nullptr;
   double TickSeconds = 0.25;
+  std::filesystem::path Input = "/dev/null";
 };
 
 struct Completion {

@@ -22,7 +22,8 @@ struct Target {
   }
 };
 
-/// Reads the rows of the report that SHINGLE_REPORT asks for.
+/// Reads the rows of the report that SHINGLE_REPORT asks for. Throws an Error
+/// if it is damaged.
 std::vector<Target> readTargets(const std::string &Report);
 
 enum class Purpose { WarmUp, Survey, Search, Final, Check };
@@ -48,6 +49,7 @@ struct Outcome {
   std::string LastWords = {}; ///< The end of a failed command's output.
   std::string Warning = {};
   std::vector<Target> Targets = {}; ///< Found by a survey.
+  std::string Unit = {};            ///< Of a printed figure, if known.
   bool Recalled = false;            ///< It comes from the log.
 };
 

@@ -3,6 +3,7 @@
 #define SHINGLE_TUNING_JOURNAL_H
 
 #include "shingle/Tuning/Bench.h"
+#include "shingle/Tuning/Fingerprint.h"
 
 #include <deque>
 #include <filesystem>
@@ -17,19 +18,22 @@ public:
   /// messages.
   using Identity = std::map<std::string, std::string>;
 
-  /// Throws an Error if the log is damaged or has another identity, apart
-  /// from the aspect \p Waived. A last line that was cut short is dropped.
-  Journal(std::filesystem::path Path, const Identity &Own, Bench &Runner,
-          const std::string &Waived = {});
+  /// Throws an Error if the log is damaged, has another identity apart from the
+  /// aspect \p Waived, or recorded other \p Inputs. Waiving "program" waives
+  /// those too. A last line that was cut short is dropped.
+  Journal(std::filesystem::path Path, Identity Own, Bench &Runner,
+          const std::string &Waived = {}, Dependencies Inputs = {});
 
   Outcome run(const Request &Trial) override;
 
 private:
-  void load(const Identity &Own, const std::string &Waived);
+  void load(const std::string &Waived);
 
   std::filesystem::path Path;
+  Identity Own;
+  Dependencies Inputs;
   Bench &Runner;
-  std::string UnwrittenHeader;
+  bool HasHeader = false;
   std::map<std::string, std::deque<Outcome>> Logged;
 };
 

@@ -22,14 +22,11 @@ public:
   /// there is nothing to do.
   void install(const TuningFile &Candidate);
 
-  /// A hash of the executable files that the launch command names.
-  std::string fingerprint() const;
-
 private:
   // These throw the Outcome of a trial that went wrong.
   void build(const TuningFile &Candidate);
   Completion launch(const Request &Trial);
-  double measure(const Completion &Run) const;
+  Figure measure(const Completion &Run) const;
   std::string compareWithTileZero(const Request &Trial,
                                   const std::string &Output);
   void verify(const Request &Trial, const std::string &Output);
@@ -39,8 +36,9 @@ private:
 
   const Options &Asked;
   std::filesystem::path Scratch;
-  LinePattern Figure, Ignored;
+  LinePattern FigureLines, Ignored;
   std::optional<std::map<std::string, std::string>> Built;
+  bool InputSaved = false;
 };
 
 } // namespace shingle::tuning

@@ -25,6 +25,7 @@ enum class Measure { Time, Sites, Figure };
 struct Options {
   std::vector<std::string> Launch = {};
   std::string Build = {};
+  std::string Input = {}; ///< What every trial reads on standard input.
 
   /// An empty list means the usual values.
   std::vector<int64_t> Tiles = {}, Depths = {}, Polls = {};

@@ -9,6 +9,11 @@
 
 namespace shingle::tuning {
 
+struct Figure {
+  double Value;          ///< Not a number if the program printed "nan".
+  std::string Unit = {}; ///< Such as "ms"; empty if there is no known one.
+};
+
 /// An ECMAScript regular expression, matched against one line at a time.
 class LinePattern {
 public:
@@ -16,8 +21,8 @@ public:
   explicit LinePattern(const std::string &Pattern);
 
   /// The number in the pattern's first group, or else the first one after the
-  /// match, on the last line that has one.
-  std::optional<double> findFigure(const std::string &Output) const;
+  /// match, on the last line that has one. Throws an Error if it is ambiguous.
+  std::optional<Figure> findFigure(const std::string &Output) const;
 
   std::string dropMatchingLines(const std::string &Output) const;
 

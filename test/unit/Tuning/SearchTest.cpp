@@ -1,5 +1,6 @@
 // Tests the statistics, the search and the comparison of outputs.
 #include "shingle/Tuning/Search.h"
+#include "shingle/Support/Error.h"
 #include "shingle/Tuning/Output.h"
 #include "shingle/Tuning/Statistics.h"
 
@@ -84,11 +85,62 @@ TEST(Search, NeverReturnsToAFailure) {
   EXPECT_TRUE(rank(Seeker.samples()).empty());
 }
 
+double figure(const char *Pattern, const char *Output) {
+  return LinePattern(Pattern).findFigure(Output).value().Value;
+}
+
 TEST(Output, FindsTheLastFigure) {
-  EXPECT_EQ(LinePattern("time").findFigure("time: 1\r\ntime = 2.5e-1 s\r\n"),
-            0.25);
-  EXPECT_EQ(LinePattern(R"((\S+) GF)").findFigure("n 8: 12.5 GF"), 12.5);
-  EXPECT_EQ(LinePattern("time").findFigure("time unknown"), std::nullopt);
+  EXPECT_EQ(figure("time", "time: 1\r\ntime = 2.5e-1 s\r\n"), 0.25);
+  EXPECT_EQ(figure("time", "time 1\rtime 2\ntime is up"), 2);
+  EXPECT_EQ(figure(R"((\S+) GF)", "n 8: 12.5 GF"), 12.5);
+  EXPECT_FALSE(LinePattern("time").findFigure("time unknown"));
+}
+
+TEST(Output, ReadsFiguresAsPeopleDo) {
+  for (const auto &[Line, Value] :
+       std::map<std::string, double>{{"time \033[1;32m20\033(B\033[m s", 20},
+                                     {"ti\033[0mme 3", 3},
+                                     {"time 1,400 ms", 1400},
+                                     {"time 1'234'567.5", 1234567.5},
+                                     {"time,12,400", 12},
+                                     {"time 1.5,2.5", 1.5},
+                                     {"time 12, of which 4", 12},
+                                     {"time .95 s", 0.95},
+                                     {"time....5", 5},
+                                     {"time 0.12D+03", 120},
+                                     {"time 1:02:03.5", 3723.5},
+                                     {"time 1m2.5s", 62.5},
+                                     {"time 2 min 5 s", 125},
+                                     {"time in L2 (info): 7", 7},
+                                     {"*** time *** 4 s", 4},
+                                     {"time=-3", -3}})
+    EXPECT_EQ(figure("time", Line.c_str()), Value) << Line;
+  EXPECT_EQ(figure(R"((\S+) GF)", "1,250 GF"), 1250);
+}
+
+TEST(Output, TakesNoOtherNumberForAMissingFigure) {
+  for (const char *Output :
+       {"time nan s on 2 ranks", "time 5\ntime -NaN", "time Infinity, 2 ranks",
+        "time ****** s on 2 ranks", "time 1e999 on 2 ranks"})
+    EXPECT_TRUE(std::isnan(figure("time", Output))) << Output;
+}
+
+TEST(Output, RefusesAnAmbiguousFigure) {
+  for (const char *Output :
+       {"time 1,4", "time 0,950", "time 1,400,5", "time 1.234.567"})
+    EXPECT_THROW(figure("time", Output), Error) << Output;
+}
+
+TEST(Output, SpellsEachUnitOneWay) {
+  for (const auto &[Line, Unit] :
+       std::map<std::string, std::string>{{"t 1 second", "s"},
+                                          {"t 2secs", "s"},
+                                          {"t 2 msec", "ms"},
+                                          {"t 2 min", "min"},
+                                          {"t 2 GB/s", "gb"},
+                                          {"t 2 MFlops", "mflop"},
+                                          {"t 2 steps", ""}})
+    EXPECT_EQ(LinePattern("t").findFigure(Line).value().Unit, Unit) << Line;
 }
 
 TEST(Output, IgnoresOrderAndTimingsButNotAnswers) {
