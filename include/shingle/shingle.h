@@ -88,13 +88,8 @@ void shingle_finish(shingle_site *site_);
 
 /* Hands a site to the function that this thread is about to call, which has
  * other callers too. shingle_borrow takes it if the keys are equal, and gives
- * null otherwise. Calls and strips of a null site do as the original did.
- *
- * Loans nest, and only the latest can be taken. The first entry into the
- * function takes it, so a call that an argument makes needs a loan of its own,
- * of a null site:
- *
- *   (shingle_lend(site, "f"), f(a, (shingle_lend(0, "f"), f(b, 0)))) */
+ * null otherwise. Calls and strips of a null site do as the original did, and
+ * to lend one does nothing. */
 void shingle_lend(shingle_site *site_, const char *key_);
 shingle_site *shingle_borrow(const char *key_);
 
@@ -112,8 +107,8 @@ enum {
   SHINGLE_COPIES    /* Only copies memory, or fills it with one value. */
 };
 
-/* Names the outermost loop of a nest in the work of the site that this thread
- * listed last. A listed site with none has no loop. */
+/* Names the outermost loop of a nest in the work of the site that was listed
+ * last. A listed site with none has no loop. */
 void shingle_list_work(const char *file_, int line_, int kind_);
 
 /* The calls. Each takes a site and then the arguments of its MPI namesake. One
@@ -242,22 +237,12 @@ MPI_Status *shingle_unread(shingle_site *site_, MPI_Status *status_);
  * must use these receives too. */
 int shingle_mpi_probe(int, int, MPI_Comm, MPI_Status *);
 int shingle_mpi_iprobe(int, int, MPI_Comm, int *, MPI_Status *);
-int shingle_mpi_mprobe(int, int, MPI_Comm, MPI_Message *, MPI_Status *);
-int shingle_mpi_improbe(int, int, MPI_Comm, int *, MPI_Message *, MPI_Status *);
-int shingle_mpi_mrecv(void *, int, MPI_Datatype, MPI_Message *, MPI_Status *);
-int shingle_mpi_imrecv(void *, int, MPI_Datatype, MPI_Message *, MPI_Request *);
 int shingle_mpi_recv(void *, int, MPI_Datatype, int, int, MPI_Comm,
                      MPI_Status *);
 int shingle_mpi_irecv(void *, int, MPI_Datatype, int, int, MPI_Comm,
                       MPI_Request *);
 int shingle_mpi_sendrecv(const void *, int, MPI_Datatype, int, int, void *, int,
                          MPI_Datatype, int, int, MPI_Comm, MPI_Status *);
-int shingle_mpi_sendrecv_replace(void *, int, MPI_Datatype, int, int, int, int,
-                                 MPI_Comm, MPI_Status *);
-
-/* First completes what this thread has under way, since MPI_Finalize runs the
- * program's callbacks, which may read it. */
-int shingle_mpi_finalize(void);
 
 /* Describing the work
  *
@@ -316,6 +301,18 @@ SHINGLE_ADDRESS_ONLY
 void shingle_reads(shingle_site *site_, const volatile void *base_,
                    shingle_int offset_, shingle_int width_, shingle_int step_);
 void shingle_reads_anything(shingle_site *site_);
+
+enum {
+  /* Accesses within allocations that hold none of the calls' buffers. */
+  SHINGLE_OTHER_ALLOCATIONS = 1,
+  /* State with no address at the pragma, such as a callee's statics. */
+  SHINGLE_PRIVATE_STATE = 2
+};
+
+/* Says what the footprints of all parts leave out. The first kind means doubt
+ * if a datatype may reach from one allocation into another, and either kind if
+ * a reduction runs the program's own operator. */
+void shingle_unlisted(shingle_site *site_, int kind_);
 
 /* Memory that terms, bounds or expected arguments were read from. It means
  * doubt if any part writes it or any call of the site or its chain receives

@@ -6,6 +6,7 @@
 #include "shingle/Support/Files.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
 #include <utility>
 
@@ -24,8 +25,24 @@ constexpr std::string_view JoinedOrSeparate[] = {
     "-Wp,-MMD,", "-idirafter", "-imacros", "-include", "-iquote",
     "-isysroot", "-isystem",   "-l",       "-o",       "-x"};
 
+/// GCC's long names for options that matter here.
+constexpr std::pair<std::string_view, std::string_view> LongNames[] = {
+    {"--compile", "-c"},
+    {"--dependencies", "-M"},
+    {"--include", "-include"},
+    {"--output", "-o"},
+    {"--preprocess", "-E"},
+    {"--user-dependencies", "-MM"},
+    {"--write-dependencies", "-MD"},
+    {"--write-user-dependencies", "-MMD"}};
+
+/// What may follow `-x` in one word. Intel's compilers take a processor there.
+constexpr std::string_view LanguageFamilies[] = {
+    "assembler", "c", "c++", "cl", "cpp", "cuda", "f77", "f95", "hip", "ir",
+    "none", "objective"};
+
 constexpr std::string_view Separate[] = {
-    "--config",     "--include",
+    "--config",     "--include", "--output",
     "--param",      "--serialize-diagnostics",
     "--sysroot",    "-T",
     "-Xassembler",  "-Xclang",
@@ -101,9 +118,19 @@ Argument readArgument(std::span<const std::string> Rest) {
   if (Rest.size() >= 4 && Word == "-Xclang" &&
       Rest[1].starts_with("-include") && Rest[2] == "-Xclang")
     return {Rest[1], Rest[3], {Rest.begin(), Rest.begin() + 4}};
+  const auto Short = [](std::string_view Name) {
+    const auto *Found = std::ranges::find(
+        LongNames, Name, [](const auto &Names) { return Names.first; });
+    return std::string(Found == std::end(LongNames) ? Name : Found->second);
+  };
   if (Rest.size() >= 2 &&
       (isOneOf(Word, Separate) || isOneOf(Word, JoinedOrSeparate)))
-    return {Word == "--include" ? "-include" : Word, Rest[1], {Word, Rest[1]}};
+    return {Short(Word), Rest[1], {Word, Rest[1]}};
+  if (const std::string Long = Word.substr(0, Word.find('=')); Short(Long) != Long)
+    return {Short(Long), Word.substr(std::min(Long.size() + 1, Word.size())), {Word}};
+  if (Word.starts_with("-x") &&
+      !isOneOf(Word.substr(2, Word.find('-', 2) - 2), LanguageFamilies))
+    return {Word, "", {Word}};
   for (std::string_view Name : JoinedOrSeparate)
     if (Word.starts_with(Name))
       return {std::string(Name), Word.substr(Name.size()), {Word}};
@@ -115,6 +142,47 @@ bool isCxxDriver(const fs::path &Compiler) {
   std::string Name = Compiler.filename();
   return Name.find("++") != std::string::npos ||
          Name.find("cxx") != std::string::npos || Name.starts_with("mpiCC");
+}
+
+/// Whether the name is like those of compilers and their MPI wrappers.
+bool soundsLikeCompiler(const fs::path &Program) {
+  const std::string Name = Program.filename();
+  return !isOneOf(Name, Launchers) &&
+         std::ranges::any_of(
+             std::array{"cc", "CC", "++", "cxx", "clang", "icx", "icp", "nvc"},
+             [&](const char *Part) { return Name.find(Part) != std::string::npos; });
+}
+
+/// Whether \p Word names a program, and not something to compile or link.
+bool isProgram(const std::string &Word) {
+  const fs::path Name = fs::path(Word).filename();
+  const bool IsInput =
+      Name.string().find(".so") != std::string::npos ||
+      (Name.has_extension() && Name.extension() != ".sh" &&
+       Name.extension() != ".py" && !soundsLikeCompiler(Name.stem())) ||
+      isOneOf(Name.extension().native(), CxxSources) ||
+      Name.extension().native().size() == 2;
+  return !Word.starts_with('-') && !IsInput && findProgram(Word);
+}
+
+/// How many words of \p Line name the compiler. Each launcher names the next
+/// program after any options and variables of its own.
+size_t compilerWords(const Words &Line) {
+  if (Line.empty() || Line[0].starts_with('-') || Line[0].starts_with('@'))
+    return 0;
+  size_t Last = 0;
+  for (size_t Next = 1; Next < Line.size(); ++Next) {
+    const bool Adjacent = Next == Last + 1;
+    const bool Known = isOneOf(fs::path(Line[Last]).filename().native(), Launchers);
+    if ((Known && Adjacent && !Line[Next].starts_with('-')) ||
+        ((Adjacent || soundsLikeCompiler(Line[Next]) ||
+          isOneOf(Line[Next], Launchers)) &&
+         isProgram(Line[Next])))
+      Last = Next;
+    else if (soundsLikeCompiler(Line[Last]) || Line[Next] == "-o")
+      break;
+  }
+  return Last + 1;
 }
 
 std::string languageByName(const fs::path &Input, bool CxxDriver) {
@@ -154,14 +222,9 @@ void Argument::setValue(const std::string &New) {
 CompileCommand CompileCommand::parse(const Words &Line) {
   CompileCommand Command;
   std::span<const std::string> Rest = Line;
-  while (!Rest.empty() && !Rest[0].starts_with('-') &&
-         !Rest[0].starts_with('@')) {
-    Command.Compiler.push_back(Rest[0]);
-    Rest = Rest.subspan(1);
-    if (!isOneOf(fs::path(Command.Compiler.back()).filename().native(),
-                 Launchers))
-      break;
-  }
+  const auto Leading = Rest.first(compilerWords(Line));
+  Command.Compiler.assign(Leading.begin(), Leading.end());
+  Rest = Rest.subspan(Leading.size());
   bool CxxDriver =
       !Command.Compiler.empty() && isCxxDriver(Command.Compiler.back());
 
@@ -179,6 +242,16 @@ CompileCommand CompileCommand::parse(const Words &Line) {
       Next.Language = Chosen;
   }
   return Command;
+}
+
+Words CompileCommand::compilerToAsk() const {
+  Words Line = Compiler;
+  Line.erase(std::remove_if(Line.begin(), Line.end() - 1,
+                            [](const fs::path &Word) {
+                              return isOneOf(Word.filename().native(), Launchers);
+                            }),
+             Line.end() - 1);
+  return Line;
 }
 
 bool CompileCommand::has(std::initializer_list<std::string_view> Names) const {
@@ -205,7 +278,13 @@ bool CompileCommand::links() const {
 }
 
 Words CompileCommand::dependencyFiles(const Argument &Source) const {
-  Words Names = values({"-MF", "-Wp,-MD,", "-Wp,-MMD,"});
+  Words Names = values({"-MF"});
+  for (const std::string &More : values({"-Wp,-MD,", "-Wp,-MMD,"}))
+    Names.push_back(More.substr(0, More.find(',')));
+  // Each holds a file, and then perhaps a target.
+  for (const char *Variable : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"})
+    if (const char *Value = std::getenv(Variable); Value && !has({"-MD", "-MMD"}))
+      Names.emplace_back(Value, std::string_view(Value).substr(0, std::string_view(Value).find(' ')).size());
   if (!Names.empty() || !has({"-MD", "-MMD"}))
     return Names;
   std::string Own = fs::path(Source.Value).stem().string() + ".d";

@@ -2,6 +2,10 @@
 /// The flags that lead a compiler to the runtime.
 #include "shingle/Command/Installation.h"
 
+#include "shingle/Support/Error.h"
+
+#include <algorithm>
+
 namespace fs = std::filesystem;
 
 namespace shingle {
@@ -34,6 +38,25 @@ Words Installation::linkFlags(const CompileCommand &Command) const {
   std::string Flag =
       "-Wl,--push-state,--as-needed,-Bdynamic," + Library + ",--pop-state";
   return {Root == "/usr" ? Flag : Flag + ",-rpath," + Folder};
+}
+
+Words Installation::auditFlags(const CompileCommand &Command) const {
+  Words Flags = {"-fno-lto"};
+  // Past the driver, which would link the sanitizer's own runtime. The C
+  // library's functions must stay calls, by their own names.
+  if (std::ranges::any_of(Command.Arguments, &Argument::isSource))
+    append(Flags, {"-Wp,-fsanitize=thread", "-g", "-fno-builtin",
+                   "-U_FORTIFY_SOURCE", "-U__SANITIZE_THREAD__"});
+  if (!Command.links())
+    return Flags;
+  if (Command.has({"-static", "-static-pie"}))
+    throw Error("--audit needs shared libraries, so it cannot link with -static");
+  std::string Flag = "-Wl," + (Root / "lib/libshingle-audit.so").string();
+  for (const char *Name :
+       {"memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy"})
+    Flag += std::string(",--wrap=") + Name;
+  Flags.push_back(Flag);
+  return Flags;
 }
 
 } // namespace shingle

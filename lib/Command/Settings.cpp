@@ -36,7 +36,12 @@ Words Settings::applyLeading(const Words &Line) {
     if ((Option == "tuning" || Option == "save" || Option == "emit") &&
         Word + 1 != Line.end())
       Option += "=" + *++Word;
-    apply(Option);
+    if (Option == "audit")
+      Audit = true;
+    else
+      apply(Option);
+    if (Audit && Plain)
+      throw Error("--audit needs the runtime, which --emit=plain does without");
   }
   return {Word, Line.end()};
 }

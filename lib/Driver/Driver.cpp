@@ -101,6 +101,23 @@ void unmaskCMakeHeaders(PreprocessorOptions &Preprocessor) {
   }
 }
 
+/// Clang's <stdatomic.h> gives way to the next on the path. If that is GCC's,
+/// which Clang cannot compile, this leads back to Clang's own definitions.
+void maskForeignAtomics(CompilerInvocation &Parse) {
+  static constexpr char Back[] = "#undef __CLANG_STDATOMIC_H\n"
+                          "#pragma push_macro(\"__STDC_HOSTED__\")\n"
+                          "#undef __STDC_HOSTED__\n"
+                          "#include <stdatomic.h>\n"
+                          "#pragma pop_macro(\"__STDC_HOSTED__\")\n";
+  for (const auto &Entry : Parse.getHeaderSearchOpts().UserEntries) {
+    const fs::path Header = fs::path(Entry.Path) / "stdatomic.h";
+    if (Entry.Group == frontend::After && fs::exists(Header) &&
+        fs::exists(Header.parent_path() / "stdint-gcc.h"))
+      Parse.getPreprocessorOpts().addRemappedFile(
+          Header.string(), llvm::MemoryBuffer::getMemBuffer(Back).release());
+  }
+}
+
 std::shared_ptr<CompilerInvocation>
 quietParse(const CompilerInvocation &Compile) {
   auto Parse = std::make_shared<CompilerInvocation>(Compile);
@@ -131,6 +148,7 @@ quietParse(const CompilerInvocation &Compile) {
     Preprocessor.Includes.insert(Preprocessor.Includes.begin(), Header);
   Preprocessor.ImplicitPCHInclude.clear();
   unmaskCMakeHeaders(Preprocessor);
+  maskForeignAtomics(*Parse);
   return Parse;
 }
 
@@ -202,6 +220,8 @@ Outcome rewrite(const CompilerInvocation &Compile, const Request &What) {
   const DiagnosticOptions &Asked = Compile.getDiagnosticOpts();
   RewriteOptions Options = What.Options;
   Options.Strict |= What.ObeyWerror && treatsWarningsAsErrors(Asked);
+  Options.KeepLines =
+      What.ForThisCompile && Compile.getCodeGenOpts().CoverageMapping;
 
   bool HasOpenMP =
       Compile.getLangOpts().OpenMP && !Compile.getLangOpts().OpenMPSimd;

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <fstream>
 #include <iomanip>
+#include <iostream>
 #include <set>
 #include <sstream>
 
@@ -70,16 +71,26 @@ std::set<const File *> filesToCopy(const IncludeGraph &Graph) {
   return Chosen;
 }
 
+/// GCC keeps a source's path in an object for link-time optimisation, whatever
+/// the maps. So the same command gets the same folder.
+std::string folderFor(const CompileCommand &Command) {
+  return std::to_string(std::hash<std::string>()(
+      fs::current_path().string() + shellJoin(spell(Command.Arguments))));
+}
+
 } // namespace
 
 Stage::Stage(const CompileCommand &Command)
     : Original(Command), Staged(Command),
+      Folder(fs::temp_directory_path(), folderFor(Command)),
       Anchor(fs::current_path().string() + "/././") {}
 
 void Stage::substitute(size_t Index, const std::vector<RewrittenFile> &Files) {
   if (Files.empty())
     return;
-  Overlay Texts;
+  if (Original.has({"-fcoverage-mapping"}))
+    return remap(Files);
+Overlay Texts;
   for (const RewrittenFile &Each : Files)
     Texts[Each.Path] = Each.Text;
   const std::string &Source = Original.Arguments[Index].Value;
@@ -105,10 +116,37 @@ void Stage::substitute(size_t Index, const std::vector<RewrittenFile> &Files) {
 
   const std::string &Main = Paths.at(&Graph.files().front());
   Staged.Arguments[Index].setValue(Main);
-  Flags.push_back("-ffile-prefix-map=" + directoryPrefix(Main) + "=" +
-                  directoryPrefix(Source));
+  mapPrefixes(Main, Source);
   if (Paths.size() > 1)
     redirectForced(Graph, Paths);
+}
+
+/// Clang's coverage ignores `#line`. But Clang can read one file for another.
+void Stage::remap(const std::vector<RewrittenFile> &Files) {
+  for (const RewrittenFile &Each : Files) {
+    const std::string Copy = Folder.path() / std::to_string(RealPaths.size());
+    RealPaths[Copy] = Each.Path;
+    writeScratch(Copy, Each.Text);
+    append(Flags, {"-Xclang", "-remap-file", "-Xclang", Each.Path + ";" + Copy});
+  }
+}
+
+/// Maps the folder of \p Copy to what the user's own maps make of \p Source's.
+void Stage::mapPrefixes(const std::string &Copy, const std::string &Source) {
+  const std::string Real = directoryPrefix(Source);
+  const auto Mapped = [&](std::string_view Option) {
+    std::string Result = Real;
+    for (const Argument &Each : Original.Arguments) {
+      if (!Each.startsWith({Option, "-ffile-prefix-map="}))
+        continue;
+      const std::string Map = Each.Name.substr(Each.Name.find('=') + 1);
+      const size_t Split = Map.rfind('=');
+      if (Split != std::string::npos && Real.starts_with(Map.substr(0, Split)))
+        Result = Map.substr(Split + 1) + Real.substr(Split);
+    }
+    return directoryPrefix(Copy) + "=" + Result;
+  };
+  Flags.push_back("-ffile-prefix-map=" + Mapped("-fdebug-prefix-map="));
 }
 
 std::string Stage::redirect(const File &Real, const Copies &Paths) {
@@ -170,23 +208,35 @@ int Stage::compile(const Words &Extra, const std::string &Dependency) {
   }
   Words Line = Staged.Compiler;
   append(Line, Arguments);
-  int Status = run({.Arguments = Line, .Capture = false}).exitStatus();
+  // `bear` lists the commands that it sees, so it must see the real source too.
+  if (std::getenv("INTERCEPT_REPORT_DESTINATION") && Original.has({"-c"})) {
+    Words Typed = Original.Compiler;
+    append(Typed, spell(Original.Arguments));
+    run({.Arguments = Typed});
+  }
+  const bool ToOutput = std::ranges::count(Original.values({"-MF"}), "-") > 0;
+  const Completion Done = run({.Arguments = Line, .Capture = ToOutput});
+  if (ToOutput) {
+    std::cout << mendDependencies(Done.Output, Dependency);
+    std::cerr << Done.Errors;
+  }
 
   for (const Argument &Source : Original.Arguments)
-    if (Source.isSource())
-      for (const std::string &Path : Original.dependencyFiles(Source))
-        mendDependencies(Path, Dependency);
-  return Status;
+    for (const std::string &Path :
+         Source.isSource() ? Original.dependencyFiles(Source) : Words()) {
+      const std::string Text = fs::is_regular_file(Path) ? readFile(Path) : "";
+      if (const std::string Mended = mendDependencies(Text, Dependency);
+          Mended != Text)
+        writeScratch(fs::absolute(Path), Mended);
+    }
+  return Done.exitStatus();
 }
 
-void Stage::mendDependencies(const std::string &Path,
-                             const std::string &Dependency) const {
-  if (!fs::is_regular_file(Path))
-    return;
-  std::string Text = readFile(Path);
+std::string Stage::mendDependencies(std::string Text,
+                                    const std::string &Dependency) const {
   size_t FirstCopy = Text.find(escapeForMake(Folder.path()));
   if (FirstCopy == std::string::npos)
-    return;
+    return Text;
   // After the source, which make's $< expects to come first.
   if (!Dependency.empty()) {
     size_t End = Text.find('\n', FirstCopy);
@@ -197,7 +247,7 @@ void Stage::mendDependencies(const std::string &Path,
   for (const auto &[Copy, Real] : RealPaths)
     replaceAll(Text, escapeForMake(Copy), escapeForMake(Real));
   replaceAll(Text, escapeForMake(Anchor), "");
-  writeScratch(fs::absolute(Path), Text);
+  return Text;
 }
 
 } // namespace shingle

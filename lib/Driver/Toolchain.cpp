@@ -51,7 +51,9 @@ Macros readMacros(const std::string &Listing) {
   return Result;
 }
 
-void adoptMacros(const Macros &Defined, bool IsCxx, Toolchain &Result) {
+/// \p Options are the macros that a wrapper defines with -D.
+void adoptMacros(const Macros &Defined, const std::set<std::string> &Options,
+                 bool IsCxx, Toolchain &Result) {
   auto Stated = Defined.find(IsCxx ? "__cplusplus" : "__STDC_VERSION__");
   long Version = Stated == Defined.end() ? 0 : std::stol(Stated->second);
   std::string Family = Defined.contains("__STRICT_ANSI__") ? "c" : "gnu";
@@ -64,7 +66,7 @@ void adoptMacros(const Macros &Defined, bool IsCxx, Toolchain &Result) {
   // Reserved names describe the compiler, and headers must not take Clang for
   // GCC. The rest come from a wrapper.
   for (const auto &[Name, Value] : Defined)
-    if (!Name.starts_with('_') || Name == "_OPENMP")
+    if (!Name.starts_with('_') || Name == "_OPENMP" || Name == "_OPENACC" || Options.contains(Name))
       Result.Before.push_back("-D" + Name + "=" + Value);
 }
 
@@ -87,16 +89,13 @@ Words loggedValues(const std::string &Log, std::string_view Option) {
 
 /// A wrapper may force a header on every file. That header must define its
 /// macros itself, after the declarations that they would break.
-void adoptForcedHeaders(const std::string &Log, Macros &Defined,
+void adoptForcedHeaders(const std::string &Log, const std::set<std::string> &Options, Macros &Defined,
                         Toolchain &Result) {
   const Words Headers = loggedValues(Log, "-include");
   for (const std::string &Header : Headers)
     append(Result.Before, {"-include", Header});
   if (Headers.empty())
     return;
-  std::set<std::string> Options;
-  for (const std::string &Definition : loggedValues(Log, "-D"))
-    Options.insert(Definition.substr(0, Definition.find('=')));
   std::erase_if(Defined, [&](const auto &Macro) {
     return !Macro.first.starts_with('_') && !Options.contains(Macro.first);
   });
@@ -131,7 +130,8 @@ std::optional<Toolchain> question(const Words &Line, bool IsCxx) {
   try {
     // CPATH is left to Clang, for its folders are not system folders.
     Answer = run({.Arguments = Line,
-                  .Variables = {{"LC_ALL", "C"}, {"CPATH", std::nullopt}}});
+                  .Variables = {{"LC_ALL", "C"}, {"CPATH", std::nullopt},
+ {"DEPENDENCIES_OUTPUT", std::nullopt}, {"SUNPRO_DEPENDENCIES", std::nullopt}}});
   } catch (const Error &) {
     return std::nullopt; // A database may come from another machine.
   }
@@ -139,23 +139,30 @@ std::optional<Toolchain> question(const Words &Line, bool IsCxx) {
     return std::nullopt;
   Toolchain Result;
   Macros Defined = readMacros(Answer.Output);
-  adoptForcedHeaders(Answer.Errors, Defined, Result);
-  adoptMacros(Defined, IsCxx, Result);
+  std::set<std::string> Options;
+  for (const std::string &Definition : loggedValues(Answer.Errors, "-D"))
+    Options.insert(Definition.substr(0, Definition.find('=')));
+  adoptForcedHeaders(Answer.Errors, Options, Defined, Result);
+  adoptMacros(Defined, Options, IsCxx, Result);
+  // A wrapper's flags that change what the program means.
+  for (const char *Flag : {"-fwrapv", "-fno-strict-overflow", "-funsigned-char"})
+    if (Answer.Errors.find(Flag) != std::string::npos)
+      Result.Before.emplace_back(Flag);
   adoptSearchPath(Answer.Errors, Result);
   return Result;
 }
 
 bool selectsToolchain(const Argument &Option) {
-  return Option.is({"-B", "-ansi", "-isysroot", "-m32", "-m64", "-target"}) ||
+  return Option.is({"-B", "-ansi", "-isysroot", "-m32", "-m64", "-mp", "-target"}) ||
          Option.startsWith({"--gcc-", "--sysroot", "--target", "-cc=", "-cxx=",
-                            "-fopenmp", "-fno-openmp", "-nostd", "-stdlib"});
+                            "-fopenmp", "-fno-openmp", "-fiopenmp", "-qopenmp", "-fopenacc", "-acc", "-mp=", "-nostd", "-stdlib"});
 }
 
 std::optional<Toolchain> probe(const CompileCommand &Command, bool IsCxx) {
   if (Command.Compiler.empty())
     return std::nullopt;
-  Words Line = {Command.Compiler.back(), "-E",       "-dM", "-v",
-                IsCxx ? "-xc++" : "-xc", "/dev/null"};
+  Words Line = Command.compilerToAsk();
+  append(Line, {"-E", "-dM", "-v", IsCxx ? "-xc++" : "-xc", "/dev/null"});
   for (const Argument &Option : Command.Arguments)
     if (selectsToolchain(Option))
       append(Line, Option.Spelling);
@@ -176,7 +183,7 @@ Toolchain defaultToolchain(bool IsCxx) {
 bool isBeyondParsing(const Argument &Option) {
   return Option.startsWith({"--param", "-cc=", "-cxx=", "-fauto-profile",
                             "-fcf-protection", "-flto", "-fprofile", "-g",
-                            "-mfpmath", "-mtune", "-specs", "--specs"});
+                            "-fopenacc", "-x", "-mfpmath", "-mtune", "-specs", "--specs"});
 }
 
 } // namespace
@@ -205,7 +212,7 @@ bool compilerReachesPragma(const CompileCommand &Command,
                            const Argument &Source) {
   TemporaryDirectory Folder;
   std::string Output = Folder.path() / "preprocessed";
-  Words Line = {Command.Compiler.back()};
+  Words Line = Command.compilerToAsk();
   append(Line, spell(Command.readingOptions()));
   append(Line, {"-E", "-w", "-x", Source.Language, Source.Value, "-o", Output});
   if (!run({Line}).succeeded())

@@ -14,7 +14,8 @@ enum class Total { None, Sum, Maximum, Minimum };
 
 class Matcher {
 public:
-  explicit Matcher(const VarDecl *Variable) : Variable(Variable) {}
+  Matcher(const VarDecl *Variable, Usage &Uses)
+      : Variable(Variable), Uses(Uses) {}
 
   /// Visits the statements of \p S, and finds None if one uses the variable in
   /// another way.
@@ -42,19 +43,39 @@ public:
   llvm::SmallSet<Total, 2> Found;
 
 private:
-  bool mentions(const Stmt *S) const {
-    bool Seen = false;
-    walk(S, [&](const Stmt *Part) {
-      return !(Seen |= isa<DeclRefExpr>(Part) && is(cast<Expr>(Part)));
-    });
-    return Seen;
+  bool mentions(const Stmt *S) const { return shingle::mentions(S, Variable); }
+
+  /// The two zeros compare equal, so a maximum keeps whichever comes first.
+  bool mayBeNegativeZero(const Expr *E) const {
+    E = E->IgnoreParenCasts();
+    if (!E->getType()->isFloatingType() || isa<FloatingLiteral>(E))
+      return false;
+    if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+      return Binary->getOpcode() == BO_Add
+                 ? mayBeNegativeZero(Binary->getLHS()) &&
+                       mayBeNegativeZero(Binary->getRHS())
+                 : Binary->getOpcode() != BO_Mul ||
+                       !same(Binary->getLHS(), Binary->getRHS()) ||
+                       E->HasSideEffects(Variable->getASTContext());
+    if (const auto *Call = dyn_cast<CallExpr>(E); Call && !userCallee(Call)) {
+      const StringRef Name = calleeName(Call);
+      if (Name.starts_with("sqrt"))
+        return mayBeNegativeZero(Call->getArg(0));
+      return !llvm::is_contained({"abs", "fabs", "fabsf", "fabsl", "cabs",
+                                  "hypot", "norm", "exp"},
+                                 Name);
+    }
+    const VarDecl *Named = variableOf(E);
+    const Expr *Only = Named ? Uses.soleValue(Named) : nullptr;
+    return !Only || shingle::mentions(Only, Named) || !Named->getInit() ||
+           mayBeNegativeZero(Only);
   }
 
   bool is(const Expr *E) const { return variableOf(E) == Variable; }
 
   /// A value from elsewhere, which loses nothing by being stored.
   bool isCandidate(const Expr *E) const {
-    return !mentions(E) && Variable->getASTContext().hasSameUnqualifiedType(
+    return !mentions(E) && !mayBeNegativeZero(E) && Variable->getASTContext().hasSameUnqualifiedType(
                                E->getType(), Variable->getType());
   }
 
@@ -141,14 +162,15 @@ private:
   }
 
   const VarDecl *Variable;
+  Usage &Uses;
 };
 
 } // namespace
 
-bool onlyAccumulates(const Stmt *Loop, const VarDecl *Variable) {
-  Matcher Uses(Variable);
-  Uses.search(Loop);
-  return Uses.Found.size() == 1 && !Uses.Found.contains(Total::None);
+bool onlyAccumulates(const Stmt *Loop, const VarDecl *Variable, Usage &Uses) {
+  Matcher Totals(Variable, Uses);
+  Totals.search(Loop);
+  return Totals.Found.size() == 1 && !Totals.Found.contains(Total::None);
 }
 
 } // namespace shingle

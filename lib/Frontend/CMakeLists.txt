@@ -3,10 +3,11 @@ if(NOT SHINGLE_COMPILER)
 endif()
 
 add_library(ShingleFrontend STATIC
-  Accumulators.cpp Calls.cpp Carried.cpp Containers.cpp Cuts.cpp Editing.cpp Expressions.cpp Frontend.cpp
-  Grouping.cpp Integers.cpp Library.cpp Loops.cpp Memory.cpp Missing.cpp MpiCalls.cpp Objects.cpp
+  Accumulators.cpp Callbacks.cpp Calls.cpp Carried.cpp Conditionals.cpp Containers.cpp Cuts.cpp
+  Directives.cpp Editing.cpp Families.cpp Expressions.cpp Frontend.cpp
+  Grouping.cpp Integers.cpp Library.cpp Loops.cpp Memory.cpp Missing.cpp MpiCalls.cpp Nests.cpp Objects.cpp
   Pairing.cpp PragmaHandler.cpp Reach.cpp Register.cpp Scope.cpp Sections.cpp SiteBuilder.cpp
-  Source.cpp Statements.cpp Syntax.cpp Value.cpp)
+  Source.cpp StandIns.cpp Statements.cpp Syntax.cpp Unseen.cpp Value.cpp Verdicts.cpp)
 target_link_libraries(ShingleFrontend PUBLIC ShingleModel ShingleClang)
 target_precompile_headers(ShingleFrontend PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>

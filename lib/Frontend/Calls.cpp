@@ -71,7 +71,17 @@ std::vector<Value> Interpreter::evaluateAll(Arguments Given) {
 }
 
 Value Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
-                         const Place &This, std::vector<Value> Given) {
+                         const Place &This, std::vector<Value> Given,
+                         const Place &Closure) {
+  if (Lending && llvm::any_of(handovers(), [&](const CallPath *Path) {
+        return llvm::any_of(*Path, [&](const CallExpr *Step) {
+          return userCallee(Step) == Callee;
+        });
+      }))
+    refuse(Reason::Conflict, locationOf(Call),
+           "an argument calls '" + Callee->getNameAsString() +
+               "' too, and that call would be taken for the site's",
+           "compute the argument into a variable above the pragma");
   if (Frames.size() > MaxCallDepth)
     refuse(Reason::TooComplex, locationOf(Call),
            "calls are nested more than " + std::to_string(MaxCallDepth) +
@@ -81,18 +91,26 @@ Value Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
   if (!proceed(Call))
     return {};
   const ControlRef Under = Now.Under;
-  Frames.push_back({Callee, Call, This});
+  const size_t Depth = Cleanups.size();
+  Frames.push_back({Callee, Call, This, {}, {}, Depth, Closure});
+  if (!TU.Text.isSystem(Callee))
+    Result.Callees.insert(Callee);
   Given.resize(Callee->getNumParams());
   for (const auto &[Parameter, Argument] :
        llvm::zip(Callee->parameters(), Given)) {
     Declared[Parameter] = Parameter;
     Frames.back().Variables.push_back(Parameter);
-    create(Parameter, Argument);
+    destroyLater(create(Parameter, Argument), Parameter->getType(), Call,
+                 Cleanup::Kind::Scope);
+    if (const auto &Target = Argument.pointee().Local;
+        Target && Picks.contains(Target->Key) && !TU.Text.isSystem(Callee))
+      Now.Slots[Target->Key] = {};
   }
   Now.Slots.erase(Callee);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee))
     initialiseMembers(Constructor, This);
   execute(Callee->getBody());
+  leaveScope(Depth);
 
   // Each return took place under a condition that none of the later ones did.
   const Frame Left = Frames.back();
@@ -107,27 +125,62 @@ Value Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
   return slotValue(Callee);
 }
 
-/// One run with unknown arguments stands for all deeper ones. It is made twice,
-/// the second time without the values of the slots that it changes.
-Value Interpreter::recurse(const FunctionDecl *Callee, const Expr *Call,
-                           const Place &This) {
-  if (llvm::count_if(Frames, [&](const Frame &Each) {
-        return Each.Function == Callee;
-      }) > 1)
-    return {};
+/// Stands for any number of runs, none included. A slot that one run changes is
+/// unknown to the next, which may then reach code that changes more.
+void Interpreter::repeatedly(llvm::function_ref<void()> Run) {
+  if (Now.Dead)
+    return;
   State Kept = Now;
-  for (int Run = 0; Run < 2; ++Run) {
+  std::set<const void *> Forgotten;
+  for (bool Grew = true; Grew && !Refused;) {
     const auto Around = std::exchange(Written, {}),
                MadeAround = std::exchange(Created, {});
-    enter(Callee, Call, This, {});
+    assume(std::nullopt);
+    Run();
+    Grew = false;
     for (const void *Key : Written)
-      if (!Created.contains(Key))
+      if (Kept.Slots.contains(Key) || Outer.contains(Key)) {
         Kept.Slots[Key] = {};
+        Grew |= !Created.contains(Key) && Forgotten.insert(Key).second;
+      }
     Written.insert(Around.begin(), Around.end());
     Created.insert(MadeAround.begin(), MadeAround.end());
     Now = Kept;
   }
+}
+
+/// A run with unknown arguments stands for all deeper ones.
+Value Interpreter::recurse(const FunctionDecl *Callee, const Expr *Call) {
+  if (llvm::count_if(Frames, [&](const Frame &Each) {
+        return Each.Function == Callee;
+      }) > 1)
+    return {};
+  // The callee's variables share their slots with those of the call under way.
+  const std::map<const void *, Value> Before = Now.Slots;
+  repeatedly([&] { enter(Callee, Call, {}, {}); });
+  for (const auto &[Key, Held] : Before)
+    if (const auto Found = Declared.find(Key);
+        Found != Declared.end() &&
+        Found->second->getParentFunctionOrMethod() == Callee &&
+        !TU.Uses.isExposed(Found->second))
+      Now.Slots[Key] = Held;
   return {};
+}
+
+bool Interpreter::isActive(const FunctionDecl *Function) const {
+  return llvm::any_of(
+      Frames, [&](const Frame &Each) { return Each.Function == Function; });
+}
+
+std::vector<const CallPath *> Interpreter::handovers() const {
+  std::vector<const CallPath *> Paths;
+  Paths.reserve(Code.Loops.Targets.size());
+  for (const Target &Each : Code.Loops.Targets)
+    Paths.push_back(&Each.Path);
+  for (const MpiCall &Each :
+       llvm::concat<const MpiCall>(Code.Consumed, Code.Produced))
+    Paths.push_back(&Each.Path);
+  return Paths;
 }
 
 /// An accessor's result is built from private members, but it is known to be
@@ -139,7 +192,8 @@ Value Interpreter::respell(const CallExpr *Call, const Place &This,
   const auto *Method = dyn_cast<CXXMethodDecl>(Call->getDirectCallee());
   const bool IsPlace =
       Target.Root && Target.Offset && !Target.Blur && !Target.Local;
-  if (!Method || !This.Name || This.Name->Hidden ||
+  const AtomRef Receiver = Method ? receiverFor(Method, This) : nullptr;
+  if (!Receiver || Receiver->Hidden ||
       (!IsPlace && (!Returned.Int || Returned.Pointer)))
     return Returned;
   const Term Linear = IsPlace ? *Target.Offset : *Returned.Int,
@@ -150,7 +204,7 @@ Value Interpreter::respell(const CallExpr *Call, const Place &This,
     return Returned;
 
   Atom Probe{.Format = *Format,
-             .Operands = {This.Name},
+             .Operands = {Receiver},
              .ValueType = IsPlace ? Atom::Type::Other
                                   : atomType(Context, Call->getType()),
              .Need = This.Need};
@@ -216,32 +270,9 @@ Value Interpreter::respell(const CallExpr *Call, const Place &This,
                           .Need = Exact.key()}
                   : Address.pointedAt(Exact.atom(),
                                       Call->getType()->getPointeeType(), Shape);
-  Where.Root = Pointer(Start).atom();
+  Where.Root = leadingInto(Pointer(Start).atom(), Target.Root->In);
   Where.Offset = Offset;
   return Value::to(Where);
-}
-
-Value Interpreter::callUnseen(const Expr *Call, const FunctionDecl *Callee,
-                              const std::vector<Value> &Given) {
-  const std::string Name = Callee ? "'" + Callee->getNameAsString() + "'"
-                                  : "a call through a pointer";
-  if (Callee && Callee->hasAttr<ConstAttr>())
-    return {};
-  if (Callee && Callee->hasAttr<PureAttr>()) {
-    touch(Access::Kind::Read, {}, std::nullopt, locationOf(Call));
-    return {};
-  }
-  if (Callee && Callee->isNoReturn())
-    refuse(Reason::Jump, locationOf(Call),
-           Name + " may leave the code between the loop and the call",
-           "set a flag, and act on it after both");
-  applyClauses(Call, Name);
-  // The clauses need not mention what the region itself made.
-  for (const Value &Each : Given)
-    if (Each.Pointer && Each.Pointer->Local)
-      for (const auto Mode : {Access::Kind::Read, Access::Kind::Write})
-        touchBytes(Mode, *Each.Pointer, std::nullopt, locationOf(Call));
-  return {};
 }
 
 Value Interpreter::evaluateCall(const CallExpr *Call) {
@@ -257,7 +288,11 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
   if (const auto Known = callLibrary(Call))
     return *Known;
 
-  Arguments Listed(Call->getArgs(), Call->getNumArgs());
+  const bool WasLending = Lending;
+  Lending |= llvm::any_of(handovers(), [&](const CallPath *Path) {
+    return llvm::is_contained(*Path, Call);
+  });
+Arguments Listed(Call->getArgs(), Call->getNumArgs());
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Direct);
   Place This;
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
@@ -270,10 +305,11 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
   } else if (Method && isa<CXXOperatorCallExpr>(Call)) {
     This = locate(Listed.front());
     Listed = Listed.drop_front();
-  } else if (!Direct) {
+  } else if (!Direct || isa<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
     evaluate(Call->getCallee());
   }
   std::vector<Value> Given = evaluateAll(Listed);
+  Lending = WasLending;
 
   if (Method && Method->isTrivial()) {
     if (!Given.empty()) {
@@ -291,9 +327,12 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
       Given.push_back(Value::to(This));
     return callUnseen(Call, Direct, Given);
   }
-  if (llvm::any_of(Frames,
-                   [&](const Frame &Each) { return Each.Function == Callee; }))
-    return recurse(Callee, Call, {});
+  if (isActive(Callee))
+    return recurse(Callee, Call);
+  if (isa<CXXDestructorDecl>(Callee)) {
+    destroy(This, Method->getThisType()->getPointeeType(), Call);
+    return {};
+  }
 
   if (isLambdaCallOperator(Callee)) {
     // A lambda's `this` is that of the method that made it.
@@ -309,7 +348,7 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
         });
     return enter(Callee, Call,
                  Maker == Frames.rend() || Copies ? Place() : Maker->This,
-                 Given);
+                 Given, Address.partOf(This, Method->getThisType()->getPointeeType()));
   }
   const size_t Ordered = OrderedCount, Checks = CheckCount, Writes = WriteCount;
   const Value Returned = enter(Callee, Call, This, Given);

@@ -9,8 +9,12 @@ using namespace clang;
 namespace shingle {
 namespace {
 
-bool carries(const SlotUse &Use, const void *Key) {
-  return Use.Written.contains(Key) && Use.ReadBeforeSet.contains(Key);
+bool pointsTo(const Value &Held, const void *Key) {
+  return (Held.Pointer && Held.Pointer->Local &&
+          Held.Pointer->Local->Key == Key) ||
+         llvm::any_of(Held.Fields, [&](const auto &Field) {
+           return pointsTo(*Field.second, Key);
+         });
 }
 
 } // namespace
@@ -18,13 +22,16 @@ bool carries(const SlotUse &Use, const void *Key) {
 SlotUse *Interpreter::currentUse() {
   if (Rehearsing)
     return nullptr;
-  if (CurrentTarget >= 0)
+  if (Threads.InGlue)
+    return &Threads.Glue[Threads.PastLoop];
+if (CurrentTarget >= 0)
     return &TargetUses[CurrentTarget];
   return Repeated ? &GlueUses[TargetsDone] : nullptr;
 }
 
 void Interpreter::noteOrdered(const Stmt *S) {
   ++OrderedCount;
+  Result.Found.PrivateState = true;
   if (SlotUse *Use = currentUse(); Use && !Use->Ordered)
     Use->Ordered = locationOf(S);
   if (Repeated && !Rehearsing)
@@ -57,8 +64,13 @@ void Interpreter::executeTarget(int Index) {
   // Declarations in a parallel region run again for each strip.
   const bool WasRepeated = std::exchange(
       Repeated, Repeated || isa<OMPParallelDirective>(Cutting.Whole));
-  execute(Cutting.Whole);
+  const bool IsRegion = isa<OMPParallelDirective>(Cutting.Whole);
+  Threads = {};
+  Threads.InGlue = IsRegion;
+  CleanupsAtTarget = Cleanups.size();
+execute(Cutting.Whole);
   Repeated = WasRepeated;
+  Threads.InGlue = false;
   Now.Defined = Defined;
   std::erase_if(Now.Defined, [&](const void *Key) {
     return TargetUses[Index].Outliving.contains(Key);
@@ -76,16 +88,8 @@ void Interpreter::executeTarget(int Index) {
       Cutting.Nest ? Cutting.Nest : Cutting.Whole);
   Loop.Threaded =
       Directive && isOpenMPParallelDirective(Directive->getDirectiveKind());
-  if (isa<OMPParallelDirective>(Cutting.Whole))
-    for (const Stmt *Part : partsOf(Directive->getRawStmt()))
-      if (const auto *Declarations = dyn_cast<DeclStmt>(Part))
-        for (const Decl *D : Declarations->decls())
-          if (const auto *Variable = dyn_cast<VarDecl>(D);
-              Variable && Variable->getType()->isScalarType() &&
-              carries(TargetUses[Index], Variable))
-            refuse(Reason::OpenMP, encode(Variable->getLocation()),
-                   "each strip would start " + nameOf(Variable) + " afresh",
-                   "compute it from the loop variable");
+  if (IsRegion)
+    judgeParallelRegion(Index);
   judgeOrder(Index);
 }
 
@@ -101,25 +105,30 @@ void Interpreter::judgeOrder(int Index) {
       continue;
     }
     const VarDecl *Variable = variableAt(Key);
-    if (Variable && !Use.InCallees.contains(Key) &&
-        onlyAccumulates(Code.Loops.Targets[Index].Loop, Variable))
+    const bool Aliased = llvm::any_of(
+        Now.Slots, [&](const auto &Each) { return pointsTo(Each.second, Key); });
+    if (Variable && !Use.InCallees.contains(Key) && !Aliased &&
+        onlyAccumulates(Code.Loops.Targets[Index].Loop, Variable, TU.Uses))
       continue;
-    Carries |= carries(Use, Key);
-    if (Variable && carries(Use, Key) &&
+    Carries |= Use.carries(Key);
+    if (Variable && Use.carries(Key) &&
         Variable->getType()->isFloatingType() &&
         (!Sum || TU.Text.isBefore(Variable->getLocation(), Sum->getLocation())))
       Sum = Variable;
-    Counts |= carries(Use, Key) && Use.Inductions.contains(Key);
+    Counts |= Use.carries(Key) && Use.Inductions.contains(Key);
     // A variable that outlives the loop must end as the last iteration left it.
     Loop.LastStaysLast = true;
     Carries |= Use.Lingering.contains(Key);
   }
   const bool Cuttable =
       Result.Facts[Index].Variable && !Result.Facts[Index].Breaks;
-  Loop.Reorderable = Cuttable && !Carries && !Use.Ordered;
+  Loop.Reorderable = Cuttable && !Carries && !Use.Ordered && !Use.MayThrow;
+  // A shared loop promises independent iterations, unless it takes care of
+  // their dependences itself.
+  const bool Promised = Loop.Threaded && !Loop.Nested && !Carries &&
+                        !Use.Synchronises && !Threads.Conditional;
   Loop.Independent =
-      Cuttable && !Counts &&
-      (Code.Settings.AnyOrder || (Loop.Threaded && !Loop.Nested && !Carries));
+      Cuttable && !Counts && (Code.Settings.AnyOrder || Promised);
   if (Sum && Cuttable && !Counts && !Loop.Independent)
     Loop.TiedBy = Sum->getNameAsString();
 }
@@ -178,12 +187,12 @@ void Interpreter::judgeFusion() {
                  "loop out of the block");
       }
       if (Use.Lingering.contains(Key) &&
-          (SetByGlue.contains(Key) || Loop.Nested) && !carries(Use, Key))
+          (SetByGlue.contains(Key) || Loop.Nested) && !Use.carries(Key))
         Refuse(I,
                nameOf(Key) + " is set in some iterations only, and strips "
                              "would change which is the last",
                "declare it inside the loop");
-      if (!carries(Use, Key) || (!SetByGlue.contains(Key) && !Loop.Nested))
+      if (!Use.carries(Key) || (!SetByGlue.contains(Key) && !Loop.Nested))
         continue;
       // A running counter that each round resets can be moved on to the strip.
       const auto Advance = Use.Inductions.find(Key);

@@ -1,6 +1,7 @@
 /// \file
 /// The standard library's containers, iterators, smart pointers and streams,
 /// known by what they promise and not by how they are written.
+#include "Families.h"
 #include "Interpreter.h"
 
 using namespace clang;
@@ -8,68 +9,40 @@ using namespace clang;
 namespace shingle {
 namespace {
 
-enum class Family {
-  None,
-  Vector,
-  Array,
-  Span,
-  Owner,
-  Iterator,
-  Nodes,
-  Random,
-  Stream
-};
-
-struct LibraryType {
-  explicit LibraryType(QualType Type) {
-    const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-        Type->getAsCXXRecordDecl());
-    if (!Class || Class->getTemplateArgs().size() == 0 ||
-        Class->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
-      return;
-    Element = Class->getTemplateArgs()[0].getAsType();
-    const StringRef Name = Class->getName();
-    if ((Name == "__normal_iterator" || Name == "__wrap_iter") &&
-        Element->isPointerType()) {
-      Kind = Family::Iterator;
-      Element = Element->getPointeeType();
-    }
-    if (!Class->isInStdNamespace() || Kind != Family::None)
-      return;
-    const auto Among = [&](std::initializer_list<StringRef> Names) {
-      return llvm::is_contained(Names, Name);
-    };
-    if (Name == "vector")
-      Kind = Element->isBooleanType() ? Family::Nodes : Family::Vector;
-    else if (Name == "basic_string")
-      Kind = Family::Vector;
-    else if (Name == "array")
-      Kind = Family::Array;
-    else if (Name == "span")
-      Kind = Family::Span;
-    else if (Among({"unique_ptr", "shared_ptr", "__shared_ptr",
-                    "__shared_ptr_access"}))
-      Kind = Family::Owner;
-    else if (Among({"map", "set", "multimap", "unordered_map", "unordered_set",
-                    "list", "deque"}))
-      Kind = Family::Nodes;
-    else if (Name.ends_with("_engine") || Name.ends_with("_distribution"))
-      Kind = Family::Random;
-    else if (Name.starts_with("basic_") &&
-             (Name.ends_with("stream") || Name == "basic_ios"))
-      Kind = Family::Stream;
-    if (const ArrayType *Many = Element->getAsArrayTypeUnsafe();
-        Many && Kind == Family::Owner)
-      Element = Many->getElementType();
-  }
-
-  Family Kind = Family::None;
-  QualType Element;
-};
-
 QualType objectType(const Expr *E) {
   return E->getType()->isPointerType() ? E->getType()->getPointeeType()
                                        : E->getType();
+}
+
+Allocation elementsOf(const Place &Container, QualType Type) {
+  if (!ownsItsElements(Type))
+    return {};
+  return {Allocation::Kind::Elements, Container.Declaration,
+          Type->getAsCXXRecordDecl()->getCanonicalDecl(),
+          Container.Root ? std::make_shared<const Allocation>(Container.Root->In)
+                         : nullptr};
+}
+
+/// Whether copying or destroying a container's elements touches nothing else.
+bool holdsPlainData(QualType Type) {
+  const auto *Class =
+      cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
+  return llvm::all_of(
+      Class->getTemplateArgs().asArray().take_front(
+          Class->getName().ends_with("map") ? 2 : 1),
+      [&](const TemplateArgument &Each) {
+        return Each.getAsType().isTriviallyCopyableType(Class->getASTContext());
+      });
+}
+
+/// Whether a method of a node container leaves its elements' values alone.
+bool onlyFinds(StringRef Method) {
+  return Method.starts_with("push_") || Method.starts_with("emplace") ||
+         Method.ends_with("_bound") ||
+         llvm::is_contained({"operator[]", "at", "find", "count", "contains",
+                             "size", "empty", "begin", "end", "cbegin", "cend",
+                             "front", "back", "try_emplace", "reserve"},
+                            Method);
 }
 
 } // namespace
@@ -87,7 +60,9 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
     Atom Asked = *Text;
     Asked.ValueType = ValueType;
     Asked.NonNegative = ValueType != Atom::Type::Other;
-    Asked.Isolated = Kind == Family::Vector;
+    Asked.Hidden |= Names.isMacro("size") || Names.isMacro("data") ||
+                    Names.isMacro("get") || Names.isMacro("capacity");
+    Asked.In = Kind == Family::Vector ? elementsOf(Header, Type) : Allocation();
     if (const auto Source = Address.extentOf(Header, Type);
         Source && Kind != Family::Array) {
       Asked.Sources.push_back(*Source);
@@ -100,6 +75,8 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
     Place First = Address.firstElement(Header, Element);
     if (First.Array)
       First.Array = member(Header.Name, ".data()");
+    if (const auto Whole = Address.extentOf(Header, Type); Whole && !Header.Blur)
+      First.Object = Whole;
     const auto *Class =
         cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
     const Term Length =
@@ -132,11 +109,35 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
   return View;
 }
 
+/// The elements of a node container have no address that can be told.
+Place Interpreter::nodesOf(const Place &Container, QualType Type) const {
+  if (Container.Local)
+    return anywhereIn(Container);
+  return {.Root = makeAtom({.Format = "nodes of @0",
+                            .Operands = {Container.Root ? Container.Root : Term()},
+                            .Hidden = true,
+                            .In = elementsOf(Container, Type)})};
+}
+
+/// A container's elements keep their addresses when they pass to another, and
+/// writes to the region's own containers go into no footprint.
+void Interpreter::noteMoved(const Place &Container, QualType Type, Location At) {
+  const Family Kind = LibraryType(Type).Kind;
+  if (!Container.Local && !Code.Produced.empty() &&
+      (Kind == Family::Vector || Kind == Family::Nodes))
+    touch(Access::Kind::Write, {}, std::nullopt, At);
+}
+
 void Interpreter::touchContainer(Access::Kind Mode, const Place &Container,
                                  QualType Type, Location At) {
   const auto [Kind, Element] = LibraryType(Type);
   if (Kind == Family::Stream)
     return;
+  if (Kind == Family::Nodes)
+    touch(Mode,
+          Container.Local || holdsPlainData(Type) ? nodesOf(Container, Type)
+                                                  : Place(),
+          std::nullopt, At, true);
   const auto View = Kind == Family::Vector || (Kind == Family::Owner &&
                                                Mode == Access::Kind::Write)
                         ? viewOf(Container, Type, At)
@@ -152,15 +153,17 @@ void Interpreter::touchContainer(Access::Kind Mode, const Place &Container,
                        : Place();
   const auto Size = Address.sizeOf(View->pointee(), Element);
   if (Mode == Access::Kind::Write && Elements.Object && Size && View->Int) {
-    // Whatever it grows into is new, so its extent beforehand is all that
+    // Whatever it grows into is new, so its capacity beforehand is all that
     // counts.
     const auto Before = [](const AtomRef &Query) {
       Atom Copy = *Query;
       Copy.Sources.clear();
       return makeAtom(Copy);
     };
-    Elements.Object = {Before(Elements.Root), 0,
-                       *Size * Before(View->Int->atom())};
+    Atom Capacity = *Before(View->Int->atom());
+    Capacity.Format = member(Container.Name, ".capacity()")->Format;
+Elements.Object = {Before(Elements.Root), 0,
+                       *Size * makeAtom(Capacity)};
   }
   touch(Mode, Elements, Elements.Object, At, true);
 }
@@ -182,6 +185,30 @@ void Interpreter::touchArgument(const Value &Given, const Expr *Argument) {
       touchContainer(Mode, Given.pointee(), Type, locationOf(Argument));
     else
       touchBytes(Mode, Given.pointee(), std::nullopt, locationOf(Argument));
+  }
+}
+
+/// Records what a library function may do through the pointers that an argument
+/// holds, as an iterator or a view does.
+void Interpreter::touchThrough(const Value &Given, const Expr *Argument,
+                               bool MayWrite) {
+  const QualType Type = Argument->getType();
+  const Location At = locationOf(Argument);
+  if (LibraryType(Type).Kind == Family::Iterator) {
+    const Value Held =
+        Argument->isGLValue() ? load(Given.pointee(), Type, At) : Given;
+    touchBytes(Access::Kind::Read, asIterator(Held, Type).pointee(),
+               std::nullopt, At);
+  } else if (Argument->isGLValue() && Type->isPointerType() &&
+             !Type->isFunctionPointerType()) {
+    touchBytes(Access::Kind::Read, load(Given.pointee(), Type, At).pointee(),
+               std::nullopt, At);
+  } else if (isView(Type)) {
+    touch(Access::Kind::Read, {}, std::nullopt, At);
+    if (MayWrite || Type->getBaseElementTypeUnsafe()
+                            ->getAsCXXRecordDecl()
+                            ->getName() == "move_iterator")
+      touch(Access::Kind::Write, {}, std::nullopt, At);
   }
 }
 
@@ -294,7 +321,9 @@ std::optional<Value> Interpreter::callContainer(const CallExpr *Call) {
     const auto Moved = [&](const std::optional<Term> &By) {
       return Address.advance(View->pointee(), Element, By);
     };
-    CheckCount +=
+    if (Name == "at")
+      noteMayThrow(Call);
+CheckCount +=
         Name == "at" || TU.Preprocessor.isMacroDefined("_GLIBCXX_ASSERTIONS");
     if (Is({"size", "length"}))
       return Value{.Int = View->Int};
@@ -308,34 +337,118 @@ std::optional<Value> Interpreter::callContainer(const CallExpr *Call) {
                                  : std::nullopt));
     if (Name == "first")
       return Value{.Int = Number(1), .Pointer = View->Pointer};
-    if (Name == "subspan")
-      return Value{.Int = Given.size() == 3 && !isa<CXXDefaultArgExpr>(Given[2])
-                              ? Number(2)
-                              : std::nullopt,
-                   .Pointer = Moved(Number(1))};
+    if (Name == "subspan") {
+      // The largest count stands for all the rest.
+      auto Count = Given.size() == 3 && !isa<CXXDefaultArgExpr>(Given[2])
+                       ? Number(2)
+                       : std::nullopt;
+      if (Count && (Count->mayBeHuge() || !Count->isNonNegative()))
+        Count = Count->assuming({*Count, 0, INT64_MAX});
+      return Value{.Int = Count, .Pointer = Moved(Number(1))};
+    }
     return Value::to(Is({"operator[]", "at"}) ? Moved(Number(1))
                                               : View->pointee());
   }
 
+  return callMember(Call, Given, Values, Type);
+}
+
+/// Any other member or operator keeps to its object, to what its arguments lead
+/// to, and to the program's code that it calls back.
+Value Interpreter::callMember(const CallExpr *Call, Arguments Given,
+                              const std::vector<Value> &Values, QualType Type) {
+  const auto [Kind, Element] = LibraryType(Type);
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  const std::string Name = Callee->getNameAsString();
+  const Place Object = Values[0].pointee();
+  const Location At = locationOf(Call);
   if (Kind == Family::Stream || Kind == Family::Random)
     noteOrdered(Call);
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  if (Method)
-    touchContainer(Access::Kind::Read, Object, Type, At);
-  if (Method && !Method->isConst())
-    touchContainer(Access::Kind::Write, Object, Type, At);
-  for (size_t I = Method ? 1 : 0; I < Given.size(); ++I) {
-    if (LibraryType(Given[I]->getType()).Kind == Family::Iterator)
-      touchBytes(Access::Kind::Read, Values[I].pointee(), std::nullopt, At);
-    else if (Callee->getOverloadedOperator() != OO_LessLess ||
-             !Given[I]->getType()->isVoidPointerType())
-      touchArgument(Values[I], Given[I]);
+  if (Name == "at" || Name == "substr")
+    noteMayThrow(Call);
+  for (const auto Mode : {Access::Kind::Read, Access::Kind::Write}) {
+    if (!Method || (Mode == Access::Kind::Write && Method->isConst()))
+      break;
+    if (Kind == Family::Nodes && onlyFinds(Name))
+      touch(Mode, Object, Address.extentOf(Object, Type), At);
+    else
+      touchContainer(Mode, Object, Type, At);
   }
-  return Call->isGLValue()
-             ? Value::to(Name.ends_with("=")     ? Object
-                         : Kind == Family::Nodes ? Address.partOf(Object, Type)
-                                                 : Place())
-             : Value();
+  if (Method && isView(Type) && Kind != Family::Span)
+    touch(Access::Kind::Read, {}, std::nullopt, At);
+  if (Kind == Family::Span && Method)
+    touchBytes(Access::Kind::Read, viewOf(Object, Type, 0)->pointee(),
+               std::nullopt, At);
+
+  Callbacks CalledBack = TU.Callbacks.of(Callee);
+  if (Kind == Family::Stream) {
+    // A stream's only indirect calls are to manipulators and to its buffer.
+    CalledBack.Indirect = false;
+    CalledBack.Functions.set_union(TU.Callbacks.ofStreams().Functions);
+  }
+  for (size_t I = Method ? 1 : 0; I < Given.size(); ++I) {
+    const QualType Passed = Given[I]->getType();
+    if (Passed->isFunctionPointerType() && Kind == Family::Stream) {
+      const auto *Named = dyn_cast<DeclRefExpr>(Given[I]->IgnoreParenImpCasts());
+      if (const auto *Function = Named ? Named->getDecl()->getAsFunction() : nullptr;
+          !Function)
+        CalledBack.Indirect = true;
+      else if (!TU.Text.isSystem(Function))
+        CalledBack.Functions.insert(Function);
+    }
+    if (Callee->getOverloadedOperator() == OO_LessLess &&
+        Passed->isVoidPointerType())
+      continue;
+    if (LibraryType(Passed).Kind != Family::Iterator)
+      touchArgument(Values[I], Given[I]);
+    if (Element.isNull() || !Element->isPointerType())
+      touchThrough(Values[I], Given[I],
+                   Callee->getOverloadedOperator() == OO_GreaterGreater);
+    if (Object.Local && Given[I]->isGLValue() &&
+        (Given[I]->isXValue() || Name == "swap"))
+      noteMoved(Values[I].pointee(), Passed, At);
+    if (Name == "swap" && Values[I].pointee().Local)
+      noteMoved(Object, Type, At);
+  }
+  runCallbacks(CalledBack, Call);
+  if (!Call->isGLValue())
+    return {};
+  return Value::to(StringRef(Name).ends_with("=") ? Object
+                   : Kind == Family::Nodes        ? nodesOf(Object, Type)
+                                                  : Place());
+}
+
+Value Interpreter::constructOwner(const CXXConstructExpr *Construction,
+                                  const std::vector<Value> &Values) {
+  if (Values.empty())
+    return {};
+  const Expr *First = Construction->getArg(0);
+  const QualType Element = LibraryType(Construction->getType()).Element;
+  const Location At = locationOf(Construction);
+  const bool Shares =
+      Construction->getConstructor()->getParent()->getName() != "unique_ptr";
+  if (First->getType()->isPointerType()) {
+    // A shared pointer hides how its object ends, so no destructor shows it.
+    if (Shares && (Values.size() > 1 || TU.Callbacks.hasOwnDestructor(
+                                            First->getType()->getPointeeType())))
+      refuse(Reason::Unsupported, At,
+             "this pointer's deleter cannot be followed",
+             "make the pointer above the pragma, or use 'std::unique_ptr'");
+    const Value Owned =
+        First->isGLValue() ? load(Values[0].pointee(), First->getType(), At)
+                           : Values[0];
+    release(Owned.pointee(), At);
+    return Owned;
+  }
+  const Value View =
+      viewOf(Values[0].pointee(), First->getType(), At).value_or(Value());
+  if (First->isXValue())
+    touchArgument(Values[0], First);
+  // With a second argument, it shares the ownership and points elsewhere.
+  const Value &Pointer = Values.size() > 1 ? Values[1] : View;
+  return Pointer.Pointer ? Value::to(Address.viewAs(*Pointer.Pointer, Element))
+                         : Value();
 }
 
 std::optional<Value>
@@ -355,26 +468,26 @@ Interpreter::constructContainer(const CXXConstructExpr *Construction) {
   const std::vector<Value> Values = evaluateAll(Given);
   if (Kind == Family::Span && Given.size() == 2)
     return Value{.Int = Values[1].Int, .Pointer = Values[0].Pointer};
-  if (Kind == Family::Span || Kind == Family::Owner) {
-    if (!Given.empty() && Given[0]->getType()->isPointerType())
-      return Values[0];
-    Value View = Given.empty()
-                     ? Value()
-                     : viewOf(Values[0].pointee(), Given[0]->getType(), At)
-                           .value_or(Value());
-    if (Kind == Family::Owner && !Given.empty() && Given[0]->isXValue())
-      touchArgument(Values[0], Given[0]);
-    return View;
-  }
+  if (Kind == Family::Owner)
+    return constructOwner(Construction, Values);
+  if (Kind == Family::Span)
+    return Given.empty() ? Value()
+                         : viewOf(Values[0].pointee(), Given[0]->getType(), At)
+                               .value_or(Value());
   if (Kind == Family::Stream)
     noteOrdered(Construction);
   for (const auto &[Argument, Each] : llvm::zip(Given, Values)) {
     if (Argument->isGLValue())
       touchArgument(Each, Argument);
-    else if (Argument->getType()->isPointerType() ||
-             LibraryType(Argument->getType()).Kind == Family::Iterator)
+    else if (Argument->getType()->isPointerType())
       touchBytes(Access::Kind::Read, Each.pointee(), std::nullopt, At);
+    if (!Element->isPointerType() || !Argument->isGLValue())
+      touchThrough(Each, Argument, false);
+    if (Argument->isXValue())
+      noteMoved(Each.pointee(), Argument->getType(), At);
   }
+  if (Kind != Family::Stream)
+    runCallbacks(TU.Callbacks.of(Construction->getConstructor()), Construction);
   return Value();
 }
 

@@ -44,7 +44,7 @@ const CallExpr *callOf(const Stmt *S) {
 }
 
 std::vector<Cut> search(const Stmt *S, CallPath &Path) {
-  constexpr size_t MaxDepth = 4, MaxCuts = 8;
+  constexpr size_t MaxDepth = 4;
   if (!S || aborts(S))
     return {};
   if (const Stmt *Loop = loopOf(S))
@@ -57,7 +57,7 @@ std::vector<Cut> search(const Stmt *S, CallPath &Path) {
   std::vector<Cut> Found;
   if (isa<CompoundStmt>(S)) {
     for (const Stmt *Part : S->children())
-      if (Found.size() < MaxCuts)
+      if (Found.size() <= MaxCuts)
         llvm::append_range(Found, search(Part, Path));
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {
     Found = search(If->getThen(), Path);

@@ -7,6 +7,9 @@
 
 namespace shingle {
 
+/// The search for cuts stops once it has found more than this many.
+constexpr size_t MaxCuts = 16;
+
 /// The ways to cut \p S, in the order of the source, looking into blocks,
 /// branches and visible callees.
 std::vector<Cut> findCuts(const clang::Stmt *S);

@@ -78,7 +78,9 @@ std::optional<std::string> stepOf(const Source &Text, const Expr *Increment,
   if (Binary->getOpcode() == BO_Assign)
     Binary = dyn_cast<BinaryOperator>(Binary->getRHS()->IgnoreParenImpCasts());
   if (!Binary || variableOf(Binary->getLHS()) != Variable ||
-      Binary->getRHS()->HasSideEffects(Variable->getASTContext(), false))
+      Binary->getRHS()->HasSideEffects(Variable->getASTContext(), false) ||
+      mentions(Binary->getRHS(), Variable) ||
+      Text.dependsOnPlace(Binary->getRHS()))
     return std::nullopt;
   const auto Amount = Text.text(Binary->getRHS()->getSourceRange());
   if (Amount &&
@@ -107,6 +109,19 @@ const Expr *firstValue(const Stmt *Init, const VarDecl *Variable) {
              : nullptr;
 }
 
+/// Whether a variable of \p Type is sure to keep the value of \p E.
+bool holds(const ASTContext &Context, QualType Type, const Expr *E) {
+  const unsigned Bits = Context.getIntWidth(Type),
+                 Given = Context.getIntWidth(E->getType());
+  const bool Signed = Type->isSignedIntegerType();
+  if (const auto Known = E->getIntegerConstantExpr(Context);
+      Known && Known->isNonNegative() && Known->getActiveBits() < Bits)
+    return true;
+  return Bits >= 64 || (Signed == E->getType()->isSignedIntegerOrEnumerationType()
+                            ? Given <= Bits
+                            : Signed && Given < Bits);
+}
+
 bool cutCounted(const Program &TU, const Target &Cutting,
                 const FunctionDecl *Function, const VarDecl *Variable,
                 LoopSyntax &Syntax) {
@@ -116,7 +131,9 @@ bool cutCounted(const Program &TU, const Target &Cutting,
                           : nullptr;
   if (!First || !Variable->getType()->isIntegerType() ||
       Variable->getType()->isEnumeralType() ||
-      !First->IgnoreParenImpCasts()->getType()->isIntegerType())
+      !First->IgnoreParenImpCasts()->getType()->isIntegerType() ||
+      TU.Text.dependsOnPlace(First) ||
+      (isa<DeclStmt>(For->getInit()) && mentions(First, Variable)))
     return false;
   const auto *Test =
       cast<BinaryOperator>(For->getCond()->IgnoreParenImpCasts());
@@ -166,7 +183,10 @@ bool cutCounted(const Program &TU, const Target &Cutting,
               : Spell(Variable->getType());
   Syntax.ComparedType = SameType ? Syntax.VariableType
                                  : Spell(Bound->getType().getCanonicalType());
-  Syntax.First = *FirstText;
+  if (!holds(TU.Context, Variable->getType(), First->IgnoreParenImpCasts()))
+    Syntax.FirstCast = Generic ? Spell(Variable->getType().getCanonicalType())
+                               : Syntax.VariableType;
+Syntax.First = *FirstText;
   Syntax.Bound = *BoundText;
   Syntax.Step = *Step;
   Syntax.Inclusive = Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GE;
@@ -206,9 +226,10 @@ std::optional<Refusal> checkClauses(Program &TU,
                   (!Variable || !Variable->getType()->isScalarType() ||
                    !TU.Uses.isFixed(Variable));
       if (const auto *Reduction = dyn_cast<OMPReductionClause>(Clause))
-        Rounds |= Listed && !Listed->getType()->isIntegerType() &&
+        Rounds |= declaredReduction(Clause) ||
+                  (Listed && !Listed->getType()->isIntegerType() &&
                   !llvm::is_contained({"min", "max"},
-                                      Reduction->getNameInfo().getAsString());
+                                      Reduction->getNameInfo().getAsString()));
     }
     if (Restarts)
       return Refusal{
@@ -236,19 +257,10 @@ std::optional<Refusal> checkOpenMP(Program &TU, const Position &Where,
           "the loop is inside an OpenMP construct",
           "put the pragma above the OpenMP directive, on a 'parallel for'"};
   const Position Inner = positionOf(Where.Function, Cutting.Loop);
-  const OMPExecutableDirective *Team = nullptr;
   for (const Stmt *Around : Inner.Path) {
     const auto *Directive = dyn_cast<OMPExecutableDirective>(Around);
     if (!Directive)
       continue;
-    if (isOpenMPParallelDirective(Directive->getDirectiveKind()))
-      Team = Directive;
-    else if (isOpenMPWorksharingDirective(Directive->getDirectiveKind()) &&
-             !Team)
-      return Refusal{
-          Reason::OpenMP, locationOf(Directive),
-          "the loop is shared among threads that were started elsewhere",
-          "make it a 'parallel for'"};
     if (Syntax.Form != LoopSyntax::Kind::Counted)
       return Refusal{Reason::LoopForm, locationOf(Cutting.Loop),
                      "the header of this OpenMP loop cannot be cut into strips",
@@ -336,10 +348,10 @@ OrRefusal<LoopSyntax> loopSyntax(Program &TU, const Region &Code, size_t Index,
   Syntax.Through = *Through;
   Syntax.Whole = *Whole;
   Syntax.Own = *Own;
-  if (!Facts.Breaks &&
+  if (!Facts.Breaks && Facts.Repeatable &&
       cutCounted(TU, Cutting, Function, Facts.Variable, Syntax))
     Syntax.Form = LoopSyntax::Kind::Counted;
-  else if (!Facts.Breaks && !Cutting.Nest &&
+  else if (!Facts.Breaks && Facts.Repeatable && !Cutting.Nest &&
            cutRange(TU, Cutting, Function, Syntax))
     Syntax.Form = LoopSyntax::Kind::Range;
   if (const auto Refused =

@@ -8,6 +8,13 @@ using namespace clang;
 
 namespace shingle {
 
+/// The type of the object that \p E is or points at.
+static QualType classOf(const Expr *E) {
+  return E->isPRValue() && E->getType()->isPointerType()
+             ? E->getType()->getPointeeType()
+             : E->getType();
+}
+
 std::optional<Term> Interpreter::truthOf(const Value &Operand) {
   if (!Operand.Pointer)
     return Operand.Int;
@@ -38,7 +45,7 @@ Value Interpreter::evaluateChoice(const Expr *Condition,
   branch(
       test(Condition), [&] { create(Condition, Then()); },
       [&] { create(Condition, Else()); });
-  return slotValue(Condition);
+  return slotValue(keyOf(Condition));
 }
 
 Value Interpreter::evaluateLoaded(const Expr *E) {
@@ -62,13 +69,30 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
         Address.viewAs(locate(Operand), Operand->getType()),
         Cast->getType()->getPointeeType()));
   case CK_NoOp:
-  case CK_BitCast:
-  case CK_LValueBitCast:
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion:
-  case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase:
     return evaluate(Operand);
+  case CK_BitCast:
+  case CK_LValueBitCast: {
+    // A base's address is somewhere in the object that the place stands for.
+    const Value Given = evaluate(Operand);
+    const Place Where = Given.pointee();
+    const CXXRecordDecl *Seen = classOf(Operand)->getAsCXXRecordDecl(),
+                        *Whole = Where.Type.isNull()
+                                     ? nullptr
+                                     : Where.Type->getAsCXXRecordDecl();
+    return Seen && Whole && Whole->hasDefinition() && Whole->isDerivedFrom(Seen)
+               ? Value::to(Address.partOf(Where, Where.Type))
+               : Given;
+  }
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase: {
+    Value Given = evaluate(Operand);
+    if (Given.Pointer && (Operand->isGLValue() || Operand->getType()->isPointerType()))
+      Given.Pointer = Address.baseOf(
+          Address.viewAs(*Given.Pointer, classOf(Operand)), classOf(Operand));
+    return Given;
+  }
   case CK_BaseToDerived: {
     // This only undoes a cast that the place never took on.
     const Value Base = evaluate(Operand);
@@ -84,7 +108,7 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
     if (const Value Named = evaluate(Operand); Named.Pointer)
       return Named;
     return Value::to(
-        Address.pointedAt(makeAtom({.Format = "0", .Isolated = true}),
+        Address.pointedAt(makeAtom({.Format = "0", .In = {Allocation::Kind::Nowhere}}),
                           Cast->getType()->getPointeeType(), ""));
   case CK_IntegralCast:
     return {.Int = convert(evaluate(Operand).Int, Operand->getType(),
@@ -247,31 +271,37 @@ Value Interpreter::evaluateOther(const Expr *E) {
     execute(Statements->getSubStmt());
   } else if (const auto *New = dyn_cast<CXXNewExpr>(E);
              New && New->getNumPlacementArgs() == 0) {
-    for (const Stmt *Part : partsOf(E))
-      evaluate(cast<Expr>(Part));
-    return Value::to(create(E, {}, true));
+    return evaluateNew(New);
   } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E)) {
-    const Place Freed = evaluate(Delete->getArgument()).pointee();
-    destroyLater(Freed, Delete->getDestroyedType(), E);
-    release(Freed, locationOf(E));
+    evaluateDelete(Delete);
   } else if (const auto *Atomic = dyn_cast<AtomicExpr>(E)) {
-    for (const Expr *Part :
-         llvm::ArrayRef(Atomic->getSubExprs(), Atomic->getNumSubExprs()))
-      if (const Value Given = evaluate(Part); Part->getType()->isPointerType())
-        store(Given.pointee(), Part->getType()->getPointeeType(), {},
-              locationOf(E));
+    evaluateAtomic(Atomic);
   } else if (isa<LambdaExpr, ShuffleVectorExpr, ConvertVectorExpr,
                  CXXStdInitializerListExpr, ImaginaryLiteral,
                  CXXParenListInitExpr>(E)) {
     for (const Stmt *Part : partsOf(E))
       evaluate(cast<Expr>(Part));
   } else if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(E)) {
-    evaluateLoaded(Copy->getCommonExpr()->getSourceExpr());
+    const Expr *Source = Copy->getCommonExpr()->getSourceExpr();
+    const Place Array = locate(Source);
+    load(Array, Source->getType(), locationOf(E));
+    Bound[Copy->getCommonExpr()] =
+        Value::to(Address.partOf(Array, Source->getType()));
+    repeatedly([&] { evaluate(Copy->getSubExpr()); });
+  } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E)) {
+    // Only the size of a variable-length array evaluates anything.
+    if (Size->isArgumentType())
+      evaluateSizes(Size->getArgumentType());
+    else if (Size->getTypeOfArgument()->isVariableArrayType())
+      evaluate(Size->getArgumentExpr());
   } else if (isa<StringLiteral, PredefinedExpr, CXXTypeidExpr>(E)) {
+    if (const auto *Kind = dyn_cast<CXXTypeidExpr>(E);
+        Kind && Kind->isPotentiallyEvaluated())
+      evaluateLoaded(Kind->getExprOperand());
     return Value::to(Place::of(nullptr, true));
   } else if (!isa<FloatingLiteral, ImplicitValueInitExpr,
                   CXXScalarValueInitExpr, CXXNullPtrLiteralExpr, GNUNullExpr,
-                  SourceLocExpr, NoInitExpr, UnaryExprOrTypeTraitExpr>(E)) {
+                  SourceLocExpr, NoInitExpr, ArrayInitIndexExpr>(E)) {
     refuse(Reason::Unsupported, locationOf(E),
            std::string("this kind of expression (") + E->getStmtClassName() +
                ") cannot be followed",
@@ -292,7 +322,9 @@ Value Interpreter::evaluate(const Expr *E) {
                                       : Inner);
   if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
     return Value::to(placeOf(Reference->getDecl()));
-  if (const auto *Cast = dyn_cast<CastExpr>(E))
+  if (isa<ExplicitCastExpr>(E))
+    evaluateSizes(cast<ExplicitCastExpr>(E)->getTypeAsWritten());
+if (const auto *Cast = dyn_cast<CastExpr>(E))
     return evaluateCast(Cast);
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))
     return evaluateUnary(Unary);
@@ -335,18 +367,18 @@ Value Interpreter::evaluate(const Expr *E) {
   if (isa<CXXThisExpr>(E))
     return Value::to(Frames.back().This);
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
-    return Value::to(create(E, evaluate(Temporary->getSubExpr())));
+    return Value::to(materialise(Temporary));
   if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(E))
     return E->isGLValue()
                ? Value::to(create(E, evaluate(Literal->getInitializer())))
                : evaluate(Literal->getInitializer());
   if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(E)) {
     const Value Made = evaluate(Temporary->getSubExpr());
-    destroyLater(create(E, Made), E->getType(), E);
+    destroyLater(create(E, Made), E->getType(), E, Cleanup::Kind::Expression);
     return Made;
   }
   if (const auto *Full = dyn_cast<FullExpr>(E))
-    return evaluate(Full->getSubExpr());
+    return evaluateFull(Full);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
     return evaluate(Default->getExpr());
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))

@@ -79,6 +79,14 @@ Verdict unplaced(const Program &TU, const Mark &Pragma) {
           "loop", !Pragma.Settings.Match.empty()};
 }
 
+bool hasLoop(const Analysis &Tried) {
+  for (const Chain &Sites : Tried.Chains)
+    for (const Site &Each : Sites)
+      if (!Each.Works.empty() && !Each.Works.front().Nests.empty())
+        return true;
+  return false;
+}
+
 class Suggester {
 public:
   Suggester(Program &TU, const std::vector<Mark> &Marks)
@@ -130,19 +138,22 @@ private:
     Mark Trial{At, {}, {}};
     Trial.Settings.Match = OnLoop && !Call.Op->isCollective() ? "id" : "";
     Claims None;
-    const Verdict Given =
-        pairUp(TU, Ranks, None, {{&Trial, Where}}).Verdicts.front();
-    // A call with nothing after it is no candidate at all.
-    if (!OnLoop && Given.Refused &&
-        (Given.Refused->Why == Reason::NoLoop ||
-         Given.Refused->Why == Reason::NoCall))
+    const Analysis Tried = pairUp(TU, Ranks, None, {{&Trial, Where}});
+    std::optional<Refusal> Refused = Tried.Verdicts.front().Refused;
+    // A call with no loop after it is no candidate at all.
+    if (!OnLoop && (Refused ? Refused->Why == Reason::NoLoop ||
+                                  Refused->Why == Reason::NoCall
+                            : !hasLoop(Tried)))
       return;
-    Found.push_back(
-        {At, locationOf(Call.Call), OnLoop, Call.Op,
-         Given.Refused ? ""
-                       : std::string("#pragma shingle overlap") +
-                             (Trial.Settings.Match.empty() ? "" : " match(id)"),
-         Given.Refused});
+    // One end of a match alone would abort the job, and only the user knows
+    // which receive is the other.
+    if (!Refused && !Trial.Settings.Match.empty())
+      Refused = {Reason::NeedsMatch, locationOf(Call.Call),
+                 "the far end expects one whole message",
+                 "this loop can be overlapped if both it and the receive get a "
+                 "pragma with the same 'match' clause"};
+    Found.push_back({At, locationOf(Call.Call), OnLoop, Call.Op,
+                     Refused ? "" : "#pragma shingle overlap", Refused});
   }
 
   Program &TU;
@@ -153,9 +164,9 @@ private:
 } // namespace
 
 std::vector<std::vector<Analysis>> analyse(ASTContext &Context,
-                                           Preprocessor &Preprocessor,
+                                           Preprocessor &Preprocessor, const Conditionals &Branches,
                                            const std::vector<Mark> &Marks) {
-  Program TU{Context, Preprocessor, Source(Context)};
+  Program TU{Context, Preprocessor, Branches};
   const Reach Ranks(Context);
   Claims Claimed;
   std::map<Location, std::vector<Analysis>> ByFunction;
@@ -191,9 +202,9 @@ std::vector<std::vector<Analysis>> analyse(ASTContext &Context,
 }
 
 std::vector<Candidate> findCandidates(ASTContext &Context,
-                                      Preprocessor &Preprocessor,
+                                      Preprocessor &Preprocessor, const Conditionals &Branches,
                                       const std::vector<Mark> &Marks) {
-  Program TU{Context, Preprocessor, Source(Context)};
+  Program TU{Context, Preprocessor, Branches};
   Suggester Finder(TU, Marks);
   forEachFunction(Context, [&](const FunctionDecl *Function) {
     Finder.search({Function, {Function->getBody()}});

@@ -11,6 +11,7 @@ namespace shingle {
 /// A variable declared ahead of a statement whose scope ends with code of the
 /// user's.
 static const VarDecl *guardBefore(const Position &Where) {
+  CallbackFinder Finder(Where.Function->getASTContext());
   for (const Stmt *Part : partsOf(Where.parent())) {
     if (Part == Where.statement())
       break;
@@ -25,8 +26,11 @@ static const VarDecl *guardBefore(const Position &Where) {
                                                   ->getAsCXXRecordDecl()
                                             : nullptr;
       const bool Plain =
-          !Class || Class->hasTrivialDestructor() ||
-          (Class->isInStdNamespace() && !Class->getName().ends_with("_ptr"));
+          !Class || !(Finder.hasOwnDestructor(Variable->getType()) ||
+                      Class->getName().ends_with("_ptr") ||
+                      Class->getName().contains("lock") ||
+                      Class->getName().contains("thread") ||
+                      Class->getName() == "future");
       if (Variable && Variable->hasLocalStorage() &&
           (!Plain || Variable->hasAttr<CleanupAttr>()))
         return Variable;

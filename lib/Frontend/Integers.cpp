@@ -26,6 +26,13 @@ bool isPlainConstant(const Expr *E) {
   return Plain;
 }
 
+/// Whether a macro is a pointer to none of the program's memory. `MPI_BOTTOM`
+/// leads to all of it, and the program's own macros to anything.
+bool isSentinel(StringRef Macro) {
+  return (Macro.starts_with("MPI_") && Macro != "MPI_BOTTOM") ||
+         Macro == "NULL";
+}
+
 int64_t wrapTo(int64_t Number, unsigned Bits, bool Signed) {
   const llvm::APInt Cut = llvm::APInt(64, Number).trunc(Bits);
   return Signed ? Cut.getSExtValue() : static_cast<int64_t>(Cut.getZExtValue());
@@ -34,7 +41,7 @@ int64_t wrapTo(int64_t Number, unsigned Bits, bool Signed) {
 } // namespace
 
 bool Interpreter::isWritable(const Expr *E) {
-  bool Good = Frames.size() == 1 && TU.Text.text(E->getSourceRange()) &&
+  bool Good = Frames.size() == 1 && TU.Text.text(E->getSourceRange()) && !TU.Text.dependsOnPlace(E) &&
               !TU.Text.hasDefinitionBetween(Names.location(), E->getBeginLoc());
   const auto IsNew = [&](QualType Type) {
     Type = Type->isPointerType() ? Type->getPointeeType() : Type;
@@ -78,7 +85,7 @@ std::optional<Value> Interpreter::evaluateConstant(const Expr *E) {
   // The spelling stands for the value, which may differ in the next build.
   std::optional<std::string> Spelling;
   if (auto Macro = TU.Text.macroFor(E->getSourceRange());
-      Macro && isPlainConstant(E)) {
+      Macro && isPlainConstant(E) && !TU.Text.dependsOnPlace(E)) {
     IdentifierInfo *Name = TU.Preprocessor.getIdentifierInfo(*Macro);
     const auto DefinitionAt = [&](SourceLocation At) {
       return TU.Preprocessor
@@ -126,7 +133,8 @@ std::optional<Value> Interpreter::evaluateConstant(const Expr *E) {
                 .ValueType = atomType(Context, Type),
                 .Postfix = !isa<CastExpr, UnaryOperator>(E) && !Size,
                 .NonNegative = Size || (Evaluates && Number >= 0),
-                .Isolated = !Integral});
+                .In = {isSentinel(*Spelling) ? Allocation::Kind::Nowhere
+                                             : Allocation::Kind::Unknown}});
   if (Number > 0)
     Positive.insert(Term(Named).key());
   return Integral
@@ -134,9 +142,28 @@ std::optional<Value> Interpreter::evaluateConstant(const Expr *E) {
              : Value::to(Address.pointedAt(Named, Type->getPointeeType(), ""));
 }
 
+/// Under `-fwrapv`, the term of an `int` is right modulo 2^32 too.
+Term Interpreter::wrapped(const Term &Modular) const {
+  if (const auto Known = Modular.constant())
+    return Modular + (wrapTo(*Known, 32, true) - *Known);
+  if (Unwrapped.contains(Modular.key()) ||
+      (Modular.atom() && Modular.atom()->ValueType == Atom::Type::Int &&
+       Modular.atom()->Within != Atom::Bound::Choice))
+    return Modular;
+  if (Modular.counters().empty())
+    return makeAtom({.Format = "(int)(0ULL + @0)",
+                     .Operands = {Modular},
+                     .ValueType = Atom::Type::Int,
+                     .Postfix = false});
+  return Modular.assuming({Modular, INT32_MIN, INT32_MAX});
+}
+
 std::optional<Term> Interpreter::exact(const std::optional<Term> &Modular,
                                        QualType Type) {
-  if (!Modular || atomType(Context, Type) != Atom::Type::Unsigned)
+  if (Modular && Context.getLangOpts().isSignedOverflowDefined() &&
+      Context.hasSameUnqualifiedType(Type, Context.IntTy))
+    return wrapped(*Modular);
+if (!Modular || atomType(Context, Type) != Atom::Type::Unsigned)
     return Modular;
   const AtomRef Only = Modular->atom();
   if (const auto Known = Modular->constant())
@@ -167,7 +194,10 @@ std::optional<Term> Interpreter::convert(const std::optional<Term> &Operand,
   if (FromBits > 64 || ToBits > 64 ||
       (To->isBooleanType() && !From->isBooleanType()))
     return std::nullopt;
-  if (ToBits == 64)
+  if (ToBits == 64 && ToSigned && !FromSigned && Operand->mayBeHuge() &&
+      Operand->isNonNegative())
+    return Operand->assuming({*Operand, 0, INT64_MAX});
+if (ToBits == 64)
     return exact(Operand, From);
   const bool Holds = FromSigned == ToSigned ? FromBits <= ToBits
                                             : ToSigned && FromBits < ToBits;
@@ -187,15 +217,13 @@ std::optional<Term> Interpreter::convert(const std::optional<Term> &Operand,
 }
 
 Term Interpreter::risky(Atom Parts) {
-  if (!Rehearsing && !Parts.Need.empty())
-    Result.Found.Evidence.emplace(Parts.Need, Now.Under);
+  noteEvidence(Parts.Need, Now.Under);
   return makeAtom(std::move(Parts));
 }
 
 std::optional<Term> Interpreter::arithmetic(BinaryOperatorKind Kind,
                                             const Term &Left, const Term &Right,
                                             QualType Type) {
-  constexpr size_t MaxKeyLength = 2000;
   if (!Type->isIntegralOrEnumerationType() || Context.getIntWidth(Type) > 64 ||
       Left.key().size() + Right.key().size() > MaxKeyLength)
     return std::nullopt;
@@ -219,7 +247,8 @@ std::optional<Term> Interpreter::arithmetic(BinaryOperatorKind Kind,
              B = exact(Right, Type).value_or(Right);
   const bool Natural = A.isNonNegative() && B.isNonNegative();
   const bool Unsigned =
-      atomType(Context, Type) == Atom::Type::WideUnsigned && !Natural;
+      atomType(Context, Type) == Atom::Type::WideUnsigned &&
+      (!Natural || A.mayBeHuge() || B.mayBeHuge());
   const std::string Operator = BinaryOperator::getOpcodeStr(Kind).str();
   if (BinaryOperator::isComparisonOp(Kind))
     return compare(A, (Unsigned ? "u" : "") + Operator, B);
@@ -245,7 +274,9 @@ std::optional<Term> Interpreter::arithmetic(BinaryOperatorKind Kind,
        .NonNegative =
            Natural || (Kind == BO_Rem && Type->isUnsignedIntegerType() &&
                        B.isNonNegative()),
-       .Need = Safe ? "" : "/" + B.key()});
+       .Huge = Unsigned && (Kind != BO_Rem || B.mayBeHuge()) &&
+               (A.mayBeHuge() || B.mayBeHuge()),
+.Need = Safe ? "" : "/" + B.key()});
 }
 
 } // namespace shingle

@@ -4,8 +4,8 @@
 /// loop for all its iterations, and records the memory that is touched.
 ///
 /// The class is spread over files by what is being run: Statements, Loops,
-/// Expressions, Integers, Memory, Calls, Objects, Containers, Library, MpiCalls
-/// and Sections. Carried.cpp judges what passes from iteration to iteration.
+/// Directives, Expressions, Integers, Memory, Calls, Unseen, Objects, Containers,
+/// Library, MpiCalls and Sections. Carried.cpp judges what passes from iteration to iteration.
 #ifndef SHINGLE_FRONTEND_INTERPRETER_H
 #define SHINGLE_FRONTEND_INTERPRETER_H
 
@@ -38,6 +38,28 @@ struct SlotUse {
   std::map<const void *, std::optional<Term>> Inductions;
   /// Where it first does output, or something else whose order shows.
   std::optional<Location> Ordered;
+  /// It holds a critical section or an atomic update. It may throw.
+  bool Synchronises = false, MayThrow = false;
+  /// The slots that it makes, that it loads from, and that it loads from ahead
+  /// of any store to the same fields.
+  std::set<const void *> Made, Loaded, LoadedFirst;
+  std::vector<Slot> Stored;
+
+  /// Whether one iteration may see what another wrote.
+  bool carries(const void *Key) const {
+    return Written.contains(Key) && ReadBeforeSet.contains(Key);
+  }
+};
+
+/// What the directives on the target under way do with its threads.
+struct ThreadUse {
+  /// The statements of its parallel region before the shared loop, and after.
+  std::array<SlotUse, 2> Glue;
+  bool InGlue = false, PastLoop = false;
+  std::set<const void *> Private;
+  /// The program fixes which thread runs which iteration. It may run the loop
+  /// on one thread for the sake of its dependences.
+  bool Fixed = false, Conditional = false;
 };
 
 class Interpreter {
@@ -58,17 +80,38 @@ private:
     /// The variables in scope, innermost last.
     std::vector<const clang::VarDecl *> Variables = {};
     std::vector<State> Returns = {};
+    /// The height of the cleanup stack at its entry.
+    size_t Cleanups = 0;
+    /// For a lambda, its closure.
+    Place Closure = {};
   };
 
   /// A loop or a switch, and the states that leave it early.
   struct Exit {
     bool IsLoop;
+    size_t Cleanups;
     std::vector<State> Breaks = {}, Continues = {};
     /// For a switch, the state that jumps to each label.
     std::optional<State> Entry = {};
   };
 
-  struct LoopParts;
+  /// An object whose end runs code of the program's.
+  struct Cleanup {
+    enum class Kind {
+      /// It ends with its scope.
+      Scope,
+      /// It may end with its scope, or may not exist or live on elsewhere.
+      Perhaps,
+      /// A temporary, which may end with its full expression.
+      Expression
+    };
+    Place Object;
+    QualType Type;
+    const Expr *Cause = nullptr;
+    Kind Ends = Kind::Scope;
+  };
+
+struct LoopParts;
   struct Iteration;
   friend struct LibraryCall;
 
@@ -76,14 +119,30 @@ private:
   void refuse(Reason Why, Location At, std::string Message, std::string Remedy);
   bool proceed(const Stmt *S);
   void execute(const Stmt *S);
-  void declare(const clang::VarDecl *Variable);
+  /// For a statement that is a scope even if it is a bare declaration.
+  void executeScoped(const Stmt *S);
+  /// Evaluates the bounds of the variable-length arrays in \p Type.
+  void evaluateSizes(QualType Type);
+void declare(const clang::VarDecl *Variable);
   void branch(const std::optional<Term> &Condition,
               llvm::function_ref<void()> Then, llvm::function_ref<void()> Else);
   void merge(const State &Other, const std::optional<Term> &Condition = {});
   void assume(std::optional<Term> Condition);
   void executeSwitch(const Stmt *Body, bool Labelled);
   void jump(const Stmt *S);
+  void noteEvidence(const std::string &Need, const ControlRef &Under);
+  /// Grows with each write that outlasts the region, ordered call and unseen
+  /// call.
+  size_t effectCount() const { return WriteCount + OrderedCount + UnseenCount; }
+
+  // Directives.cpp
   void executeDirective(const clang::OMPExecutableDirective *Directive);
+  void executeClause(const clang::OMPClause *Clause, bool PerStrip);
+  void noteCombined(const Expr *Item);
+  void touchCombined(Location At);
+  void synchronise(Location At, bool Observes, bool Signals);
+  void evaluateAtomic(const clang::AtomicExpr *Atomic);
+  void judgeParallelRegion(int Index);
 
   // Loops.cpp
   void executeLoop(const Stmt *Loop);
@@ -94,6 +153,8 @@ private:
                  std::map<const void *, std::optional<Term>> &Advances,
                  Counter Loop);
   int targetIndex(const Stmt *S, const Stmt *Target::*Part) const;
+  bool isSetAlikeInEachIteration() const;
+  bool givesSameRange(const Stmt *Loop);
 
   // Carried.cpp
   void executeTarget(int Index);
@@ -131,11 +192,12 @@ private:
   std::optional<Term> arithmetic(clang::BinaryOperatorKind Kind,
                                  const Term &Left, const Term &Right,
                                  QualType Type);
-  Term risky(Atom Parts);
+  Term wrapped(const Term &Modular) const;
+Term risky(Atom Parts);
   bool isWritable(const Expr *E);
 
   // Memory.cpp
-  bool isStaleCopy(const clang::VarDecl *Variable);
+  std::optional<Place> placeOfCapture(const clang::VarDecl *Variable);
   Place placeOf(const clang::ValueDecl *Entity);
   Value initialValue(const clang::VarDecl *Variable);
   Value slotValue(const void *Key);
@@ -151,28 +213,52 @@ private:
   void release(const Place &Block, Location At);
   void touchSlot(Access::Kind Mode, const Slot &Where);
   Place create(const void *Key, const Value &Initial, bool Vague = false);
+  /// A slot for what \p Maker makes when it is reached by the present calls.
+  Place create(const Expr *Maker, const Value &Initial, bool Vague = false) {
+    return create(keyOf(Maker), Initial, Vague);
+  }
+  const void *keyOf(const Expr *Maker);
   Place field(const Place &Record, const clang::FieldDecl *Field, Location At);
 
   // Calls.cpp
   Value evaluateCall(const clang::CallExpr *Call);
   Value enter(const clang::FunctionDecl *Callee, const Expr *Call,
-              const Place &This, std::vector<Value> Given);
+              const Place &This, std::vector<Value> Given,
+              const Place &Closure = {});
   Value respell(const clang::CallExpr *Call, const Place &This,
                 const std::vector<Value> &Given, const Value &Returned,
                 bool Checked);
-  Value recurse(const clang::FunctionDecl *Callee, const Expr *Call,
-                const Place &This);
-  Value callUnseen(const Expr *Call, const clang::FunctionDecl *Callee,
-                   const std::vector<Value> &Given);
+  Value recurse(const clang::FunctionDecl *Callee, const Expr *Call);
+  void repeatedly(llvm::function_ref<void()> Run);
   std::vector<Value> evaluateAll(Arguments Given);
   bool isAt(const CallPath &Path) const;
+  bool isActive(const clang::FunctionDecl *Function) const;
+  /// The paths of calls along which the site is handed over.
+  std::vector<const CallPath *> handovers() const;
+
+  // Unseen.cpp
+  Value callUnseen(const Expr *Call, const clang::FunctionDecl *Callee,
+                   const std::vector<Value> &Given);
+  void runCallbacks(const Callbacks &Found, const Expr *Cause);
+  void runCallback(const clang::FunctionDecl *Callee, const Expr *Cause);
 
   // Objects.cpp
   Value construct(const clang::CXXConstructExpr *Construction);
   Value evaluateList(const clang::InitListExpr *List);
   void initialiseMembers(const clang::CXXConstructorDecl *Constructor,
                          const Place &This);
-  void destroyLater(const Place &Object, QualType Type, const Stmt *Cause);
+  void initialiseStatic(const clang::VarDecl *Variable);
+  void forgetPointersTo(const void *Key);
+  Value evaluateNew(const clang::CXXNewExpr *New);
+  void evaluateDelete(const clang::CXXDeleteExpr *Delete);
+  Value evaluateFull(const clang::FullExpr *Full);
+  Place materialise(const clang::MaterializeTemporaryExpr *Temporary);
+  void destroy(const Place &Object, QualType Type, const Expr *Cause);
+  void destroyLater(const Place &Object, QualType Type, const Expr *Cause,
+                    Cleanup::Kind Ends);
+  void runCleanups(size_t Depth);
+  void leaveScope(size_t Depth);
+  void noteMayThrow(const Expr *Call);
 
   // Containers.cpp
   std::optional<Value> callContainer(const clang::CallExpr *Call);
@@ -186,6 +272,13 @@ private:
   void touchContainer(Access::Kind Mode, const Place &Container, QualType Type,
                       Location At);
   void touchArgument(const Value &Given, const Expr *Argument);
+  void touchThrough(const Value &Given, const Expr *Argument, bool MayWrite);
+  Place nodesOf(const Place &Container, QualType Type) const;
+  void noteMoved(const Place &Container, QualType Type, Location At);
+  Value callMember(const clang::CallExpr *Call, Arguments Given,
+                   const std::vector<Value> &Values, QualType Type);
+  Value constructOwner(const clang::CXXConstructExpr *Construction,
+                       const std::vector<Value> &Values);
 
   // Library.cpp
   std::optional<Value> callLibrary(const clang::CallExpr *Call);
@@ -216,6 +309,15 @@ private:
   State Now;
   std::vector<Frame> Frames;
   std::vector<Exit> Exits;
+  std::vector<Cleanup> Cleanups;
+  /// The height of that stack where the target under way began.
+  size_t CleanupsAtTarget = 0;
+  /// The identities of slots that expressions make: the calls, then the maker.
+  std::set<std::vector<const Expr *>> Makers;
+  /// The slots that stand for whichever argument `std::min` or `std::max` gave.
+  std::set<const void *> Picks;
+  /// What has been evaluated under each control; see Effects::Evidence.
+  std::map<ControlRef, std::set<std::string>> Evaluated;
 
   /// The variables that the region declares, and those from outside it.
   std::map<const void *, const clang::VarDecl *> Declared, Outer;
@@ -230,8 +332,9 @@ private:
       ChangedBy;
   /// The values of loop variables that their loop's test keeps from wrapping.
   std::set<std::string> Unwrapped;
-  /// The variables that inner loops count with.
-  std::set<const void *> LoopVariables;
+  /// The variables that inner loops count with, and those of them that some
+  /// iterations of the target may set and others not.
+  std::set<const void *> LoopVariables, UnevenVariables;
   std::map<const clang::OpaqueValueExpr *, Value> Bound;
 
   /// Where accesses go: see Access::Loop and Access::Statement.
@@ -246,17 +349,27 @@ private:
   std::vector<SlotUse> TargetUses, GlueUses;
   int TargetsDone = 0;
 
-  Counter LastCounter = 0;
+  Counter LastCounter = 0, TargetCounter = 0;
   size_t LoopDepth = 0, Nesting = 0, StepsLeft, OrderedCount = 0;
   /// Counts of writes to memory, of those or to outer variables, of checks that
   /// may end the job, of unseen calls, and of reads of modified variables.
   size_t StoreCount = 0, WriteCount = 0, CheckCount = 0, UnseenCount = 0,
          ModifiedReads = 0;
-  /// While above zero, nothing is recorded.
+  /// Counts of reads that may see another thread's write, and of accesses in a
+  /// loop's test whose addresses vary.
+  size_t SharedReads = 0, VaryingInTest = 0;
+  bool InTest = false;
+  /// The arguments of a call that hands the site over are being evaluated.
+  bool Lending = false;
+/// While above zero, nothing is recorded.
   int Rehearsing = 0;
   /// The next loop is shared among threads.
   bool Workshared = false;
   const clang::OMPExecutableDirective *Parallel = nullptr;
+  bool InDirective = false;
+  ThreadUse Threads;
+  /// The arrays that the directives under way reduce into, and their sizes.
+  std::vector<std::pair<Place, std::optional<Term>>> Combined;
 };
 
 } // namespace shingle

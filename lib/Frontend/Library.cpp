@@ -1,10 +1,13 @@
 /// \file
 /// The table of library functions whose effects are known.
+#include "Families.h"
 #include "Interpreter.h"
 
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -33,8 +36,9 @@ struct LibraryCall {
 
   void elements(Access::Kind Mode, unsigned I, const Number &Count) const {
     const Place First = place(I);
-    const QualType Element =
-        type(I)->isPointerType() ? type(I)->getPointeeType() : First.Type;
+    const QualType Element = type(I)->isPointerType()
+                                 ? type(I)->getPointeeType()
+                                 : LibraryType(type(I)).Element;
     bytes(Mode, I,
           Element.isNull()
               ? std::nullopt
@@ -43,6 +47,8 @@ struct LibraryCall {
     if (!First.Local && !Element.isNull() &&
         !Element.isTriviallyCopyableType(Run.Context))
       Run.touch(Mode, {}, std::nullopt, locationOf(Call));
+    if (!Element.isNull() && isView(Element))
+      Run.touch(Read, {}, std::nullopt, locationOf(Call));
   }
 
   /// The length of the range that the first two arguments give.
@@ -59,8 +65,11 @@ struct LibraryCall {
   }
 
   void references(unsigned From) const {
-    for (unsigned I = From; I < Given.size(); ++I)
+    for (unsigned I = From; I < Given.size(); ++I) {
       Run.touchArgument(Given[I], Call->getArg(I));
+      if (isView(type(I)))
+        Run.touchThrough(Given[I], Call->getArg(I), false);
+    }
   }
 
   /// Writes one object through each pointer to non-const.
@@ -80,7 +89,32 @@ struct LibraryCall {
         bytes(Read, I, std::nullopt);
   }
 
-  /// Strings may be read or written at any length; the rest are single objects.
+  /// Argument \p Format is that of `printf`. A conversion may read a string of
+  /// any kind through its pointer, and `%n` stores through it.
+  void print(unsigned Format) const {
+    static const llvm::Regex Counts("%[^a-zA-Z%]*[hljztqL]*n");
+    output(Format);
+    const auto *Literal =
+        dyn_cast<StringLiteral>(Call->getArg(Format)->IgnoreParenImpCasts());
+    const StringRef Text = Literal ? Literal->getBytes() : "";
+    for (unsigned I = Format + 1; I < Given.size(); ++I) {
+      if (!type(I)->isPointerType())
+        continue;
+      const QualType Pointee = type(I)->getPointeeType();
+      if (!Pointee->isCharType() && !Text.contains("%p"))
+        bytes(Read, I, std::nullopt);
+      const bool MayCount =
+          Literal ? Counts.match(Text)
+                  : Pointee->isIntegerType() && !Pointee->isCharType();
+      if (MayCount && !Pointee.isConstQualified() &&
+          !isa<StringLiteral>(Call->getArg(I)->IgnoreParenImpCasts()))
+        bytes(Write, I,
+              Pointee->isIntegerType() ? Run.Address.sizeOf({}, Pointee)
+                                       : std::nullopt);
+    }
+  }
+
+/// Strings may be read or written at any length; the rest are single objects.
   void scan() const {
     output(0);
     for (unsigned I = calleeName(Call) == "scanf" ? 1 : 2; I < Given.size();
@@ -106,11 +140,13 @@ struct LibraryCall {
       Term Both = Pick(*Left, *Right);
       for (const Term &Each : {*Left, *Right})
         if (atomType(Run.Context, type(0)) == Atom::Type::WideUnsigned &&
-            (!Each.isNonNegative() || Each.constant()))
+            (!Each.isNonNegative() || Each.mayBeHuge() || Each.constant()))
           Both = Both.assuming({Each, 0, INT64_MAX});
-      Picked.Int = Both;
+      if (Both.key().size() <= MaxKeyLength)
+        Picked.Int = Both;
     }
     Returned = Value::to(Run.create(Call, Picked));
+    Run.Picks.insert(Run.keyOf(Call));
   }
 
   // BLAS. The letter after "cblas_" gives the element.
@@ -160,8 +196,10 @@ struct LibraryCall {
 
   Number unlessTransposed(unsigned I, unsigned Plain,
                           unsigned Transposed) const {
-    constexpr int NoTranspose = 111;
-    return choose(I, NoTranspose, number(Plain), number(Transposed));
+    // OpenBLAS adds a conjugate that is not transposed.
+    constexpr int NoTranspose = 111, ConjugateOnly = 114;
+    return choose(I, NoTranspose, number(Plain),
+                  choose(I, ConjugateOnly, number(Plain), number(Transposed)));
   }
 
   void scalars(std::initializer_list<unsigned> Positions) const {
@@ -184,7 +222,10 @@ struct LibraryCall {
     matrix(Write, 12, number(3), number(4));
   }
 
-  void ordered() const { Run.noteOrdered(Call); }
+  void seed() const {
+    Run.load(place(0), type(0)->getPointeeType(), locationOf(Call));
+  }
+void ordered() const { Run.noteOrdered(Call); }
   void allocate() { Returned = Value::to(Run.create(Call, {}, true)); }
   void release() const { Run.release(place(0), locationOf(Call)); }
   void iterators() {
@@ -234,10 +275,13 @@ constexpr KnownFunction Known[] = {
   {"addressof std::addressof std::__addressof", 1, [](LibraryCall &C) { C.Returned = C.Given[0]; }},
   {"omp_get_thread_num", 0, [](LibraryCall &C) { C.threadNumber(); }},
   {"clock time gettimeofday clock_gettime getrusage omp_get_wtime std::now rand srand random drand48 "
-   "srand48 lrand48 rand_r usleep sleep sched_yield", 0, [](LibraryCall &C) { C.ordered(); C.results(); }},
-  {"printf fprintf puts fputs putchar fputc putc fflush perror", 0, [](LibraryCall &C) { C.output(0); }},
-  {"snprintf", 0, [](LibraryCall &C) { C.output(2); C.bytes(Write, 0, C.number(1)); }},
-  {"sprintf", 0, [](LibraryCall &C) { C.output(1); C.bytes(Write, 0, std::nullopt); }},
+   "srand48 lrand48 usleep sleep sched_yield", 0, [](LibraryCall &C) { C.ordered(); C.results(); }},
+  {"rand_r", 1, [](LibraryCall &C) { C.ordered(); C.seed(); C.results(); }},
+  {"puts fputs putchar fputc putc fflush perror", 0, [](LibraryCall &C) { C.output(0); }},
+  {"printf", 0, [](LibraryCall &C) { C.print(0); }},
+  {"fprintf", 0, [](LibraryCall &C) { C.print(1); }},
+  {"snprintf", 0, [](LibraryCall &C) { C.print(2); C.bytes(Write, 0, C.number(1)); }},
+  {"sprintf", 0, [](LibraryCall &C) { C.print(1); C.bytes(Write, 0, std::nullopt); }},
   {"fopen fclose", 0, [](LibraryCall &C) { C.output(0); }},
   {"scanf fscanf sscanf", 0, [](LibraryCall &C) { C.scan(); }},
   {"fwrite", 4, [](LibraryCall &C) { C.ordered(); C.bytes(Read, 0, C.times(C.number(1), C.number(2))); }},
@@ -273,32 +317,43 @@ const KnownFunction *findKnown(StringRef Name) {
   return ByName.lookup(Name);
 }
 
+bool isInStd(const DeclContext *Context) {
+  return Context &&
+         (Context->isStdNamespace() || isInStd(Context->getParent()));
+}
+
 /// Whether it is of libm, or a builtin that works on numbers alone.
 bool isMathematics(const FunctionDecl *Callee) {
   const SourceManager &SM = Callee->getASTContext().getSourceManager();
-  const StringRef Header = llvm::sys::path::filename(
-      SM.getFilename(SM.getSpellingLoc(Callee->getEndLoc())));
-  const StringRef Includer = llvm::sys::path::filename(
-      SM.getFilename(SM.getExpansionLoc(Callee->getLocation())));
+  const StringRef Header =
+      SM.getFilename(SM.getExpansionLoc(Callee->getLocation()));
+  const StringRef File = llvm::sys::path::filename(Header);
   const bool OnNumbers =
       !Callee->isNoReturn() &&
       llvm::none_of(Callee->parameters(), [](const ParmVarDecl *Each) {
         return Each->getType()->isPointerType() ||
                Each->getType()->isReferenceType();
       });
-  const auto IsLibm = [](StringRef File) {
-    return File.contains("mathcalls") || File == "math.h" ||
-           File == "complex.h";
+  if (Callee->hasBody())
+    return File == "cmath" && isInStd(Callee->getDeclContext()) && OnNumbers;
+  if (Callee->getName().starts_with("__builtin_")) {
+    const Builtin::Context &Builtins = Callee->getASTContext().BuiltinInfo;
+    const unsigned Id = Callee->getBuiltinID();
+    return OnNumbers && Id &&
+           (Builtins.isConst(Id) || Builtins.isConstWithoutExceptions(Id) ||
+            Builtins.isConstWithoutErrnoAndExceptions(Id));
+  }
+  // Any library may have a header of that name. That of the C library stands
+  // beside <stdlib.h>, or in glibc's folder below it.
+  const StringRef Folder = llvm::sys::path::parent_path(Header);
+  const auto HasBeside = [&](const char *Name) {
+    return SM.getFileManager().getOptionalFileRef((Folder + "/" + Name).str()).has_value();
   };
-  return Callee->hasBody()
-             ? Includer == "cmath" && OnNumbers
-             : IsLibm(Header) || IsLibm(Includer) ||
-                   (Callee->getName().starts_with("__builtin_") && OnNumbers);
-}
-
-bool isInStd(const DeclContext *Context) {
-  return Context &&
-         (Context->isStdNamespace() || isInStd(Context->getParent()));
+  return Callee->isExternC() &&
+         (File.contains("mathcalls")
+              ? llvm::sys::path::filename(Folder) == "bits"
+              : (File == "math.h" || File == "complex.h") &&
+                    HasBeside("stdlib.h") && HasBeside("stdio.h"));
 }
 
 } // namespace
@@ -310,9 +365,12 @@ std::optional<Value> Interpreter::callLibrary(const CallExpr *Call) {
     return std::nullopt;
   const std::string Name = calleeName(Call).str();
   const bool Standard = isInStd(Callee->getDeclContext());
-  const bool Declared = TU.Text.isSystem(Callee->getCanonicalDecl()) ||
-                        Callee->getBuiltinID() || Name.starts_with("cblas_") ||
-                        Name.starts_with("fftw_") || Name.starts_with("omp_");
+  // In a namespace or a class of its own, a function only shares the name.
+  const bool Declared =
+      (Standard || Callee->isExternC() || Callee->getBuiltinID()) &&
+      (TU.Text.isSystem(Callee->getCanonicalDecl()) || Callee->getBuiltinID() ||
+       Name.starts_with("cblas_") || Name.starts_with("fftw_") ||
+       Name.starts_with("omp_"));
   const KnownFunction *Entry =
       !Declared ? nullptr : findKnown(Standard ? "std::" + Name : Name);
   if (!Entry && Declared && isMathematics(Callee))
@@ -335,6 +393,8 @@ std::optional<Value> Interpreter::callLibrary(const CallExpr *Call) {
                    evaluateAll({Call->getArgs(), Call->getNumArgs()})};
   Made.iterators();
   Entry->Effect(Made);
+  if (Standard && Name != "to_string")
+    runCallbacks(TU.Callbacks.of(Callee), Call);
   return Made.Returned;
 }
 

@@ -4,6 +4,8 @@
 /// the ones with a fixed advance. The body then runs on their closed forms.
 #include "Interpreter.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace clang;
 
 namespace shingle {
@@ -42,6 +44,7 @@ struct Interpreter::LoopParts {
   std::vector<const Expr *> LaterTests;
   /// Filled in by the rehearsals.
   bool EndsEarly = false;
+  bool IsTarget = false;
 };
 
 struct Interpreter::Iteration {
@@ -50,7 +53,7 @@ struct Interpreter::Iteration {
   AtomRef Comparison;
   /// The slots written, and those written other than by the increment.
   std::set<const void *> Written, WrittenEarly;
-  bool Breaks = false, Returns = false;
+  bool Breaks = false, Returns = false, TestHasEffects = false;
   State End;
 };
 
@@ -86,16 +89,40 @@ std::optional<Term> tripCount(const Atom &Comparison, Counter Loop,
   };
   if (!Step.constant())
     Distance = Distance.assuming({Step, 1, INT64_MAX});
-  if (Relation == "!=" && !Distance.isNonNegative() && EndsEarly)
+  // A counter that may wrap comes round to a `!=` bound from the other side.
+  const bool MayWrap = EndsEarly || !Gap.assumptions().empty();
+  if (Relation == "!=" && Distance.constant().value_or(0) < 0)
+    return std::nullopt;
+  if (Relation == "!=" && MayWrap &&
+      (!Distance.isNonNegative() || Distance.mayBeHuge()))
     Distance = Distance.assuming({Distance, 0, INT64_MAX});
-  for (const Term &Side : {Left, Right})
-    if (const Term First = Side.substitute(Loop, 0);
-        Unsigned && Relation != "!=" && !First.isNonNegative() &&
-        (EndsEarly || !First.atom()))
+  // The count takes unsigned values for signed ones. A bound that the counter
+  // goes all the way to is small, or the loop would never end.
+  for (const Term &Side : {Left, Right}) {
+    const Term First = Side.substitute(Loop, 0);
+    const bool Reached = !EndsEarly && !Side.counters().contains(Loop) &&
+                         Relation.starts_with(">") == (Side == Left);
+    if (Unsigned && Relation != "!=" &&
+        (First.isNonNegative() ? First.mayBeHuge() && !Reached
+                               : !Reached || !First.atom()))
       Distance = Distance.assuming({First, 0, INT64_MAX});
-  if (Step != 1 || EndsEarly)
+  }
+  if (!Gap.assumptions().empty())
     Distance = Distance + Gap.substitute(Loop, maximum(Count(Distance), 0)) * 0;
   return Count(Distance);
+}
+
+/// Whether a loop's first value is sure to be as it was before it was stored in
+/// a variable of type \p Type.
+bool isInRange(const Term &First, QualType Type) {
+  const AtomRef Only = First.atom();
+  if (const auto Known = First.constant())
+    return *Known >= 0 && *Known <= INT32_MAX;
+  return Only && Only->Within != Atom::Bound::Choice && !Only->Loop &&
+         (Type->isSignedIntegerType()
+              ? Only->ValueType == Atom::Type::Int
+              : Only->NonNegative && (Only->ValueType == Atom::Type::Int ||
+                                      Only->ValueType == Atom::Type::Unsigned));
 }
 
 /// By how many elements \p End lies beyond \p Start, if that is plain.
@@ -129,18 +156,30 @@ Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
              MadeAround = std::exchange(Created, {});
   const size_t Returns = Frames.back().Returns.size(), Stores = StoreCount;
 
+  const size_t Effects = effectCount(), Varying = VaryingInTest,
+               Depth = Cleanups.size();
+  const bool WasInTest = std::exchange(InTest, true);
   execute(Parts.TestVariable);
   const auto Holds = Parts.Test ? test(Parts.Test) : std::nullopt;
-  if (Holds && Stores == StoreCount && Holds->atom())
+  InTest = WasInTest;
+  Pass.TestHasEffects =
+      Effects != effectCount() || !std::ranges::includes(Created, Written);
+  // The last test fails, and belongs to no iteration. So what it touches is in
+  // no footprint, which matters if it is of use.
+  if (Holds && Stores == StoreCount && Holds->atom() &&
+      !(Pass.TestHasEffects && Varying != VaryingInTest))
     Pass.Comparison = Holds->atom();
   if (Pass.Comparison)
     Pass.Self->Value = tripCount(*Pass.Comparison, Loop, Parts.EndsEarly);
   for (const Expr *Later : Parts.LaterTests)
     assume(test(Later));
 
-  Exits.push_back({.IsLoop = true});
+  if (Parts.IsTarget)
+    touchCombined(locationOf(Parts.Body));
+  Exits.push_back({.IsLoop = true, .Cleanups = Depth});
   execute(Parts.Element);
   execute(Parts.Body);
+  leaveScope(Depth);
   const Exit Left = Exits.back();
   Exits.pop_back();
   for (const State &Each : Left.Continues)
@@ -227,6 +266,34 @@ std::map<const void *, Value> Interpreter::findInductions(
   return Closed;
 }
 
+/// Whether every iteration of the target gets here if any does.
+bool Interpreter::isSetAlikeInEachIteration() const {
+  for (const Control *Around = Now.Under.get(); Around;
+       Around = Around->Outer.get()) {
+    if (Around->Loop == TargetCounter)
+      return true;
+    if (!Around->Value || Around->EndsEarly ||
+        Around->Value->counters().contains(TargetCounter))
+      return false;
+  }
+  return false;
+}
+
+/// Whether the range of a range-based loop is still what it was, now that the
+/// loop has changed its variables.
+bool Interpreter::givesSameRange(const Stmt *Loop) {
+  const auto *For = dyn_cast<CXXForRangeStmt>(Loop);
+  if (!For)
+    return true;
+  const State Kept = Now;
+  ++Rehearsing;
+  const Value Again = evaluate(For->getRangeInit());
+  --Rehearsing;
+  Now = Kept;
+  return Again.pointee().Name &&
+         Again == slotValue(For->getRangeStmt()->getSingleDecl());
+}
+
 void Interpreter::executeLoop(const Stmt *Loop) {
   if (LoopDepth >= MaxLoopDepth)
     return refuse(Reason::TooComplex, locationOf(Loop),
@@ -238,10 +305,16 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   const int Index = targetIndex(Loop, &Target::Loop);
   const size_t InScope = Frames.back().Variables.size();
   LoopParts Parts(Loop);
+  Parts.IsTarget = Index >= 0;
+  const size_t FirstAccess = Result.Found.Accesses.size(),
+               Effects = effectCount(), Observed = SharedReads;
+  const llvm::SaveAndRestore Glue(Threads.InGlue,
+                                  Index < 0 && Threads.InGlue);
   for (const Stmt *Each : Parts.Setup)
     execute(Each);
   if (Refused || Now.Dead)
     return;
+  const bool QuietSetup = Effects == effectCount();
   ++LoopDepth;
 
   // The first test is made even if no iteration follows, so its loads are safe.
@@ -261,6 +334,7 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   // Every changed slot is forgotten until no more turn up, so that no branch is
   // missed for being dead in the first iteration.
   const Counter Self = ++LastCounter;
+  TargetCounter = Index >= 0 ? Self : TargetCounter;
   std::vector<const Expr *> Calls(Frames.size());
   std::ranges::transform(Frames, Calls.begin(), &Frame::Call);
   std::set<const void *> Changed = ChangedBy[{Loop, Calls}];
@@ -302,12 +376,15 @@ void Interpreter::executeLoop(const Stmt *Loop) {
       Variable = Named;
   if (Variable && isa<ForStmt>(Loop))
     LoopVariables.insert(Variable);
+  if (Variable && !Rehearsing && Index < 0 && CurrentLoop >= 0 &&
+      !isSetAlikeInEachIteration())
+    UnevenVariables.insert(Variable);
   for (const auto &[Key, Start] : Closed)
     Now.Slots[Key] = Shared && Key != Variable ? Value() : Start;
   if (Variable && Advances[Variable] == 1 && Pass.Comparison->Relation == "<" &&
       Context.hasSameType(Variable->getType(), Comparison->getLHS()->getType()))
     if (const auto &Start = Closed[Variable].Int;
-        Start && Start->substitute(Self, 0).isNonNegative())
+        Start && isInRange(Start->substitute(Self, 0), Variable->getType()))
       Unwrapped.insert(Start->key());
   // What the header set is carried from iteration to iteration like the rest.
   if (Index >= 0)
@@ -320,10 +397,16 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   if (Pass.Self && Pass.Self->Value && !Rehearsing)
     Result.Trips[Loop] = *Pass.Self->Value;
 
-  Now = Before;
+  // What another thread did before it gave the signal is in no footprint.
+  if (SharedReads != Observed &&
+      (!Pass.Self || !Pass.Self->Value || Parts.EndsEarly) && !Parallel)
+    refuse(Reason::OpenMP, locationOf(Loop),
+           "this loop may wait for another thread, which may touch any memory",
+           "wait for the thread above the pragma");
+
+Now = Before;
   const bool Counted = Pass.Self && Pass.Self->Value && !Parts.EndsEarly &&
-                       Parts.Test &&
-                       !Parts.Test->HasSideEffects(Context, false);
+                       Parts.Test && !Pass.TestHasEffects;
   for (const void *Key : Changed) {
     Value Last = Closed[Key];
     if (Last.Int && Counted)
@@ -343,6 +426,10 @@ void Interpreter::executeLoop(const Stmt *Loop) {
     assume(std::nullopt);
   Frames.back().Variables.resize(InScope);
   --LoopDepth;
+  if (!Rehearsing && !TU.Text.isSystem(Frames.back().Function) &&
+      LoopDepth == 0)
+    Result.Nests.push_back({Loop, FirstAccess, Result.Found.Accesses.size(),
+                            CurrentTarget >= 0});
 
   if (Index < 0)
     return;
@@ -352,12 +439,16 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   TargetUses[Index].Outliving = Changed;
   for (const void *Key : Changed)
     if (!Rehearsing && !Pass.End.Defined.contains(Key) &&
-        !LoopVariables.contains(Key))
+        (!LoopVariables.contains(Key) ||
+         (UnevenVariables.contains(Key) && !TU.Uses.onlyCounts(variableAt(Key)))))
       TargetUses[Index].Lingering.insert(Key);
   Result.Found.Loops[Index].Self = Pass.Self;
   Result.Facts[Index] = {true, Variable,
                          Pass.Breaks || !Parts.LaterTests.empty(),
-                         Parts.LaterTests.empty() && !Parts.Element};
+                         Parts.LaterTests.empty() && !Parts.Element,
+                         !Pass.TestHasEffects &&
+                             (QuietSetup || !Parts.Element) && givesSameRange(Loop)};
+  Threads.PastLoop = true;
 }
 
 } // namespace shingle

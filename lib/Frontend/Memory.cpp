@@ -9,14 +9,43 @@ using namespace clang;
 namespace shingle {
 namespace {
 
-bool isFreshAllocation(const Expr *E) {
+bool isFreshAllocation(const Expr *E, const Source &Text) {
   E = E ? E->IgnoreParenCasts() : nullptr;
   if (const auto *New = dyn_cast_or_null<CXXNewExpr>(E))
-    return New->getNumPlacementArgs() == 0;
+    return New->getNumPlacementArgs() == 0 &&
+           Text.isSystem(New->getOperatorNew());
   const auto *Call = dyn_cast_or_null<CallExpr>(E);
-  return Call && llvm::is_contained(
-                     {"malloc", "calloc", "aligned_alloc", "fftw_malloc"},
-                     calleeName(Call));
+  return Call &&
+         llvm::is_contained(
+             {"malloc", "calloc", "aligned_alloc", "fftw_malloc"},
+             calleeName(Call)) &&
+         Call->getDirectCallee()->isExternC() && !userCallee(Call);
+}
+
+/// The linker may give a variable a second name.
+Allocation allocationOf(const VarDecl *Variable) {
+  const VarDecl *Latest = Variable->getMostRecentDecl();
+  if (Variable->getType()->isReferenceType() || Latest->hasAttr<AliasAttr>() ||
+      Latest->hasAttr<AsmLabelAttr>() || Latest->hasAttr<WeakRefAttr>())
+    return {};
+  return {Allocation::Kind::Variable, Variable};
+}
+
+const LambdaCapture *captureOf(const FunctionDecl *Function,
+                               const VarDecl *Variable) {
+  if (isLambdaCallOperator(Function))
+    for (const LambdaCapture &Capture :
+         cast<CXXMethodDecl>(Function)->getParent()->captures())
+      if (Capture.capturesVariable() && Capture.getCapturedVar() == Variable)
+        return &Capture;
+  return nullptr;
+}
+
+/// Whether one of the two slots is part of the other.
+bool overlap(const Slot &Left, const Slot &Right) {
+  const auto [Mine, Theirs] = std::ranges::mismatch(Left.Fields, Right.Fields);
+  return Left.Key == Right.Key &&
+         (Mine == Left.Fields.end() || Theirs == Right.Fields.end());
 }
 
 Value withField(Value Record, llvm::ArrayRef<const FieldDecl *> Path,
@@ -43,6 +72,12 @@ const Expr *returnedBy(const CXXMethodDecl *Method) {
   return Return ? Return->getRetValue() : nullptr;
 }
 
+bool hasMutableFields(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->hasMutableFields();
+}
+
 bool isOwnField(const Expr *E, const FieldDecl *Field) {
   const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts());
   return Member && Member->getMemberDecl() == Field &&
@@ -51,20 +86,39 @@ bool isOwnField(const Expr *E, const FieldDecl *Field) {
 
 } // namespace
 
-bool Interpreter::isStaleCopy(const VarDecl *Variable) {
-  if (Frames.size() == 1 ||
-      (TU.Uses.isFixed(Variable) && !Variable->getType()->isReferenceType()))
-    return false;
-  return llvm::any_of(Frames, [&](const Frame &Each) {
-    return isLambdaCallOperator(Each.Function) &&
-           llvm::any_of(
-               cast<CXXMethodDecl>(Each.Function)->getParent()->captures(),
-               [&](const LambdaCapture &Capture) {
-                 return Capture.capturesVariable() &&
-                        Capture.getCapturedVar() == Variable &&
-                        Capture.getCaptureKind() == LCK_ByCopy;
-               });
-  });
+/// A captured variable is followed by its name while the call that made the
+/// closure is under way, and while a copy cannot differ from the original.
+/// Otherwise this says where it is: in the closure, or anywhere.
+std::optional<Place> Interpreter::placeOfCapture(const VarDecl *Variable) {
+  for (size_t I = Frames.size() - 1; I > 0; --I) {
+    const LambdaCapture *Capture = captureOf(Frames[I].Function, Variable);
+    if (!Capture)
+      continue;
+    const bool Copied = Capture->getCaptureKind() == LCK_ByCopy &&
+                        !(Variable->isInitCapture() &&
+                          Variable->getType()->isReferenceType());
+    const DeclContext *Home = Variable->getParentFunctionOrMethod();
+    while (isa<CapturedDecl>(Home))
+      Home = Home->getParent();
+    const bool Live =
+        !(Variable->isInitCapture() && Home->Encloses(Frames[I].Function) &&
+          Home != Frames[0].Function && isLambdaCallOperator(Home)) &&
+        !TU.Uses.isCapturedForGood(Variable) &&
+        (Home->Encloses(Frames[0].Function) ||
+         (isa<FunctionDecl>(Home) && isActive(cast<FunctionDecl>(Home))));
+    const bool Same = TU.Uses.isFixed(Variable) &&
+                      !Variable->getType()->isReferenceType();
+    if (!Live || (Copied && !Same))
+      return Copied && I + 1 == Frames.size() ? Frames[I].Closure : Place();
+  }
+  // The site's own lambda has a copy, and another closure the original.
+  const LambdaCapture *Own = captureOf(Frames[0].Function, Variable);
+  if (Own && Own->getCaptureKind() == LCK_ByCopy &&
+      captureOf(Frames.back().Function, Variable) && Frames.size() > 1 &&
+      !Frames[0].Function->Encloses(Frames.back().Function) &&
+      !TU.Uses.isFixed(Variable))
+    return Place();
+  return std::nullopt;
 }
 
 Place Interpreter::placeOf(const ValueDecl *Entity) {
@@ -74,8 +128,8 @@ Place Interpreter::placeOf(const ValueDecl *Entity) {
   if (!Variable)
     return Place::of(nullptr, true);
   Variable = Variable->getCanonicalDecl();
-  if (isStaleCopy(Variable))
-    return {};
+  if (const auto Captured = placeOfCapture(Variable))
+    return *Captured;
   const QualType Type = Variable->getType().getNonReferenceType();
   const bool IsReference = Variable->getType()->isReferenceType();
   if (Declared.contains(Variable))
@@ -88,14 +142,20 @@ Place Interpreter::placeOf(const ValueDecl *Entity) {
                Variable->getNameAsString() + "' an iteration sees",
            "add 'order(any)' if that does not matter");
 
-  const auto Spelled = Names.spell(Variable);
+  Result.Found.PrivateState |=
+      Parallel && (Variable->getTLSKind() || Variable->hasAttr<OMPThreadPrivateDeclAttr>());
+
+const auto Spelled = Names.spell(Variable);
   const std::string Name = Spelled.value_or(Variable->getNameAsString() + "@" +
                                             std::to_string(Variable->getID()));
   Place Where = Address.named(makeAtom({.Format = Name, .Hidden = !Spelled}),
-                              Type, !IsReference);
+                              Type, allocationOf(Variable));
+  Where.Declaration = IsReference ? nullptr : Variable;
   if (!Spelled && !IsReference &&
       Context.getBaseElementType(Type).isConstQualified() &&
-      !Type->isScalarType())
+      !Type->isScalarType() && Variable->hasGlobalStorage() &&
+      !Variable->hasExternalStorage() && !hasMutableFields(Type) &&
+      !Context.getBaseElementType(Type)->isPointerType())
     return Place::of(nullptr, true);
   // A callee's own static is no message buffer, unless it hands it out.
   const auto *Class = Type->getAsCXXRecordDecl();
@@ -133,11 +193,10 @@ Value Interpreter::initialValue(const VarDecl *Variable) {
   if (!TU.Uses.isExposed(Variable))
     Where.Root = nullptr;
   Value Initial = valueAt(Where, Type);
-  if (Initial.Pointer && isFreshAllocation(TU.Uses.soleValue(Variable))) {
-    Atom Fresh = *Initial.Pointer->Root;
-    Fresh.Isolated = true;
-    Initial.Pointer->Root = makeAtom(Fresh);
-  }
+  if (Initial.Pointer &&
+      isFreshAllocation(TU.Uses.soleValue(Variable), TU.Text))
+    Initial.Pointer->Root =
+        leadingInto(Initial.Pointer->Root, {Allocation::Kind::Block, Variable});
   return Initial;
 }
 
@@ -147,7 +206,16 @@ Value Interpreter::slotValue(const void *Key) {
   return Outer.contains(Key) ? initialValue(Outer.at(Key)) : Value();
 }
 
+const void *Interpreter::keyOf(const Expr *Maker) {
+  std::vector<const Expr *> Path(Frames.size());
+  std::ranges::transform(Frames, Path.begin(), &Frame::Call);
+  Path.push_back(Maker);
+  return &*Makers.insert(std::move(Path)).first;
+}
+
 Place Interpreter::create(const void *Key, const Value &Initial, bool Vague) {
+  if (SlotUse *Use = currentUse())
+    Use->Made.insert(Key);
   Now.Slots[Key] = Initial;
   Now.Defined.insert(Key);
   Created.insert(Key);
@@ -158,17 +226,19 @@ Place Interpreter::create(const void *Key, const Value &Initial, bool Vague) {
 
 Place Interpreter::field(const Place &Record, const FieldDecl *Field,
                          Location At) {
-  const bool Accessible = Frames.size() == 1 || Names.canAccess(Field);
+  const bool Accessible =
+      Frames.size() == 1 ? !Field->getIdentifier() || !Names.isMacro(Field->getName())
+                         : Names.canAccess(Field);
   Place Where = Address.field(Record, Field, Accessible);
   if (!Accessible && Record.Name && Where.Name)
     for (const CXXMethodDecl *Method :
          cast<CXXRecordDecl>(Field->getParent())->methods()) {
       const Expr *Returned = returnedBy(Method);
-      if (!Returned || (!Method->isConst() && (Record.Type.isNull() ||
-                                               Record.Type.isConstQualified())))
+      const AtomRef Receiver = Returned ? receiverFor(Method, Record) : nullptr;
+      if (!Receiver || !Names.canAccess(Method))
         continue;
       const AtomRef Getter =
-          member(Record.Name, "." + Method->getNameAsString() + "()");
+          member(Receiver, "." + Method->getNameAsString() + "()");
       const auto *Data =
           dyn_cast<CXXMemberCallExpr>(Returned->IgnoreParenImpCasts());
       const QualType Given = Method->getReturnType().getNonReferenceType();
@@ -193,7 +263,7 @@ Place Interpreter::field(const Place &Record, const FieldDecl *Field,
     return {};
   Atom Bound = *Where.Name;
   Bound.Need = Where.Need;
-  return Address.named(risky(Bound).atom(), Referred, false);
+  return Address.named(risky(Bound).atom(), Referred);
 }
 
 /// For a part of a copied struct that has not been set since, the part that it
@@ -239,10 +309,15 @@ Value Interpreter::valueAt(const Place &Where, QualType Type) {
   Atom Loaded = *Where.Name;
   Loaded.ValueType = atomType(Context, Type);
   Loaded.NonNegative = Integral && Type->isUnsignedIntegerOrEnumerationType();
-  Loaded.Need = Where.Need;
+  Loaded.Huge = Loaded.ValueType == Atom::Type::WideUnsigned;
+Loaded.Need = Where.Need;
   if (Source)
     Loaded.Sources.push_back(*Source);
   const AtomRef Made = makeAtom(std::move(Loaded));
+  // Each load of a chain is a premise of all later ones, which doubles the work.
+  constexpr int MaxLoads = 7;
+  if (Made->Loads > MaxLoads)
+    return {};
   return Integral ? Value{.Int = Made}
                   : Value::to(Address.pointedAt(Made, Type->getPointeeType(),
                                                 Where.Shape));
@@ -264,9 +339,18 @@ void Interpreter::touchSlot(Access::Kind Mode, const Slot &Where) {
   Modified.insert(Where.Key);
   if (Use)
     Use->Written.insert(Where.Key);
+  if (Use && !llvm::is_contained(Use->Stored, Where))
+    Use->Stored.push_back(Where);
+  if (const auto Variable = Outer.find(Where.Key);
+      Variable != Outer.end() && Variable->second->isStaticLocal())
+    Result.Found.PrivateState = true;
   // The elements of a struct's array are not followed, but its fields are.
-  const bool InArrayField = !Where.Fields.empty() && Where.Vague &&
-                            !Where.Fields.back()->getType()->isScalarType();
+  const QualType Last =
+      Where.Fields.empty() ? QualType() : Where.Fields.back()->getType();
+  const bool InArrayField =
+      !Last.isNull() && Where.Vague &&
+      (Last->isArrayType() || Last->isUnionType() ||
+       (Last->isRecordType() && TU.Text.isSystem(Last->getAsRecordDecl())));
   Now.Slots[Where.Key] = InArrayField || !Where.Vague
                              ? withField(slotValue(Where.Key), Where.Fields, {})
                              : Value();
@@ -288,7 +372,10 @@ void Interpreter::touch(Access::Kind Mode, const Place &Where,
     Exact = Where.Object;
     Mode = Mode == Access::Kind::Write ? Access::Kind::Assign : Mode;
   }
-  if (Rehearsing)
+  if (InTest)
+    VaryingInTest +=
+        !Exact || !(Term(Exact->Root) + Exact->Offset).counters().empty();
+if (Rehearsing)
     return;
   if (Repeated && Mode == Access::Kind::Write)
     refuse(Reason::NotFusable, At,
@@ -299,8 +386,8 @@ void Interpreter::touch(Access::Kind Mode, const Place &Where,
   for (const Frame &Each : llvm::reverse(Frames))
     if (Each.Call && TU.Text.isSystem(Each.Function))
       At = locationOf(Each.Call);
-  if (!Where.Need.empty() && !Bulk)
-    Result.Found.Evidence.emplace(Where.Need, Now.Under);
+  if (!Bulk)
+    noteEvidence(Where.Need, Now.Under);
   Result.Found.Accesses.push_back({Mode, At, Now.Under, Where.Root,
                                    std::move(Exact), Where.Object, Bulk,
                                    CurrentLoop, CurrentStatement});
@@ -325,6 +412,7 @@ void Interpreter::release(const Place &Block, Location At) {
   if (!Block.Local && Code.Consumed.empty() && CurrentTarget < 0 && !Repeated) {
     ++StoreCount;
     ++WriteCount;
+    Result.Found.PrivateState = true;
     return;
   }
   const size_t First = Result.Found.Accesses.size();
@@ -335,14 +423,28 @@ void Interpreter::release(const Place &Block, Location At) {
 
 Value Interpreter::load(const Place &Where, QualType Type, Location At) {
   touch(Access::Kind::Read, Where, Address.extentOf(Where, Type), At);
-  if (Where.Local)
+  SharedReads += Type.isVolatileQualified() || Type->isAtomicType();
+  if (SlotUse *Use = Where.Local ? currentUse() : nullptr) {
+    Use->Loaded.insert(Where.Local->Key);
+    if (llvm::none_of(Use->Stored, [&](const Slot &Each) {
+          return overlap(Each, *Where.Local);
+        }))
+      Use->LoadedFirst.insert(Where.Local->Key);
+  }
+  // Its value is not followed, as another thread may change it.
+  if (Type.isVolatileQualified() && Where.Local &&
+      Outer.contains(Where.Local->Key))
+    return {};
+if (Where.Local)
     return slotPart(*Where.Local, Type);
   return Where.Root ? valueAt(Where, Type) : Value();
 }
 
 void Interpreter::store(const Place &Where, QualType Type, const Value &New,
                         Location At) {
-  touch(Access::Kind::Write, Where, Address.extentOf(Where, Type), At);
+  if (Type->isAtomicType())
+    synchronise(At, false, true);
+touch(Access::Kind::Write, Where, Address.extentOf(Where, Type), At);
   if (!Where.Local || !Where.Local->Key || Where.Local->Vague || Now.Dead)
     return;
   const Slot &Into = *Where.Local;

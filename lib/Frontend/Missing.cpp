@@ -30,7 +30,7 @@ bool isOfSystem(const CallExpr *Call) {
 }
 
 bool isUnseen(const CallExpr *Call) {
-  return !visibleCallee(Call) && !isOfSystem(Call) &&
+  return !visibleCallee(Call) && !isOfSystem(Call) && !looksLikeTimer(Call) &&
          !isMpiFunction(calleeName(Call));
 }
 

@@ -46,7 +46,7 @@ class Pairer : Grouping {
 public:
   Pairer(Program &TU, const Reach &Ranks, Claims &Claimed,
          const std::vector<MarkedStatement> &Marked)
-      : Grouping(Ranks, Marked), TU(TU), Accepted(TU, Claimed) {}
+      : Grouping(Ranks, Marked), TU(TU), Accepted(TU, Claimed, Marked) {}
 
   Analysis run() {
     for (const MarkedStatement &Each : Marked)

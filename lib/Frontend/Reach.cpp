@@ -139,7 +139,14 @@ void Reach::collect(const FunctionDecl *Function) {
       if (const FieldDecl *Field = Initializer->getMember())
         Flow(Field, Field->getType(), Initializer->getInit());
 
+  llvm::DenseSet<const Expr *> Called;
   walk(Function->getBody(), [&](const Stmt *S) {
+    // To choose a function's address is to choose a call of it.
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+      Called.insert(Call->getCallee()->IgnoreParenImpCasts());
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S); Name && !Called.contains(Name))
+      if (const auto *Taken = dyn_cast<FunctionDecl>(Name->getDecl()))
+        Callers.insert({Taken->getDefinition(), {Function, Name}});
     if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
       for (const Decl *D : Declarations->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(D))
@@ -222,10 +229,32 @@ std::optional<Refusal> Reach::checkBranch(const Stmt *Condition,
   return std::nullopt;
 }
 
+/// `?:`, `&&` and `||` branch as an `if` does.
+std::optional<Refusal> Reach::checkOperators(const Position &Where,
+                                             const MpiCall &Call) const {
+  for (size_t I = 0; I + 1 < Where.Path.size(); ++I) {
+    const Stmt *Inner = Where.Path[I + 1];
+    const auto *Choice = dyn_cast<ConditionalOperator>(Where.Path[I]);
+    const auto *Logic = dyn_cast<BinaryOperator>(Where.Path[I]);
+    const Expr *Condition = Choice                         ? Choice->getCond()
+                            : Logic && Logic->isLogicalOp() ? Logic->getLHS()
+                                                            : nullptr;
+    if (!Condition || Condition == Inner || !dependsOnRank(Condition))
+      continue;
+    const Expr *Elsewhere = !Choice ? nullptr
+                            : Inner == Choice->getTrueExpr()
+                                ? Choice->getFalseExpr()
+                                : Choice->getTrueExpr();
+    if (auto Refused = checkBranch(Condition, Elsewhere, Call))
+      return Refused;
+  }
+  return std::nullopt;
+}
+
 std::optional<Refusal> Reach::checkPosition(const Position &Where,
                                             const MpiCall &Call,
                                             bool InCaller) const {
-  std::optional<Refusal> Refused;
+  std::optional<Refusal> Refused = checkOperators(Where, Call);
   // A caller's branches that do not test the rank choose between whole
   // programs.
   const auto Check = [&](const Stmt *Condition, const Stmt *Elsewhere) {
@@ -300,7 +329,14 @@ std::optional<Refusal> Reach::check(const Position &First,
                 Each.Then ? Each.If->getElse() : Each.If->getThen(), Call))
           return Refused;
     }
-    // A wrapper may return early too.
+    const FunctionDecl *Caller = First.Function;
+    for (const CallExpr *Step : llvm::concat<const CallExpr *const>(
+             Call.Path, llvm::ArrayRef(Call.Call))) {
+      if (auto Refused = checkOperators(positionOf(Caller, Step), Call))
+        return Refused;
+      Caller = userCallee(Step);
+    }
+// A wrapper may return early too.
     auto Refused =
         Call.Path.empty() || !Call.Branches.empty()
             ? std::nullopt

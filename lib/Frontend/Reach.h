@@ -26,7 +26,9 @@ private:
   std::optional<Refusal> checkPosition(const Position &Where,
                                        const MpiCall &Call,
                                        bool InCaller) const;
-  std::optional<Refusal> checkCallers(const clang::FunctionDecl *Function,
+  std::optional<Refusal> checkOperators(const Position &Where,
+                                        const MpiCall &Call) const;
+std::optional<Refusal> checkCallers(const clang::FunctionDecl *Function,
                                       const MpiCall &Call) const;
 
   /// The variables, fields and functions whose values come from the rank.
@@ -35,7 +37,7 @@ private:
   llvm::DenseSet<const clang::Decl *> Agreed;
   std::vector<std::pair<const clang::ValueDecl *, const clang::Expr *>> Flows;
   std::multimap<const clang::Decl *,
-                std::pair<const clang::FunctionDecl *, const clang::CallExpr *>>
+                std::pair<const clang::FunctionDecl *, const clang::Expr *>>
       Callers;
 };
 

@@ -3,6 +3,8 @@
 #ifndef SHINGLE_FRONTEND_REGION_H
 #define SHINGLE_FRONTEND_REGION_H
 
+#include "Callbacks.h"
+#include "Conditionals.h"
 #include "Scope.h"
 #include "Syntax.h"
 
@@ -15,8 +17,10 @@ namespace shingle {
 struct Program {
   clang::ASTContext &Context;
   clang::Preprocessor &Preprocessor;
-  Source Text;
+  const Conditionals &Branches;
+  Source Text{Context, Preprocessor};
   Usage Uses = {};
+  CallbackFinder Callbacks{Context};
 };
 
 /// A loop to be cut into strips.
@@ -48,6 +52,9 @@ struct Region {
   Clauses Settings;
   /// The consumed calls are a fusion's, and complete as they are made.
   bool Fuses = false;
+  /// Unseen calls outside loops count as timers. Only to find what else is at
+  /// fault.
+  bool OverlookTimers = false;
 };
 
 /// What decides how a target's header can be edited.
@@ -59,6 +66,9 @@ struct LoopFacts {
   bool Breaks = false;
   /// Its test reads nothing but terms.
   bool PureTest = false;
+  /// Its header can run again for each strip: that changes nothing, and gives
+  /// the same range.
+  bool Repeatable = false;
 };
 
 struct Observations {
@@ -70,6 +80,15 @@ struct Observations {
   std::map<const clang::Stmt *, Term> Trips;
   /// The calls whose status dies unread in a callee.
   llvm::SmallPtrSet<const clang::CallExpr *, 4> UnreadStatus;
+  /// A loop of the user's that is in no other, and the accesses that it makes.
+  struct Outermost {
+    const clang::Stmt *Loop;
+    size_t FirstAccess, EndAccess;
+    bool InStrips;
+  };
+  std::vector<Outermost> Nests;
+  /// The user's functions that were followed.
+  llvm::SetVector<const clang::FunctionDecl *> Callees;
 };
 
 /// Runs the region on symbols.

@@ -2,6 +2,7 @@
 /// The bookkeeping of accepted sites.
 #include "Register.h"
 #include "Editing.h"
+#include "Verdicts.h"
 
 #include "clang/AST/ASTLambda.h"
 
@@ -22,36 +23,6 @@ bool areAlternatives(const Position &Left, const Position &Right) {
   return Fork != Left.Path.end() && isa<IfStmt>(*(Fork - 1));
 }
 
-/// A halo exchange gains little unless the interior can run first.
-std::string orderHint(const Site &Made) {
-  if (Made.Settings.Tile != Clauses::Whole)
-    return "";
-  for (const Work &Each : Made.Works)
-    for (const Part &Described : Each.Described.Parts)
-      if (Described.Loop && !Described.Loop->TiedBy.empty())
-        return "; '" + Described.Loop->TiedBy +
-               "' keeps the iterations in order, so if it is a sum whose "
-               "rounding may vary, add 'order(any)'";
-  return "";
-}
-
-std::string summary(const Site &Made) {
-  std::string Calls;
-  for (const CallSyntax &Call : Made.Calls)
-    if (const std::string Name = "'" + std::string(Call.Op->Name) + "'";
-        Calls.find(Name) == std::string::npos)
-      Calls += (Calls.empty() ? "" : ", ") + Name;
-  const std::string As = " as site '" + Made.Settings.Name + "'";
-  if (Made.Role == Site::Kind::Fusion)
-    return Calls + " is fused into tiles" + As;
-  if (Made.Role == Site::Kind::Consumer)
-    return Calls + (Calls.find(',') == std::string::npos ? " is" : " are") +
-           " overlapped with the work after it" + As + orderHint(Made);
-  if (Made.Works.empty() && !Made.SharesWork)
-    return Calls + " is an end of match '" + Made.Settings.Match + "'" + As;
-  return "loop is overlapped with " + Calls + As;
-}
-
 } // namespace
 
 Verdict &Register::verdictOn(Location Pragma) {
@@ -63,6 +34,14 @@ Analysis Register::take() {
   for (const auto &[At, Each] : Verdicts)
     Result.Verdicts.push_back(Each);
   return Result;
+}
+
+void Register::checkClauses(Location Pragma, const Site &Made,
+                            llvm::ArrayRef<Work> Shared) {
+  for (const MarkedStatement &Each : Marked)
+    if (Each.Pragma->At == Pragma)
+      verdictOn(Pragma).Unused =
+          unusedClauses(Each.Pragma->Settings, Made, Shared);
 }
 
 /// The default name survives edits outside its function.
@@ -122,6 +101,7 @@ bool Register::joinEarlier(const Site &New, const Position &Where) {
       Old.Home = New.Home;
     Loops.push_back(Where);
     verdictOn(New.At).Applied = "loop joins site '" + Old.Settings.Name + "'";
+    checkClauses(New.At, Old, {});
     return true;
   }
   return false;
@@ -148,12 +128,17 @@ void Register::commit(Chain Sites, const Position &Where) {
       Each.Settings.Name = Sites[I - 1].Settings.Name;
     else if (Each.Settings.Name.empty())
       name(Each, Where.Function);
-    verdictOn(Each.At).Applied = summary(Each);
+    const llvm::ArrayRef<Work> Shared =
+        I > 0 ? llvm::ArrayRef(Sites[I - 1].Works) : llvm::ArrayRef<Work>();
+    verdictOn(Each.At).Applied = summary(TU, Each, Shared);
+    checkClauses(Each.At, Each, Shared);
     verdictOn(Each.At).Matched = !Each.Settings.Match.empty();
     for (const Span &Merged : Each.OtherPragmas)
-      if (!Verdicts.contains(Merged.Begin))
+      if (!Verdicts.contains(Merged.Begin)) {
         verdictOn(Merged.Begin).Applied =
             "call joins site '" + Each.Settings.Name + "'";
+        checkClauses(Merged.Begin, Each, Shared);
+      }
   }
   Chains.push_back(std::move(Sites));
   Starts.push_back({Where});

@@ -10,7 +10,9 @@ namespace shingle {
 
 class Register {
 public:
-  Register(const Program &TU, Claims &Claimed) : TU(TU), Claimed(Claimed) {}
+  Register(const Program &TU, Claims &Claimed,
+           const std::vector<MarkedStatement> &Marked)
+      : TU(TU), Claimed(Claimed), Marked(Marked) {}
 
   /// Accepts a chain that starts at \p Where, unless it clashes with another.
   void commit(Chain Sites, const Position &Where);
@@ -25,10 +27,13 @@ private:
   bool joinEarlier(const Site &New, const Position &Where);
   std::optional<Refusal> claim(const Site &Claiming, Location Owner,
                                Claims &Taken) const;
-  void name(Site &Unnamed, const clang::FunctionDecl *Function);
+  void checkClauses(Location Pragma, const Site &Made,
+                    llvm::ArrayRef<Work> Shared);
+void name(Site &Unnamed, const clang::FunctionDecl *Function);
 
   const Program &TU;
   Claims &Claimed;
+  const std::vector<MarkedStatement> &Marked;
   std::vector<Chain> Chains;
   /// For each chain, its marked loops.
   std::vector<std::vector<Position>> Starts;

@@ -41,6 +41,26 @@ bool onlyLooks(const CallExpr *Call, const Expr *Argument) {
          (Name == "min" || Name == "max" || isa<CXXOperatorCallExpr>(Call));
 }
 
+/// Whether the arguments of a template's instance have names outside it.
+bool canName(QualType Type) {
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getPointeeOrArrayElementType()->getAsCXXRecordDecl());
+  return !Instance ||
+         llvm::all_of(
+             Instance->getTemplateArgs().asArray(),
+             [](const TemplateArgument &Each) {
+               if (Each.getKind() != TemplateArgument::Type)
+                 return true;
+               const TagDecl *Tag = Each.getAsType()
+                                        ->getPointeeOrArrayElementType()
+                                        ->getAsTagDecl();
+               return !Tag ||
+                      (Tag->getIdentifier() && !Tag->getParentFunctionOrMethod() &&
+                       Tag->getAccess() != AS_private &&
+                       Tag->getAccess() != AS_protected && canName(Each.getAsType()));
+             });
+}
+
 } // namespace
 
 void Usage::scan(const Stmt *S, bool InLambda) {
@@ -69,7 +89,16 @@ void Usage::scan(const Stmt *S, bool InLambda) {
     Variables[variableOf(cast<Expr>(S))].Escapes = true;
   }
 
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Static = dyn_cast<VarDecl>(D);
+          Static && Static->isStaticLocal())
+        walk(Static->getInit(), [&](const Stmt *Part) {
+          if (isa<DeclRefExpr>(Part))
+            Variables[variableOf(cast<Expr>(Part))].CapturedForGood = true;
+          return true;
+        });
+if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
     for (const LambdaCapture &Capture : Lambda->captures())
       if (const auto *Variable =
               Capture.capturesVariable()
@@ -124,6 +153,27 @@ bool Usage::isFixed(const VarDecl *Variable) {
          (!Found.Escapes && Found.Changes.empty());
 }
 
+bool Usage::isCapturedForGood(const VarDecl *Variable) {
+  return usesOf(Variable).CapturedForGood;
+}
+
+bool Usage::onlyCounts(const VarDecl *Variable) {
+  if (!Variable->hasLocalStorage() || isExposed(Variable))
+    return false;
+  bool Used = false;
+  walk(outermostFunction(Variable)->getBody(), [&](const Stmt *S) {
+    const auto *For = dyn_cast<ForStmt>(S);
+    const auto *Set =
+        For ? dyn_cast_or_null<BinaryOperator>(For->getInit()) : nullptr;
+    if (Set && Set->getOpcode() == BO_Assign &&
+        variableOf(Set->getLHS()) == Variable &&
+        !mentions(Set->getRHS(), Variable))
+      return false;
+    return !(Used |= isa<DeclRefExpr>(S) && mentions(S, Variable));
+  });
+  return !Used;
+}
+
 const Expr *Usage::soleValue(const VarDecl *Variable) {
   if (isa<ParmVarDecl>(Variable))
     return nullptr;
@@ -164,6 +214,81 @@ Scope::Scope(const Position &Anchor, const Source &Text)
         break;
       declare(Part);
     }
+  hideEnclosingNames();
+  noteNamesUsed(Anchor);
+}
+
+void Scope::hideEnclosingNames() {
+  const auto Hide = [&](const NamedDecl *Named) {
+    if (Named && Named->getIdentifier())
+      Hiding.insert(Named->getName());
+  };
+  for (const DeclContext *Context = Function; Context;
+       Context = Context->getParent()) {
+    const auto *Around = dyn_cast<FunctionDecl>(Context);
+    const auto *Class = dyn_cast<CXXRecordDecl>(Context);
+    const Decl *Pattern = Around  ? Around->getTemplateInstantiationPattern()
+                          : Class ? static_cast<const Decl *>(
+                                        Class->getTemplateInstantiationPattern())
+                                  : nullptr;
+    if (const TemplateParameterList *Own =
+            Pattern ? Pattern->getDescribedTemplateParams() : nullptr)
+      llvm::for_each(*Own, Hide);
+    if (const auto *Written = dyn_cast_or_null<FunctionDecl>(Pattern))
+      for (unsigned I = 0; I < Written->getNumTemplateParameterLists(); ++I)
+        llvm::for_each(*Written->getTemplateParameterList(I), Hide);
+    if (!Context->isFunctionOrMethod() || Context == Function)
+      continue;
+    for (const Decl *D : Context->decls())
+      if (Text.isBefore(D->getLocation(), At))
+        Hide(dyn_cast<NamedDecl>(D));
+    if (Around)
+      llvm::for_each(Around->parameters(), Hide);
+  }
+}
+
+void Scope::noteNamesUsed(const Position &Anchor) {
+  const auto Beside = partsOf(Anchor.parent());
+  bool Imports = false;
+  for (const Stmt *Each :
+       llvm::make_range(llvm::find(Beside, Anchor.statement()), Beside.end()))
+    walk(Each, [&](const Stmt *S) {
+      if (const auto *Reference = dyn_cast<DeclRefExpr>(S);
+          Reference && !Reference->hasQualifier())
+        Unqualified.insert(Reference->getDecl()->getCanonicalDecl());
+      if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+        for (const Decl *D : Declarations->decls())
+          Imports |= isa<BaseUsingDecl, UsingDirectiveDecl>(D) ||
+                     D->isLocalExternDecl();
+      return true;
+    });
+  if (Imports)
+    Unqualified.clear();
+}
+
+/// Whether the plain name of \p Entity, which is not local, means another thing
+/// here.
+bool Scope::isHidden(const NamedDecl *Entity) const {
+  const StringRef Name = Entity->getName();
+  if (Locals.contains(Name) || Hiding.contains(Name) || isMacro(Name))
+    return true;
+  const auto Declares = [&](const DeclContext *Context) {
+    return llvm::any_of(
+        Context->lookup(Entity->getDeclName()), [&](const NamedDecl *Found) {
+          return !Found->isImplicit() &&
+                 Found->getCanonicalDecl() != Entity->getCanonicalDecl();
+        });
+  };
+  for (const DeclContext *Context = Function->getParent();
+       !Context->isTranslationUnit(); Context = Context->getParent()) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Context);
+    if (((Class || Context->isNamespace()) && Declares(Context)) ||
+        (Class && !Class->forallBases([&](const CXXRecordDecl *Base) {
+          return !Declares(Base);
+        })))
+      return true;
+  }
+  return false;
 }
 
 void Scope::declare(const Stmt *S) {
@@ -176,7 +301,13 @@ void Scope::declare(const Stmt *S) {
     if (const auto *Variable = dyn_cast<VarDecl>(D);
         Variable && Variable->getIdentifier())
       Locals[Variable->getName()] = Variable->getCanonicalDecl();
-    if (const auto *Tuple = dyn_cast<DecompositionDecl>(D))
+    else if (const auto *Named = dyn_cast<NamedDecl>(D);
+             Named && Named->getIdentifier()) {
+      Hiding.insert(Named->getName());
+      if (!isa<TagDecl>(Named) || D->getLangOpts().CPlusPlus)
+        Locals.erase(Named->getName());
+    }
+if (const auto *Tuple = dyn_cast<DecompositionDecl>(D))
       for (const BindingDecl *Binding : Tuple->bindings())
         Locals[Binding->getName()] = Binding;
     if (const auto *Enumeration = dyn_cast<EnumDecl>(D))
@@ -188,7 +319,9 @@ void Scope::declare(const Stmt *S) {
 const ValueDecl *Scope::lookUp(StringRef Name) const {
   if (const ValueDecl *Local = Locals.lookup(Name))
     return Local;
-  const DeclarationName Wanted(&Function->getASTContext().Idents.get(Name));
+  if (Hiding.contains(Name))
+    return nullptr;
+const DeclarationName Wanted(&Function->getASTContext().Idents.get(Name));
   const auto Within = [&](const DeclContext *Context) -> const ValueDecl * {
     for (const NamedDecl *Found : Context->lookup(Wanted))
       if (isa<VarDecl, FieldDecl, EnumConstantDecl>(Found))
@@ -223,7 +356,9 @@ const ValueDecl *Scope::lookUp(StringRef Name) const {
 
 bool Scope::canAccess(const NamedDecl *Member) const {
   const auto *Owner = dyn_cast<CXXRecordDecl>(Member->getDeclContext());
-  if (!Owner || Member->getAccess() == AS_public)
+  if (Member->getIdentifier() && isMacro(Member->getName()))
+    return false;
+if (!Owner || Member->getAccess() == AS_public)
     return true;
   for (const DeclContext *Context = Function->getParent(); Context;
        Context = Context->getParent())
@@ -239,7 +374,7 @@ bool Scope::isDeclaredEarlier(const Decl *Entity) const {
 }
 
 std::optional<std::string> Scope::spell(const ValueDecl *Entity) const {
-  if (!Entity->getIdentifier())
+  if (!Entity->getIdentifier() || isMacro(Entity->getName()))
     return std::nullopt;
   const ValueDecl *Local = Locals.lookup(Entity->getName());
   if (Local == Entity)
@@ -260,9 +395,19 @@ std::optional<std::string> Scope::spell(const ValueDecl *Entity) const {
   if (!isDeclaredEarlier(Entity))
     return std::nullopt;
   if (!Function->getASTContext().getLangOpts().CPlusPlus)
-    return Local ? std::nullopt : std::optional(Entity->getName().str());
-  if (lookUp(Entity->getName()) == Entity)
+    return isHidden(Entity) ? std::nullopt
+                            : std::optional(Entity->getName().str());
+  // A using-directive may make a name ambiguous, unless the user's code shows
+  // that it is not.
+  if (lookUp(Entity->getName()) == Entity && !isHidden(Entity) &&
+      (Entity->getDeclContext()->isRecord() || Unqualified.contains(Entity)))
     return Entity->getName().str();
+  // No qualifier leads into an unnamed namespace past a name around it.
+  if (const DeclContext *Home = Entity->getDeclContext()->getRedeclContext();
+      Entity->isInAnonymousNamespace() && Home->isNamespace() &&
+      cast<NamespaceDecl>(Home)->isAnonymousNamespace() &&
+      !Home->getParent()->getRedeclContext()->lookup(Entity->getDeclName()).empty())
+    return std::nullopt;
   PrintingPolicy Policy = Function->getASTContext().getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;
   std::string Name = "::";
@@ -283,7 +428,7 @@ std::optional<std::string> Scope::spell(QualType Type) const {
           ->getDeclContext()
           ->getRedeclContext()
           ->isTranslationUnit() &&
-      isDeclaredEarlier(Alias->getDecl()))
+      isDeclaredEarlier(Alias->getDecl()) && !isHidden(Alias->getDecl()))
     return Alias->getDecl()->getName().str() +
            (Type->isPointerType() ? " *" : "");
   const QualType Plain = Type.getCanonicalType();
@@ -293,7 +438,8 @@ std::optional<std::string> Scope::spell(QualType Type) const {
   const TagDecl *Tag = Core->getAsTagDecl();
   const bool Named = Tag ? Tag->getIdentifier() &&
                                !Tag->getParentFunctionOrMethod() &&
-                               isDeclaredEarlier(Tag)
+                               isDeclaredEarlier(Tag) && !isHidden(Tag) &&
+                               canName(Plain)
                          : Core->isBuiltinType() || Core->isAnyComplexType();
   return Named ? std::optional(Plain.getAsString(Policy)) : std::nullopt;
 }

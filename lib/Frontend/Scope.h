@@ -7,6 +7,7 @@
 #include "Source.h"
 
 #include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace shingle {
 
@@ -19,10 +20,15 @@ public:
   const clang::Expr *soleValue(const clang::VarDecl *Variable);
   /// Whether it keeps the value that it is declared with.
   bool isFixed(const clang::VarDecl *Variable);
+  /// Whether a closure in a static variable captures it, and so sees it as it
+  /// was in the function's first call.
+  bool isCapturedForGood(const clang::VarDecl *Variable);
+  /// Whether it is used only in `for` loops that begin by setting it.
+  bool onlyCounts(const clang::VarDecl *Variable);
 
 private:
   struct Uses {
-    bool Escapes = false, Captured = false;
+    bool Escapes = false, Captured = false, CapturedForGood = false;
     /// Null for a change that is not a plain assignment.
     std::vector<const clang::Expr *> Changes;
   };
@@ -52,6 +58,7 @@ public:
   std::optional<std::string> spell(const clang::ValueDecl *Entity) const;
   std::optional<std::string> spell(clang::QualType Type) const;
   bool canAccess(const clang::NamedDecl *Member) const;
+  bool isMacro(llvm::StringRef Name) const { return Text.isMacro(Name, At); }
 
   /// The variable, field or enumerator that \p Name means here.
   const clang::ValueDecl *lookUp(llvm::StringRef Name) const;
@@ -65,12 +72,20 @@ public:
 private:
   void declare(const clang::Stmt *S);
   bool isDeclaredEarlier(const clang::Decl *Entity) const;
+  void hideEnclosingNames();
+  void noteNamesUsed(const Position &Anchor);
+  bool isHidden(const clang::NamedDecl *Entity) const;
 
   const Source &Text;
   const clang::FunctionDecl *Function;
   const clang::CXXMethodDecl *Method = nullptr;
   clang::SourceLocation At;
   llvm::StringMap<const clang::ValueDecl *> Locals;
+  /// The other names that hide those of the file: local types and functions,
+  /// template parameters, and the variables of an enclosing function.
+  llvm::StringSet<> Hiding;
+  /// What the user's own code here names without a qualifier.
+  llvm::DenseSet<const clang::Decl *> Unqualified;
 };
 
 } // namespace shingle

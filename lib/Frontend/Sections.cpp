@@ -202,6 +202,9 @@ void Interpreter::applySection(const Section &Range, Access::Kind Mode) {
 void Interpreter::applyClauses(const Expr *Call, const std::string &Name) {
   const Clauses &Settings = Code.Settings;
   ++UnseenCount;
+  if (Code.OverlookTimers && LoopDepth == 0 && isa<CallExpr>(Call) &&
+      looksLikeTimer(cast<CallExpr>(Call)))
+    return;
   if (!Settings.Writes || PastClauses)
     return refuse(
         Reason::UnknownCallee, locationOf(Call), Name + " may write any memory",

@@ -5,11 +5,20 @@
 #include "Cuts.h"
 #include "Editing.h"
 #include "Missing.h"
+#include "Nests.h"
 
 using namespace clang;
 
 namespace shingle {
 namespace {
+
+/// The text that the analysis of a region has read.
+std::vector<SourceRange> textOf(SourceRange Own, const Observations &Seen) {
+  std::vector<SourceRange> Ranges = {Own};
+  for (const FunctionDecl *Callee : Seen.Callees)
+    Ranges.push_back(Callee->getSourceRange());
+  return Ranges;
+}
 
 OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
   auto Found = interpret(TU, Code);
@@ -24,7 +33,18 @@ OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
   if (!Found)
     return Found.refusal();
 
-  BuiltWork Built{{}, Found->UnreadStatus, {}};
+  auto Anchor = statementSyntax(TU, Code.Anchor);
+  const SourceRange Own(Anchor ? decode(Anchor->Begin)
+                               : Code.Statements.front()->getBeginLoc(),
+                        Code.Statements.back()->getEndLoc());
+  if (const SourceLocation Offloaded =
+          TU.Branches.findPragma(textOf(Own, *Found), "acc");
+      Offloaded.isValid() && TU.Preprocessor.isMacroDefined("_OPENACC"))
+    return Refusal{Reason::OpenMP, encode(Offloaded),
+                   "this OpenACC directive may defer work or move it to a device",
+                   "mark a loop that runs on the host"};
+
+BuiltWork Built{{}, Found->UnreadStatus, {}};
   for (size_t I = 0; I < Code.Loops.Targets.size(); ++I) {
     auto Syntax = loopSyntax(TU, Code, I, Found->Facts[I]);
     LoopEffects &Loop = Found->Found.Loops[I];
@@ -49,7 +69,10 @@ OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
     else
       Built.Needs |= needs(Found->Found, Call);
 
-  auto Anchor = statementSyntax(TU, Code.Anchor);
+  Built.Made.Described.Conditions = TU.Branches.choosing(
+      textOf(Code.Anchor.Function->getSourceRange(), *Found), Own.getBegin());
+  Built.Made.Nests = overlappedNests(Code, *Found);
+
   if (!Anchor)
     return Anchor.refusal();
   Built.Made.Anchor = *Anchor;
@@ -67,6 +90,17 @@ OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
     Built.Made.Reaches[Number] = Text->Begin;
   }
   return Built;
+}
+
+/// A timer in another file is the first obstacle of many a site, and the
+/// easiest to remove. If there is another, that one is at fault.
+OrRefusal<BuiltWork> buildOrBlame(Program &TU, Region Code) {
+  auto Built = buildAlong(TU, Code);
+  if (Built || Built.refusal().Why != Reason::UnknownCallee)
+    return Built;
+  Code.OverlookTimers = true;
+  auto Without = buildAlong(TU, Code);
+  return Without ? Built : Without;
 }
 
 bool hasLabels(const Stmt *Block) {
@@ -118,21 +152,31 @@ OrRefusal<BuiltWork> buildWork(Program &TU, const Plan &Planned) {
                 (AfterLoop && !Code.Consumed.empty() && !Code.Produced.empty());
   }
   if (!Planned.Looping)
-    return buildAlong(TU, Code);
+    return buildOrBlame(TU, Code);
 
   // A producer's last loop is the likeliest to finish the message, and a
   // consumer's first to need it.
   std::vector<Cut> Cuts = findCuts(Planned.Looping);
   if (Code.Consumed.empty())
     std::ranges::reverse(Cuts);
-  if (const auto Fused = fuse(Planned.Looping))
+  if (Cuts.size() > MaxCuts && Planned.MustFuse && fuse(Planned.Looping))
+    return Refusal{Reason::TooComplex, locationOf(Planned.Looping),
+                   "the block holds more than " + std::to_string(MaxCuts) +
+                       " loops",
+                   "mark a block of the last few"};
+if (const auto Fused = fuse(Planned.Looping))
     Cuts.insert(Planned.MustFuse ? Cuts.erase(Cuts.begin(), Cuts.end())
                                  : Cuts.begin(),
                 *Fused);
   std::optional<OrRefusal<BuiltWork>> Best;
   for (const Cut &Each : Cuts) {
     Code.Loops = Each;
-    auto Built = buildAlong(TU, Code);
+    auto Built = buildOrBlame(TU, Code);
+    if (Built && llvm::all_of(Built->Made.Nests,
+                              [](const Nest &Loop) { return Loop.Copies; }))
+      Built->Made.PassedOver =
+          heavierLoopBeside(positionOf(Code.Anchor.Function, Planned.Looping),
+                            !Code.Consumed.empty());
     // Clauses are promises about a consumer's first loop alone.
     const bool Promised = Code.Settings.Writes || Code.Settings.AnyOrder;
     if (Built &&

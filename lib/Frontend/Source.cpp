@@ -1,6 +1,7 @@
 /// \file
 /// The lexical side of the front end.
 #include "Source.h"
+#include "Syntax.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
@@ -168,6 +169,28 @@ std::optional<std::string> Source::macroFor(SourceRange Tokens) const {
       .str();
 }
 
+bool Source::dependsOnPlace(const Expr *E) const {
+  bool Found = false;
+  walk(E, [&](const Stmt *S) {
+    const SourceLocation At = S->getBeginLoc();
+    return !(Found |= isa<SourceLocExpr>(S) ||
+                      (isa<IntegerLiteral>(S) && At.isMacroID() &&
+                       SM.isWrittenInScratchSpace(SM.getSpellingLoc(At))));
+  });
+  return Found;
+}
+
+bool Source::isMacro(StringRef Name, SourceLocation At) const {
+  const IdentifierInfo *Word = Macros.getIdentifierInfo(Name);
+  const MacroInfo *Macro =
+      Macros.getMacroDefinitionAtLoc(Word, SM.getExpansionLoc(At))
+          .getMacroInfo();
+  // The C library defines `stdout` as itself.
+  return Macro && Macro->isObjectLike() &&
+         !(Macro->getNumTokens() == 1 &&
+           Macro->getReplacementToken(0).getIdentifierInfo() == Word);
+}
+
 bool Source::hasDefinitionBetween(SourceLocation Begin,
                                   SourceLocation End) const {
   const StringRef Text = Lexer::getSourceText(
@@ -177,7 +200,7 @@ bool Source::hasDefinitionBetween(SourceLocation Begin,
   return llvm::any_of(llvm::split(Text, '\n'), [](StringRef Line) {
     Line = Line.ltrim();
     return Line.consume_front("#") && (Line.ltrim().starts_with("define") ||
-                                       Line.ltrim().starts_with("include"));
+                                       Line.ltrim().starts_with("undef") || Line.contains("pop_macro") || Line.ltrim().starts_with("include"));
   });
 }
 

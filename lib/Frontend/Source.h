@@ -8,6 +8,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Stmt.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace shingle {
 
@@ -17,8 +18,9 @@ inline Location locationOf(const clang::Stmt *S) {
 
 class Source {
 public:
-  explicit Source(const clang::ASTContext &Context)
-      : SM(Context.getSourceManager()), Language(Context.getLangOpts()) {}
+  Source(const clang::ASTContext &Context, clang::Preprocessor &Macros)
+      : SM(Context.getSourceManager()), Language(Context.getLangOpts()),
+        Macros(Macros) {}
 
   /// Nothing if part of the range is hidden in a macro's definition.
   std::optional<Span> span(clang::SourceRange Tokens) const;
@@ -34,7 +36,14 @@ public:
   /// The object-like macro that expands to just \p Tokens, if there is one.
   std::optional<std::string> macroFor(clang::SourceRange Tokens) const;
 
-  /// Whether a macro may change its meaning between two places in a function.
+  /// Whether \p E holds a number that `__COUNTER__` or `__LINE__` may have
+  /// made, through however many macros. A copy would get another.
+  bool dependsOnPlace(const clang::Expr *E) const;
+
+  /// Whether a macro would replace the word \p Name at \p At.
+  bool isMacro(llvm::StringRef Name, clang::SourceLocation At) const;
+
+/// Whether a macro may change its meaning between two places in a function.
   bool hasDefinitionBetween(clang::SourceLocation Begin,
                             clang::SourceLocation End) const;
 
@@ -47,6 +56,7 @@ private:
 
   const clang::SourceManager &SM;
   const clang::LangOptions &Language;
+  clang::Preprocessor &Macros;
 };
 
 } // namespace shingle

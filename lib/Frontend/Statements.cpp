@@ -14,20 +14,6 @@ constexpr size_t MaxSteps = 1'000'000;
 /// Bounds the stack, of which one level of an expression takes about 16 KiB.
 constexpr size_t MaxNesting = 256;
 
-/// Copies to \p Under whatever both arms of a branch evaluate.
-void hoistEvidence(Effects &Found, const ControlRef &Then,
-                   const ControlRef &Else, const ControlRef &Under) {
-  std::set<std::string> InThen, InBoth;
-  for (const auto &[Need, Where] : Found.Evidence)
-    if (Where == Then)
-      InThen.insert(Need);
-  for (const auto &[Need, Where] : Found.Evidence)
-    if (Where == Else && InThen.contains(Need))
-      InBoth.insert(Need);
-  for (const std::string &Need : InBoth)
-    Found.Evidence.emplace(Need, Under);
-}
-
 /// One of two pointers to different objects, as in double buffering, if the
 /// choice can be made before the work.
 std::optional<Value> choosePointer(const Addressing &Address,
@@ -44,7 +30,7 @@ std::optional<Value> choosePointer(const Addressing &Address,
   }
   const Place A = Then.pointee(), B = Else.pointee();
   const QualType Type = B.Type->isVoidType() ? B.Type : A.Type;
-  if (A.Root->Key == B.Root->Key ||
+  if (A.Root->Key == B.Root->Key || A.Root->Key.size() + B.Root->Key.size() > MaxKeyLength ||
       (!Type->isVoidType() &&
        A.Type.getCanonicalType().getUnqualifiedType() !=
            B.Type.getCanonicalType().getUnqualifiedType()) ||
@@ -136,6 +122,12 @@ bool Interpreter::proceed(const Stmt *S) {
   return !Refused && !Now.Dead;
 }
 
+void Interpreter::noteEvidence(const std::string &Need,
+                               const ControlRef &Under) {
+  if (!Rehearsing && !Need.empty() && Evaluated[Under].insert(Need).second)
+    Result.Found.Evidence.emplace(Need, Under);
+}
+
 void Interpreter::assume(std::optional<Term> Condition) {
   if (Condition && !Condition->isSpellable())
     Condition.reset();
@@ -161,15 +153,16 @@ void Interpreter::merge(const State &Other,
                              ? Found->second
                              : initialValue(Outer.at(Key));
     if (Condition && Mine.Int && Theirs.Int && !Mine.Pointer &&
-        *Mine.Int != *Theirs.Int)
-      Mine = {.Int = select(*Condition, *Theirs.Int, *Mine.Int)};
-    else if (const auto Chosen =
-                 Condition && Mine.Pointer && Theirs.Pointer
-                     ? choosePointer(Address, *Condition, Theirs, Mine)
-                     : std::nullopt)
-      Mine = *Chosen;
-    else
-      Mine = join(Mine, Theirs);
+        *Mine.Int != *Theirs.Int) {
+      const Term Either = select(*Condition, *Theirs.Int, *Mine.Int);
+      Mine = Either.key().size() > MaxKeyLength ? Value() : Value{.Int = Either};
+    }
+    else {
+      const auto Chosen = Condition && Mine.Pointer && Theirs.Pointer
+                              ? choosePointer(Address, *Condition, Theirs, Mine)
+                              : std::nullopt;
+      Mine = Chosen ? *Chosen : join(Mine, Theirs);
+    }
   }
   std::erase_if(Now.Defined,
                 [&](const void *Key) { return !Other.Defined.contains(Key); });
@@ -189,8 +182,11 @@ void Interpreter::branch(const std::optional<Term> &Condition,
   assume(Condition ? std::optional(logicalNot(*Condition)) : std::nullopt);
   const ControlRef ElseUnder = Now.Under;
   Else();
+  // Whatever both arms evaluate is safe without the condition.
   if (!Rehearsing)
-    hoistEvidence(Result.Found, ThenUnder, ElseUnder, Before.Under);
+    for (const std::string &Need : Evaluated[ThenUnder])
+      if (Evaluated[ElseUnder].contains(Need))
+        noteEvidence(Need, Before.Under);
 
   // After a jump from one arm, the other's condition goes on holding.
   const bool ThenJumps =
@@ -208,32 +204,46 @@ void Interpreter::branch(const std::optional<Term> &Condition,
   }
 }
 
+void Interpreter::evaluateSizes(QualType Type) {
+  while (Type->isVariablyModifiedType() && !isa<TypedefType>(Type) &&
+         (Type->isArrayType() || Type->isPointerType())) {
+    if (const auto *Array = Context.getAsVariableArrayType(Type))
+      evaluate(Array->getSizeExpr());
+    Type = Type->isPointerType() ? Type->getPointeeType()
+                                 : Context.getAsArrayType(Type)->getElementType();
+  }
+}
+
 void Interpreter::declare(const VarDecl *Variable) {
   Variable = Variable->getCanonicalDecl();
   Frames.back().Variables.push_back(Variable);
   if (!Variable->hasLocalStorage())
-    return;
+    return initialiseStatic(Variable);
   if (Variable->hasAttr<CleanupAttr>())
     refuse(Reason::Unsupported, encode(Variable->getLocation()),
            "a variable has a cleanup function", "declare it above the pragma");
-  for (QualType Type = Variable->getType();
-       const auto *Array = Context.getAsVariableArrayType(Type);
-       Type = Array->getElementType())
-    evaluate(Array->getSizeExpr());
+  evaluateSizes(Variable->getType());
   Declared[Variable] = Variable;
-  const Place Storage = create(
-      Variable, Variable->getInit() ? evaluate(Variable->getInit()) : Value());
+  const Value Initial = evaluate(Variable->getInit());
+  const Place Storage = create(Variable, Initial);
+  // A reference to the argument that was picked sees later changes to it.
+  if (const auto &Target = Initial.pointee().Local;
+      Target && Picks.contains(Target->Key))
+    Now.Slots[Target->Key] = {};
   if (const auto *Tuple = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Binding : Tuple->bindings())
       if (const VarDecl *Holder = Binding->getHoldingVar())
         declare(Holder);
   if (Variable->getInit())
-    destroyLater(Storage, Variable->getType(), Variable->getInit());
+    destroyLater(Storage, Variable->getType(), Variable->getInit(),
+                 Variable->isNRVOVariable() ? Cleanup::Kind::Perhaps
+                                            : Cleanup::Kind::Scope);
 }
 
 void Interpreter::executeSwitch(const Stmt *Body, bool Labelled) {
   const ControlRef Under = Now.Under;
-  Exits.push_back({.IsLoop = !Labelled});
+  const size_t Depth = Cleanups.size();
+  Exits.push_back({.IsLoop = !Labelled, .Cleanups = Depth});
   if (Labelled) {
     assume(std::nullopt);
     Exits.back().Entry = Now;
@@ -250,6 +260,7 @@ void Interpreter::executeSwitch(const Stmt *Body, bool Labelled) {
       }
       execute(Part);
     }
+    leaveScope(Depth);
   } else {
     execute(Body);
   }
@@ -271,21 +282,28 @@ void Interpreter::executeSwitch(const Stmt *Body, bool Labelled) {
 
 void Interpreter::jump(const Stmt *S) {
   const auto *Return = dyn_cast<ReturnStmt>(S);
-  const auto Target =
-      std::find_if(Exits.rbegin(), Exits.rend(), [&](const Exit &Each) {
-        return Each.IsLoop || isa<BreakStmt>(S);
-      });
+  std::optional<size_t> Target;
+  for (const auto &[Index, Each] : llvm::enumerate(Exits))
+    if (Each.IsLoop || isa<BreakStmt>(S))
+      Target = Index;
   if (Return && Return->getRetValue()) {
     const Value Returned = evaluate(Return->getRetValue());
     Now.Slots[Frames.back().Function] = Returned;
   }
+  if (Return || (isa<BreakStmt, ContinueStmt>(S) && Target)) {
+    const size_t Depth =
+        Return ? Frames.back().Cleanups : Exits[*Target].Cleanups;
+    runCleanups(Depth);
+  }
+  if (Return && Return->getNRVOCandidate())
+    forgetPointersTo(Return->getNRVOCandidate());
   if (Now.Dead)
     return;
   if (Return && Frames.size() > 1 &&
       (CurrentTarget < 0 || Frames.size() > TargetFrame + 1))
     Frames.back().Returns.push_back(Now);
-  else if (isa<BreakStmt, ContinueStmt>(S) && Target != Exits.rend())
-    (isa<BreakStmt>(S) ? Target->Breaks : Target->Continues).push_back(Now);
+  else if (isa<BreakStmt, ContinueStmt>(S) && Target)
+    (isa<BreakStmt>(S) ? Exits[*Target].Breaks : Exits[*Target].Continues).push_back(Now);
   else
     refuse(Reason::Jump, locationOf(S),
            "a jump may enter or leave the code between the loop and the call",
@@ -293,33 +311,10 @@ void Interpreter::jump(const Stmt *S) {
   Now.Dead = Now.Jumped = true;
 }
 
-void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
-  if (!isa<OMPParallelDirective, OMPParallelForDirective,
-           OMPParallelForSimdDirective, OMPForDirective, OMPForSimdDirective,
-           OMPSimdDirective, OMPAtomicDirective, OMPCriticalDirective,
-           OMPBarrierDirective, OMPSingleDirective, OMPMasterDirective,
-           OMPFlushDirective, OMPOrderedDirective>(Directive))
-    return refuse(
-        Reason::OpenMP, locationOf(Directive),
-        "this OpenMP directive may defer its work or move it to a device",
-        "use 'parallel for' or 'simd'");
-  if (!Directive->hasAssociatedStmt())
-    return;
-  const auto Around = std::exchange(Written, {});
-  const auto *OuterParallel = Parallel;
-  if (isOpenMPWorksharingDirective(Directive->getDirectiveKind()) ||
-      isOpenMPParallelDirective(Directive->getDirectiveKind()))
-    Parallel = Directive;
-  Workshared = isa<OMPLoopDirective>(Directive);
-  if (Workshared || isa<OMPParallelDirective>(Directive))
-    execute(Directive->getRawStmt());
-  else
-    branch(std::nullopt, [&] { execute(Directive->getRawStmt()); }, [] {});
-  Parallel = OuterParallel;
-  // What was set may have been a thread's own copy.
-  for (const void *Key : Written)
-    Now.Slots[Key] = {};
-  Written.insert(Around.begin(), Around.end());
+void Interpreter::executeScoped(const Stmt *S) {
+  const size_t Depth = Cleanups.size();
+  execute(S);
+  leaveScope(Depth);
 }
 
 void Interpreter::execute(const Stmt *S) {
@@ -338,7 +333,8 @@ void Interpreter::execute(const Stmt *S) {
   if (S == Code.Loops.Block && !Repeated)
     return executeBlock();
 
-  if (aborts(S)) {
+  const size_t Depth = Cleanups.size();
+if (aborts(S)) {
     ++CheckCount;
     Now.Dead = true;
     Now.Jumped = false;
@@ -353,15 +349,19 @@ void Interpreter::execute(const Stmt *S) {
     for (const Decl *D : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         declare(Variable);
+      else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+               Alias && Alias->getUnderlyingType()->isVariablyModifiedType())
+        evaluateSizes(Alias->getUnderlyingType());
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {
     execute(If->getInit());
     execute(If->getConditionVariableDeclStmt());
     if (const auto Kept =
             If->isConstexpr() ? If->getNondiscardedCase(Context) : std::nullopt)
-      return execute(*Kept);
-    branch(
+      execute(*Kept);
+    else
+      branch(
         If->isConsteval() ? std::nullopt : test(If->getCond()),
-        [&] { execute(If->getThen()); }, [&] { execute(If->getElse()); });
+        [&] { executeScoped(If->getThen()); }, [&] { executeScoped(If->getElse()); });
   } else if (isLoop(S)) {
     executeLoop(S);
   } else if (const auto *Once = dyn_cast<DoStmt>(S)) {
@@ -385,6 +385,8 @@ void Interpreter::execute(const Stmt *S) {
            "move it into a function in another file, and describe that with a "
            "'writes' clause");
   }
+  if (!isa<DeclStmt>(S))
+    leaveScope(Depth);
 }
 
 OrRefusal<Observations> interpret(Program &TU, const Region &Code) {

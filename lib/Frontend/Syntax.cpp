@@ -65,21 +65,25 @@ private:
   llvm::SmallPtrSet<const FunctionDecl *, 16> Searching;
 };
 
-bool isFailingCall(const Stmt *S) {
+/// After \p Finalized, the job ends in good order unless the status is known to
+/// be a failure.
+bool isFailingCall(const Stmt *S, bool Finalized) {
   const auto *E = dyn_cast<Expr>(S);
   const auto *Call = E ? dyn_cast<CallExpr>(E->IgnoreParenCasts()) : nullptr;
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   if (!Callee)
     return false;
   const StringRef Name = calleeName(Call);
-  if (Name == "exit" && Call->getNumArgs() == 1) {
+  if (llvm::is_contained({"exit", "_exit", "_Exit", "quick_exit"}, Name) &&
+      Call->getNumArgs() == 1) {
     const auto Status =
         Call->getArg(0)->getIntegerConstantExpr(Callee->getASTContext());
-    return !Status || *Status != 0;
+    return Status ? *Status != 0 : !Finalized;
   }
   return Name == "MPI_Abort" ||
          (Callee->isNoReturn() && !userCallee(Call) &&
-          !Name.contains("longjmp") && !Name.contains("throw"));
+          !Name.contains("longjmp") && !Name.contains("throw") &&
+          Name != "pthread_exit" && Name != "thrd_exit");
 }
 
 struct FunctionFinder {
@@ -216,6 +220,16 @@ const FunctionDecl *userCallee(const CallExpr *Call) {
   return Callee;
 }
 
+bool looksLikeTimer(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const std::string Name =
+      Callee ? StringRef(Callee->getQualifiedNameAsString()).lower() : "";
+  return llvm::any_of(
+      std::array{"timer", "wtime", "gettime", "get_time", "walltime", "clock",
+                 "second", "tick", "tock", "stopwatch", "elapsed", "profile"},
+      [&](const char *Word) { return StringRef(Name).contains(Word); });
+}
+
 const VarDecl *variableOf(const Expr *E) {
   const auto *Reference =
       E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
@@ -224,14 +238,42 @@ const VarDecl *variableOf(const Expr *E) {
   return Variable ? Variable->getCanonicalDecl() : nullptr;
 }
 
+bool mentions(const Stmt *S, const VarDecl *Variable) {
+  bool Seen = false;
+  walk(S, [&](const Stmt *Part) {
+    return !(Seen |= isa<DeclRefExpr>(Part) &&
+                     variableOf(cast<Expr>(Part)) == Variable);
+  });
+  return Seen;
+}
+
+const OMPDeclareReductionDecl *declaredReduction(const OMPClause *Clause) {
+  const auto *Reduction = dyn_cast<OMPReductionClause>(Clause);
+  if (!Reduction)
+    return nullptr;
+  for (const Expr *Operation : Reduction->reduction_ops()) {
+    const auto *Call = dyn_cast_or_null<CallExpr>(Operation);
+    const auto *Callee =
+        Call ? dyn_cast<OpaqueValueExpr>(Call->getCallee()) : nullptr;
+    if (const auto *Name = Callee ? dyn_cast_or_null<DeclRefExpr>(
+                                        Callee->getSourceExpr()->IgnoreImpCasts())
+                                  : nullptr)
+      return dyn_cast<OMPDeclareReductionDecl>(Name->getDecl());
+  }
+  return nullptr;
+}
+
 bool aborts(const Stmt *S) {
   if (!isa<CompoundStmt>(S))
-    return isFailingCall(S);
+    return isFailingCall(S, false);
+  bool Finalized = false;
   for (const Stmt *Part : S->children()) {
-    if (aborts(Part))
+    if (isa<CompoundStmt>(Part) ? aborts(Part) : isFailingCall(Part, Finalized))
       return true;
     bool Jumps = false;
     walk(Part, [&](const Stmt *Inner) {
+      Finalized |= isa<CallExpr>(Inner) &&
+                   calleeName(cast<CallExpr>(Inner)) == "MPI_Finalize";
       Jumps |= isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt, CXXThrowExpr,
                    LabelStmt, SwitchCase>(Inner);
       return !Jumps;

@@ -6,7 +6,9 @@
 #include "shingle/Model/Operation.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/ExprOpenMP.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 
@@ -41,7 +43,17 @@ const clang::FunctionDecl *visibleCallee(const clang::CallExpr *Call);
 /// The same, for the user's own functions.
 const clang::FunctionDecl *userCallee(const clang::CallExpr *Call);
 
+/// Whether the callee's name speaks of time. It only decides what a refusal
+/// points at.
+bool looksLikeTimer(const clang::CallExpr *Call);
+
 const clang::VarDecl *variableOf(const clang::Expr *E);
+
+bool mentions(const clang::Stmt *S, const clang::VarDecl *Variable);
+
+/// The `declare reduction` that a clause uses, if any.
+const clang::OMPDeclareReductionDecl *
+declaredReduction(const clang::OMPClause *Clause);
 
 /// Whether \p S always ends the job as a failure.
 bool aborts(const clang::Stmt *S);

@@ -12,17 +12,51 @@ std::string keyOf(const AtomRef &Part) { return Part ? Part->Key : ""; }
 
 constexpr const char *AddressFormat = "&@@0", *SubscriptFormat = "@0[@@1]";
 
+/// Whether \p Class or one of its bases passes \p Test.
+bool anyClassOf(const CXXRecordDecl *Class,
+                llvm::function_ref<bool(const CXXRecordDecl *)> Test) {
+  return Class && Class->hasDefinition() &&
+         (Test(Class) || !Class->forallBases([&](const CXXRecordDecl *Base) {
+           return !Test(Base);
+         }));
+}
+
+void collectBases(const CXXRecordDecl *Class,
+                  std::vector<const CXXRecordDecl *> &Found) {
+  for (const CXXBaseSpecifier &Each : Class->bases())
+    if (const CXXRecordDecl *Base = Each.getType()->getAsCXXRecordDecl();
+        Base && !(Each.isVirtual() && llvm::is_contained(Found, Base))) {
+      Found.push_back(Base);
+      collectBases(Base, Found);
+    }
+}
+
 AtomRef subscript(const AtomRef &Array, const Term &Index) {
   if (Array->Format == AddressFormat && Index == 0)
     return Array->Operands[0].atom();
   return makeAtom({.Format = SubscriptFormat, .Operands = {Array, Index}});
 }
 
-AtomRef address(const AtomRef &Name, bool Isolated) {
-  return makeAtom({.Format = AddressFormat,
-                   .Operands = {Name},
-                   .Postfix = false,
-                   .Isolated = Isolated});
+AtomRef address(const AtomRef &Name, QualType Type, Allocation In = {}) {
+  const bool Overloaded = anyClassOf(
+      Type.isNull() ? nullptr : Type->getAsCXXRecordDecl(),
+      [](const CXXRecordDecl *Class) {
+        return !Class
+                    ->lookup(Class->getASTContext()
+                                 .DeclarationNames.getCXXOperatorName(OO_Amp))
+                    .empty();
+      });
+  return makeAtom(
+      {.Format = Overloaded ? "__builtin_addressof(@@0)" : AddressFormat,
+       .Operands = {Name},
+       .Postfix = Overloaded,
+       .In = std::move(In)});
+}
+
+/// Whether an array may be longer than it says, as one that ends a struct is.
+bool isOpen(QualType Type) {
+  const auto *Array = dyn_cast<ConstantArrayType>(Type.getCanonicalType());
+  return Type->isArrayType() && (!Array || Array->getSize().ule(1));
 }
 
 std::string memberShape(const std::string &Shape, StringRef Name) {
@@ -35,7 +69,7 @@ std::string memberShape(const std::string &Shape, StringRef Name) {
 
 bool Place::operator==(const Place &Other) const {
   return Local == Other.Local && keyOf(Root) == keyOf(Other.Root) &&
-         Offset == Other.Offset && Blur == Other.Blur &&
+         Offset == Other.Offset && Blur == Other.Blur && Confined == Other.Confined &&
          keyOf(Name) == keyOf(Other.Name);
 }
 
@@ -54,9 +88,10 @@ Place anywhereIn(const Place &Where) {
       .Local = Where.Local, .Root = Where.Root, .Object = Where.Object};
   if (Result.Local)
     Result.Local->Vague = true;
-  if (Where.Blur) {
+  if (Where.Blur && Where.Confined) {
     Result.Offset = Where.Offset;
     Result.Blur = Where.Blur;
+    Result.Confined = true;
   }
   return Result;
 }
@@ -79,7 +114,7 @@ Value join(const Value &Left, const Value &Right) {
     return Value::to(Place::of(A.Local->Key, true));
   if (A.Local || B.Local || keyOf(A.Root) != keyOf(B.Root))
     return {};
-  const bool SameObject = A.Object && B.Object &&
+  const bool SameObject = A.Object && B.Object && A.Object->Root->Key == B.Object->Root->Key &&
                           A.Object->Offset == B.Object->Offset &&
                           A.Object->Width == B.Object->Width;
   return Value::to(
@@ -92,7 +127,31 @@ AtomRef addressOf(const Place &Where) {
   if (Where.Array)
     return makeAtom(
         {.Format = "(@0 + @1)", .Operands = {Where.Array, Where.Index}});
-  return Where.Name ? address(Where.Name, false) : nullptr;
+  return Where.Name ? address(Where.Name, Where.Type) : nullptr;
+}
+
+AtomRef leadingInto(const AtomRef &Pointer, Allocation In) {
+  Atom Copy = *Pointer;
+  Copy.In = std::move(In);
+  return makeAtom(std::move(Copy));
+}
+
+AtomRef receiverFor(const CXXMethodDecl *Method, const Place &Object) {
+  const CXXRecordDecl *Owner = Method->getParent();
+  const DeclarationName Name = Method->getDeclName();
+  if (!Object.Name || Object.Type.isNull() || Method->isVirtual() ||
+      anyClassOf(Object.Type->getAsCXXRecordDecl(),
+                 [&](const CXXRecordDecl *Class) {
+                   return Class != Owner && !Class->lookup(Name).empty() &&
+                          !Owner->isDerivedFrom(Class);
+                 }))
+    return nullptr;
+  if (!Method->isConst())
+    return Object.Type.isConstQualified() ? nullptr : Object.Name;
+  if (Object.Type.isConstQualified() || Owner->lookup(Name).isSingleResult())
+    return Object.Name;
+  return makeAtom({.Format = "static_cast<const __typeof__(@@0) &>(@@0)",
+                   .Operands = {Object.Name}});
 }
 
 AtomRef member(const AtomRef &Object, const std::string &Suffix, bool Hidden) {
@@ -116,8 +175,8 @@ Atom::Type atomType(const ASTContext &Context, QualType Type) {
 }
 
 Place Addressing::named(const AtomRef &Name, QualType Type,
-                        bool Isolated) const {
-  Place Result{.Root = address(Name, Isolated),
+                        Allocation In) const {
+  Place Result{.Root = address(Name, Type, std::move(In)),
                .Offset = Term(),
                .Name = Name,
                .Type = Type,
@@ -160,6 +219,7 @@ Place Addressing::viewAs(Place Where, QualType Type) const {
   Where.Index = 0;
   Where.Type = Type;
   Where.Shape.clear();
+  Where.Declaration = nullptr;
   return Where;
 }
 
@@ -173,10 +233,11 @@ Place Addressing::advance(Place Where, QualType Element,
   const auto Size = sizeOf(Where, Element);
   if (Where.Local || !By || !Size || !Where.Offset)
     return anywhereIn(Where);
-  if (!Where.Blur)
+  if (!Where.Blur || !Where.Confined)
     Where.Offset = *Where.Offset + *By * *Size;
+  Where.Declaration = nullptr;
   if (Where.Name) {
-    Where.Array = Where.Array ? Where.Array : address(Where.Name, false);
+    Where.Array = Where.Array ? Where.Array : address(Where.Name, Where.Type);
     Where.Index = Where.Index + *By;
     Where.Name = subscript(Where.Array, Where.Index);
     Where.Need = Where.Name->Key;
@@ -187,7 +248,9 @@ Place Addressing::advance(Place Where, QualType Element,
 Place Addressing::firstElement(Place Array, QualType Element) const {
   if (Array.Local)
     return anywhereIn(Array);
-  Array.Array = Array.Name;
+  Array.Confined |= Array.Blur && !Array.Type.isNull() && !isOpen(Array.Type);
+  Array.Declaration = nullptr;
+Array.Array = Array.Name;
   Array.Index = 0;
   Array.Name = Array.Array ? subscript(Array.Array, 0) : nullptr;
   Array.Type = Element;
@@ -198,7 +261,19 @@ Place Addressing::firstElement(Place Array, QualType Element) const {
 Place Addressing::partOf(Place Whole, QualType Type) const {
   if (!Whole.Blur && Whole.Offset)
     Whole.Blur = sizeOf(Whole, Type);
+  Whole.Confined = true;
   return anywhereIn(Whole);
+}
+
+Place Addressing::baseOf(Place Derived, QualType Type) const {
+  std::vector<const CXXRecordDecl *> Bases;
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl())
+    collectBases(Class, Bases);
+  std::ranges::sort(Bases);
+  // A base that occurs twice has two fields to each name.
+  return std::ranges::adjacent_find(Bases) == Bases.end()
+             ? Derived
+             : partOf(std::move(Derived), Type);
 }
 
 Place Addressing::field(Place Record, const FieldDecl *Field,
@@ -214,8 +289,11 @@ Place Addressing::field(Place Record, const FieldDecl *Field,
   // A derived class may hide the field behind one of its own.
   const CXXRecordDecl *Class =
       Record.Type.isNull() ? nullptr : Record.Type->getAsCXXRecordDecl();
-  if (Class && Class != Field->getParent() &&
-      !Class->lookup(Field->getDeclName()).empty())
+  if (const auto *Owner = dyn_cast<CXXRecordDecl>(Field->getParent());
+      Class != Owner && anyClassOf(Class, [&](const CXXRecordDecl *Each) {
+        return Each != Owner && !Each->lookup(Field->getDeclName()).empty() &&
+               !Owner->isDerivedFrom(Each);
+      }))
     Accessible = false;
 
   Place Result = Record;
@@ -225,7 +303,11 @@ Place Addressing::field(Place Record, const FieldDecl *Field,
                             : nullptr;
   Result.Array = nullptr;
   Result.Index = 0;
-  Result.Type = Field->getType();
+  Result.Type = Field->getType().withCVRQualifiers(
+      Record.Type.isNull() || Field->isMutable()
+          ? 0
+          : Record.Type.getCVRQualifiers() & Qualifiers::Const);
+  Result.Declaration = Field->getParent()->isUnion() ? nullptr : Field;
   Result.Shape = Accessible && !Field->isBitField()
                      ? memberShape(Record.Shape, Field->getName())
                      : "";
@@ -236,16 +318,18 @@ Place Addressing::field(Place Record, const FieldDecl *Field,
   // stands for its whole element, which keeps the address linear.
   if (Result.Name && !Result.Shape.empty() &&
       Record.Offset->counters().empty() && !Field->getParent()->isUnion()) {
-    Result.Root = address(Result.Name, false);
+    Result.Root = address(Result.Name, Result.Type,
+                          Record.Root ? Record.Root->In : Allocation());
     Result.Offset = Term();
-    // An array at the end of a struct may be longer than it says.
-    const auto *Array = Context.getAsConstantArrayType(Result.Type);
-    const bool Open =
-        Result.Type->isArrayType() && (!Array || Array->getSize().ule(1));
-    Result.Object = Open ? std::nullopt : extentOf(Result, Result.Type);
+    // Only an array bounds the arithmetic on a pointer to it.
+    if (Result.Type->isArrayType())
+      Result.Object =
+          isOpen(Result.Type) ? std::nullopt : extentOf(Result, Result.Type);
     return Result;
   }
-  if (!Field->getParent()->hasFlexibleArrayMember())
+  // A virtual base lies wherever the most derived class puts it.
+  if (!Field->getParent()->hasFlexibleArrayMember() &&
+      !(Class && Class->hasDefinition() && Class->getNumVBases() > 0))
     Result.Blur =
         sizeOf(Record,
                Record.Type.isNull()
@@ -258,7 +342,13 @@ Place Addressing::field(Place Record, const FieldDecl *Field,
 
 std::optional<Term> Addressing::sizeOf(const Place &Where,
                                        QualType Type) const {
-  if (Type->isIncompleteType() || Type->isFunctionType())
+  if (const CXXRecordDecl *Whole = Where.Type.isNull()
+                                       ? nullptr
+                                       : Where.Type->getAsCXXRecordDecl(),
+      *Part = Type->getAsCXXRecordDecl();
+      Whole && Part && Whole->hasDefinition() && Whole->isDerivedFrom(Part))
+    Type = Where.Type;
+if (Type->isIncompleteType() || Type->isFunctionType())
     return std::nullopt;
   std::string Text = "sizeof " + Where.Shape;
   if (Where.Shape.empty()) {

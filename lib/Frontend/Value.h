@@ -28,7 +28,10 @@ struct Place {
   std::optional<Term> Offset = {};
   /// If set, the place is somewhere in that many bytes from the address.
   std::optional<Term> Blur = {};
-  /// What it stays within, whatever the offset.
+  /// Arithmetic stays within the blur, as it does in an array. A pointer to a
+  /// plain field is often used to walk on through its neighbours.
+  bool Confined = false;
+/// What it stays within, whatever the offset.
   std::optional<Extent> Object = {};
 
   /// An lvalue for the place, of type Type. It is Array[Index] if there is an
@@ -42,6 +45,8 @@ struct Place {
   std::string Need = {};
   /// For a private container, a public way to its elements.
   AtomRef Elements = {};
+  /// The variable or field that the place is the whole of, if known.
+  const clang::ValueDecl *Declaration = nullptr;
 
   static Place of(const void *Key, bool Vague = false) {
     return {.Local = Slot{Key, {}, Vague}};
@@ -76,6 +81,13 @@ AtomRef addressOf(const Place &Where);
 AtomRef member(const AtomRef &Object, const std::string &Suffix,
                bool Hidden = false);
 
+/// An lvalue for \p Object on which the name of \p Method finds that method and
+/// no other overload or override, or null.
+AtomRef receiverFor(const clang::CXXMethodDecl *Method, const Place &Object);
+
+/// \p Pointer, known to lead into \p In.
+AtomRef leadingInto(const AtomRef &Pointer, Allocation In);
+
 Atom::Type atomType(const clang::ASTContext &Context, clang::QualType Type);
 
 /// The arithmetic that needs to know types, and how to spell them.
@@ -85,7 +97,8 @@ public:
       : Context(Context), Names(Names) {}
 
   /// The object called \p Name.
-  Place named(const AtomRef &Name, clang::QualType Type, bool Isolated) const;
+  Place named(const AtomRef &Name, clang::QualType Type,
+              Allocation In = {}) const;
   /// What \p Pointer points at. \p Shape is an lvalue of the pointer's type.
   Place pointedAt(const AtomRef &Pointer, clang::QualType Pointee,
                   const std::string &Shape) const;
@@ -96,7 +109,10 @@ public:
   Place firstElement(Place Array, clang::QualType Element) const;
   /// Some part of an object of type \p Type.
   Place partOf(Place Whole, clang::QualType Type) const;
-  Place field(Place Record, const clang::FieldDecl *Field,
+  /// An object of class \p Type, as one of its bases. The place keeps the type
+  /// and the address of the whole, and its fields are found by name.
+  Place baseOf(Place Derived, clang::QualType Type) const;
+Place field(Place Record, const clang::FieldDecl *Field,
               bool Accessible) const;
 
   std::optional<Term> sizeOf(const Place &Where, clang::QualType Type) const;

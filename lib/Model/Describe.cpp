@@ -4,6 +4,7 @@
 #include "Footprints.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace shingle {
 namespace {
@@ -36,7 +37,12 @@ public:
   explicit Describer(const Effects &Region)
       : Region(Region), Builder(Region), Statements(Region.Statements),
         Loops(Region.Loops.size()),
-        Consumes(!std::ranges::all_of(Region.Calls, &CallEffects::Produced)) {}
+        Consumes(!std::ranges::all_of(Region.Calls, &CallEffects::Produced)) {
+    for (const Access &Each : Region.Accesses)
+      if (Each.Mode == Access::Kind::Assign && Each.Root)
+        Assigned.insert(Each.Root->Key);
+    Result.PrivateState = Region.PrivateState;
+  }
 
   OrRefusal<Description> run() {
     for (const CallEffects &Call : Region.Calls)
@@ -227,6 +233,7 @@ private:
         isApartFromBuffers(Each.Root)) {
       if (Mode == Writes)
         Ignored.emplace_back(Each.Root, Refused);
+      Result.OtherAllocations = true;
       if (Home.Loop)
         Home.Loop->Reorderable = false;
       return std::nullopt;
@@ -238,14 +245,11 @@ private:
   }
 
   bool isAssigned(const AtomRef &Root) const {
-    return std::ranges::any_of(Region.Accesses, [&](const Access &Each) {
-      return Each.Mode == Access::Kind::Assign && sameRoot(Each.Root, Root);
-    });
+    return Root && Assigned.contains(Root->Key);
   }
 
   static bool isApart(const AtomRef &Left, const AtomRef &Right) {
-    return Left && Right && Left->Isolated && Right->Isolated &&
-           Left->Key != Right->Key;
+    return Left && Right && areApart(Left->In, Right->In);
   }
 
   bool isApartFromBuffers(const AtomRef &Root) const {
@@ -299,14 +303,14 @@ private:
 
   /// Leaves out the reads that tell the runtime nothing new.
   void dropImplied(Part &Home) const {
-    const std::vector<Footprint> All = Home.Footprints;
+    std::set<std::string> Covered;
+    for (const auto *List : {&Result.Premises, &std::as_const(Home.Footprints)})
+      for (const Footprint &Each : *List)
+        if (Each.Mode != Footprint::Kind::Reads)
+          Covered.insert(memoryKey(Each));
     std::erase_if(Home.Footprints, [&](const Footprint &Read) {
-      const auto Covers = [&](const Footprint &Other) {
-        return Other.Mode != Footprint::Kind::Reads && sameMemory(Read, Other);
-      };
       return Read.Mode == Footprint::Kind::Reads &&
-             (Home.ReadsAnything || std::ranges::any_of(All, Covers) ||
-              std::ranges::any_of(Result.Premises, Covers));
+             (Home.ReadsAnything || Covered.contains(memoryKey(Read)));
     });
   }
 
@@ -315,6 +319,8 @@ private:
   std::vector<Part> Statements, Loops;
   const bool Consumes;
   std::string Obstacle;
+  /// The keys of the variables that are assigned by name.
+  std::set<std::string> Assigned;
   /// Writes that stay in an allocation of their own, and so need no footprint.
   std::vector<std::pair<AtomRef, Refusal>> Ignored;
   Description Result;
@@ -330,6 +336,14 @@ bool feeds(const Effects &Region, const CallEffects &Call) {
   return std::ranges::any_of(Region.Accesses, [&](const Access &Each) {
     return Each.Mode == Access::Kind::Write && Each.Loop >= 0 &&
            sameRoot(Each.Root, sentRoot(Call));
+  });
+}
+
+bool namesBuffer(const Effects &Region, const Access &Made) {
+  return std::ranges::any_of(Region.Calls, [&](const CallEffects &Call) {
+    return Call.Produced ? Made.Mode == Access::Kind::Write &&
+                               sameRoot(Made.Root, sentRoot(Call))
+                         : sameRoot(Made.Root, receivedRoot(Call));
   });
 }
 

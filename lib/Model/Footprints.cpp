@@ -6,6 +6,7 @@
 #include "Footprints.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace shingle {
@@ -179,9 +180,15 @@ bool FootprintBuilder::addPremises(const Plan &Nest, const ControlRef &Under) {
     Pending.erase(Key);
     if (!Built)
       return false;
-    addFootprint(Premises, *Built);
+    addFootprint(Staged, *Built);
   }
   return true;
+}
+
+void FootprintBuilder::settle(bool Succeeded) {
+  for (Footprint &Each : std::exchange(Staged, {}))
+    if (Succeeded)
+      addFootprint(Premises, std::move(Each));
 }
 
 std::optional<Footprint> FootprintBuilder::build(Footprint Result,
@@ -238,10 +245,8 @@ std::optional<Footprint> FootprintBuilder::footprint(Footprint::Kind Mode,
                                                      const ControlRef &Under,
                                                      Counter Stepping,
                                                      Budget Allowed) {
-  const std::vector<Footprint> Before = Premises;
   auto Result = build({.Mode = Mode, .First = Where}, Under, Stepping, Allowed);
-  if (!Result)
-    Premises = Before;
+  settle(Result.has_value());
   return Result;
 }
 
@@ -292,7 +297,6 @@ std::vector<Footprint> FootprintBuilder::cover(Footprint::Kind Mode,
 std::optional<std::vector<Enclosure>>
 FootprintBuilder::admit(const std::vector<Term> &Terms, const ControlRef &Under,
                         bool AllConditions) {
-  const std::vector<Footprint> Before = Premises;
   Plan Nest(Under);
   bool Good = std::ranges::all_of(Terms, [&](const Term &Value) {
     return Value.counters().empty()
@@ -308,10 +312,9 @@ FootprintBuilder::admit(const std::vector<Term> &Terms, const ControlRef &Under,
   }
   if (Good && std::ranges::any_of(Nest.Entries, &Plan::Entry::Enumerated))
     Good = fail("changes from one iteration of an outer loop to the next");
-  if (Good && addPremises(Nest, Under))
-    return Nest.enclosures(0);
-  Premises = Before;
-  return std::nullopt;
+  Good = Good && addPremises(Nest, Under);
+  settle(Good);
+  return Good ? std::optional(Nest.enclosures(0)) : std::nullopt;
 }
 
 namespace {
@@ -325,13 +328,21 @@ bool sameShape(const Footprint &Left, const Footprint &Right) {
 
 } // namespace
 
-bool sameMemory(const Footprint &Left, const Footprint &Right) {
-  return sameShape(Left, Right) && Left.First.Offset == Right.First.Offset &&
-         Left.First.Width == Right.First.Width;
+std::string memoryKey(const Footprint &Each) {
+  const auto &[Root, Offset, Width] = Each.First;
+  std::string Key = (Root ? Root->Key : "") + ";" + Offset.key() + ";" +
+                    Width.key() + ";" + Each.Step.key();
+  for (const auto &[Count, Stride] : Each.Across)
+    Key += ";across " + Count.key() + "," + Stride.key();
+  for (const auto &[Value, Variable, Iterates] : Each.Within)
+    Key += (Iterates ? ";each " : ";within ") + Variable + "," + Value.key();
+  return Key;
 }
 
 void addFootprint(std::vector<Footprint> &List, Footprint New) {
-  for (Footprint &Old : List) {
+  // A repeat does no harm, so a bounded look back keeps the cost linear.
+  constexpr size_t LookBack = 48;
+  for (Footprint &Old : std::span(List).last(std::min(LookBack, List.size()))) {
     if (Old.Mode != New.Mode || !sameShape(Old, New))
       continue;
     const Term Before = New.First.Offset - Old.First.Offset;

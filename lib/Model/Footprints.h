@@ -46,6 +46,8 @@ private:
   bool useLoop(Plan &Nest, Counter Loop, bool Enumerate);
   bool useControl(Plan &Nest, size_t Index);
   bool addPremises(const Plan &Nest, const ControlRef &Under);
+  /// Ends an attempt, and keeps its premises if it succeeded.
+  void settle(bool Succeeded);
   std::optional<Footprint> build(Footprint Result, const ControlRef &Under,
                                  Counter Stepping, Budget Allowed);
 
@@ -53,17 +55,19 @@ private:
   std::set<std::string> WrittenRoots;
   /// The premises under way, any of which may come up again beneath itself.
   std::set<std::string> Pending;
+  /// Those that the present attempt has built.
+  std::vector<Footprint> Staged;
   std::string Obstacle;
   /// For the loops that stand for a remainder's values, past all real ones.
   static constexpr Counter RealLoops = 1 << 30;
   Counter NextCounter = RealLoops;
 };
 
-/// Adds a footprint, unless one in the list covers it or can grow to.
+/// Adds a footprint, unless a recent one in the list covers it or can grow to.
 void addFootprint(std::vector<Footprint> &List, Footprint New);
 
-/// Whether two footprints are the same memory, whatever is done to it.
-bool sameMemory(const Footprint &Left, const Footprint &Right);
+/// Equal for footprints that are the same memory, whatever is done to it.
+std::string memoryKey(const Footprint &Each);
 
 } // namespace shingle
 

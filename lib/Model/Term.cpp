@@ -81,6 +81,11 @@ AtomRef makeAtom(Atom Parts) {
     return "{" + Operand.key() + "}";
   });
   Parts.Hidden |= !std::ranges::all_of(Parts.Operands, &Term::isSpellable);
+  int Below = 0;
+  for (const Term &Operand : Parts.Operands)
+    Operand.forEachFactor(
+        [&](const Atom &Factor) { Below = std::max(Below, Factor.Loads); });
+  Parts.Loads = Below + !Parts.Sources.empty();
   return std::make_shared<const Atom>(std::move(Parts));
 }
 
@@ -180,6 +185,18 @@ bool Term::isNonNegative() const {
     return Entry.second.Coefficient > 0 &&
            std::ranges::all_of(Entry.second.Factors, &Atom::NonNegative);
   });
+}
+
+bool Term::mayBeHuge() const {
+  bool Found = false;
+  forEachFactor([&](const Atom &Factor) { Found |= Factor.Huge; });
+  return Found;
+}
+
+void Term::forEachFactor(const std::function<void(const Atom &)> &Visit) const {
+  for (const auto &[Key, Addend] : Products)
+    for (const AtomRef &Factor : Addend.Factors)
+      Visit(*Factor);
 }
 
 bool Term::isSpellable() const {
@@ -363,7 +380,8 @@ Term select(const Term &Condition, const Term &Then, const Term &Else) {
        .Operands = {Condition, Then, Else},
        .ValueType = Atom::Type::Int,
        .Within = Atom::Bound::Choice,
-       .NonNegative = Then.isNonNegative() && Else.isNonNegative()});
+       .NonNegative = Then.isNonNegative() && Else.isNonNegative(),
+       .Huge = Then.mayBeHuge() || Else.mayBeHuge()});
 }
 
 } // namespace shingle

@@ -21,24 +21,32 @@ class Consumer : public ASTConsumer {
 public:
   Consumer(CompilerInstance &Compiler, const RewriteOptions &Options,
            RewriteResult &Result)
-      : Compiler(Compiler), Options(Options), Result(Result) {
+      : Compiler(Compiler), Options(Options), Result(Result),
+        Branches(recordConditionals(Compiler.getPreprocessor())) {
     Compiler.getPreprocessor().AddPragmaHandler(
         createPragmaHandler(Marks).release());
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
-    if (Diagnostics.hasErrorOccurred())
+    if (Diagnostics.hasErrorOccurred() && Options.Suggest)
+      Diagnostics.Report(Diagnostics.getCustomDiagID(
+          DiagnosticsEngine::Error,
+          "the file did not parse, so nothing in it is suggested; give its "
+          "compiler and flags after '--', or its build folder with '-p'"));
+if (Diagnostics.hasErrorOccurred())
       return;
     if (Options.Suggest)
       return suggest(Context);
     if (Marks.empty())
       return;
-    Edits All(Context);
-    for (std::vector<Analysis> &Instances :
-         analyse(Context, Compiler.getPreprocessor(), Marks))
+    Edits All(Context, Options.KeepLines);
+    auto Functions = analyse(Context, Compiler.getPreprocessor(), Branches, Marks);
+    for (std::vector<Analysis> &Instances : Functions)
       for (const Verdict &Each : emit(Context, Instances, All))
         report(Each);
+    if (Options.Emit == EmitKind::Runtime)
+      routeProbes(Context, Functions, All);
     if (!Diagnostics.hasErrorOccurred())
       Result.Files = All.apply(
           Options.Emit == EmitKind::Plain ? plainPrelude() : Options.Prelude,
@@ -47,8 +55,12 @@ public:
 
 private:
   Edits emit(const ASTContext &Context, Analysis &Function) const {
-    Edits Out(Context);
-    for (const Chain &Sites : Function.Chains) {
+    Edits Out(Context, Options.KeepLines);
+    for (Chain &Sites : Function.Chains) {
+      for (Site &Each : Sites)
+        for (Work &Part : Each.Works)
+          if (Options.KeepLines)
+            Part.Described.Conditions.clear();
       if (Options.Emit == EmitKind::Runtime) {
         emitRuntime(Sites, Options, Out);
       } else if (const auto Refused = emitPlain(Sites, Out)) {
@@ -95,7 +107,26 @@ private:
     return Verdicts;
   }
 
-  void say(DiagnosticsEngine::Level Level, Location At,
+  void routeProbes(ASTContext &Context,
+                   const std::vector<std::vector<Analysis>> &Functions,
+                   Edits &All) const {
+    std::vector<const Site *> Rewritten;
+    for (const std::vector<Analysis> &Instances : Functions)
+      for (const Chain &Sites : Instances.front().Chains)
+        llvm::append_range(Rewritten, llvm::make_pointer_range(Sites));
+    for (const auto &[At, Name, Function] :
+         findStandIns(Context, Compiler.getPreprocessor(), Rewritten)) {
+      if (Name)
+        All.replace(*Name, "shingle_" + StringRef(Function).lower());
+      else
+        say(DiagnosticsEngine::Warning, At,
+            "this '" + Function +
+                "' is inside a macro's definition, so it cannot see the "
+                "messages of a 'match' as they were sent; write it out here");
+    }
+  }
+
+void say(DiagnosticsEngine::Level Level, Location At,
            const std::string &Message) const {
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
     Diagnostics.Report(decode(At), Diagnostics.getCustomDiagID(Level, "%0"))
@@ -107,6 +138,8 @@ private:
       if (Options.Remarks)
         say(DiagnosticsEngine::Remark, Given.At,
             Given.Applied + " [shingle-applied]");
+      for (const std::string &Each : Given.Unused)
+        say(DiagnosticsEngine::Warning, Given.At, Each);
       return;
     }
     const bool Hangs = Given.Matched && Given.Applied.empty() &&
@@ -125,7 +158,7 @@ private:
   void suggest(ASTContext &Context) const {
     const Edits Places(Context);
     for (const Candidate &Each :
-         findCandidates(Context, Compiler.getPreprocessor(), Marks)) {
+         findCandidates(Context, Compiler.getPreprocessor(), Branches, Marks)) {
       const std::string Name(Each.Op->Name);
       const auto [CallFile, CallLine] = Places.where(Each.Call);
       const auto [File, Line] = Places.where(Each.Statement);
@@ -147,7 +180,8 @@ private:
   CompilerInstance &Compiler;
   const RewriteOptions &Options;
   RewriteResult &Result;
-  std::vector<Mark> Marks;
+  const Conditionals &Branches;
+std::vector<Mark> Marks;
 };
 
 class Action : public ASTFrontendAction {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utility>
 
 namespace shingle {
@@ -146,6 +147,12 @@ std::string skipVariable(const std::string &Counter,
          Suffix;
 }
 
+std::string sameBuildTest(const Description &Described) {
+  return Described.Conditions.empty()
+             ? ""
+             : fmt::format("#if {}", fmt::join(Described.Conditions, " && "));
+}
+
 Lines expectations(const std::string &Site, const Description &Described) {
   Printer Out(Site);
   for (const Expectation &Each : Described.Expected) {
@@ -155,7 +162,12 @@ Lines expectations(const std::string &Site, const Description &Described) {
     Out.print(Each.Within,
               Out.call(("expect_" + Each.Op->shortName()).c_str(), Arguments));
   }
-  return Out.finish();
+  Lines Text = Out.finish();
+  if (!Described.Conditions.empty()) {
+    Text.insert(Text.begin(), sameBuildTest(Described));
+    Text.emplace_back("#endif");
+  }
+  return Text;
 }
 
 Lines describeTo(const std::string &Site, const Description &Described,
@@ -177,7 +189,12 @@ Lines describeTo(const std::string &Site, const Description &Described,
   if (Unchecked)
     Out.print({}, Recheck);
 
-  Lines Declarations;
+  if (Described.OtherAllocations)
+    Out.print({}, Out.call("unlisted", {"SHINGLE_OTHER_ALLOCATIONS"}));
+  if (Described.PrivateState)
+    Out.print({}, Out.call("unlisted", {"SHINGLE_PRIVATE_STATE"}));
+
+Lines Declarations;
   size_t Index = 0;
   for (const Part &Each : Described.Parts) {
     if (Each.Loop) {
@@ -205,7 +222,15 @@ Lines describeTo(const std::string &Site, const Description &Described,
       Out.print(Each.Within, Touched);
   }
   Declarations.push_back("while (shingle_describing(" + Site + ")) {");
+  if (!Described.Conditions.empty())
+    Declarations.push_back(sameBuildTest(Described));
   append(Declarations, Out.finish(), 1);
+  if (!Described.Conditions.empty())
+    append(Declarations,
+           {"#else",
+            "  shingle_doubt(" + Site +
+                ", \"the build takes other '#if' branches than were analysed\");",
+            "#endif"});
   Declarations.emplace_back("}");
   return Declarations;
 }

@@ -7,6 +7,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
 
 using namespace clang;
 
@@ -29,6 +30,14 @@ size_t pastLine(StringRef Text, size_t Offset) {
       (Rest.starts_with("//") && !Rest.ends_with("\\")) ||
       (Rest.starts_with("/*") && Rest.find("*/") == Rest.size() - 2);
   return End != StringRef::npos && (Rest.empty() || Comment) ? End + 1 : Offset;
+}
+
+/// A function that runs \p Body before `main`. Rewritten headers meet in one
+/// translation unit, so the name comes from the body.
+std::string constructor(const std::string &Body) {
+  return "__attribute__((__constructor__)) static void shingle_list_" +
+         llvm::utohexstr(static_cast<uint32_t>(llvm::xxh3_64bits(Body)), true) +
+         "(void) {\n" + Body + "}\n";
 }
 
 } // namespace
@@ -96,24 +105,54 @@ std::string Edits::indented(Location Like, const Lines &New) const {
   return Result;
 }
 
+bool Edits::addWithinLine(Location At, Edit::Rank Order, const Lines &New) {
+  if (!KeepLines || llvm::any_of(New, [](StringRef Line) {
+        return Line.ltrim().starts_with("#");
+      }))
+    return false;
+  add({At, Order, " " + llvm::join(New, " ") + " ", 0, "", /*Shifts=*/false});
+  return true;
+}
+
 void Edits::above(Location Begin, const Lines &New) {
   const auto [File, Offset] =
       Context->getSourceManager().getDecomposedLoc(decode(Begin));
   const StringRef Text = Context->getSourceManager().getBufferData(File);
   const StringRef Before = Text.slice(lineStart(Text, Offset), Offset);
-  if (!New.empty())
+  // A directive needs its line to itself, but the line above may have room.
+  const size_t Line = lineStart(Text, Offset);
+  const StringRef Above =
+      Line > 0 ? Text.slice(lineStart(Text, Line - 1), Line).rtrim("\r\n") : "#";
+  const bool IsDirective = Text.substr(Offset).ltrim().starts_with("#"),
+             HasRoom = !Above.contains("//") &&
+                       (!Above.contains('#') || Above.contains("shingle"));
+  if (!IsDirective ? addWithinLine(Begin, Edit::Rank::Above, New)
+                   : HasRoom &&
+                         addWithinLine(Begin - (Text.begin() + Offset - Above.end()),
+                                       Edit::Rank::Above, New))
+    return;
+if (!New.empty())
     add({Begin -
              static_cast<Location>(Before.trim().empty() ? Before.size() : 0),
          Edit::Rank::Above, indented(Begin, New)});
 }
 
 void Edits::below(Location End, Location Like, const Lines &New) {
+  if (addWithinLine(End, Edit::Rank::Below, New))
+    return;
   const auto [File, Offset] =
       Context->getSourceManager().getDecomposedLoc(decode(End));
   const size_t Next =
       pastLine(Context->getSourceManager().getBufferData(File), Offset);
   add({End + static_cast<Location>(Next - Offset), Edit::Rank::Below,
        indented(Like, New)});
+}
+
+void Edits::atStartUp(Location Near, const Lines &New) {
+  std::string Text;
+  for (const std::string &Each : New)
+    Text += "  " + Each + "\n";
+  add({Near, Edit::Rank::StartUp, Text});
 }
 
 void Edits::once(const std::string &Key, const std::function<void()> &Add) {
@@ -142,6 +181,12 @@ std::pair<std::string, unsigned> Edits::where(Location At) const {
   const PresumedLoc Presumed =
       Context->getSourceManager().getPresumedLoc(decode(At));
   return {Presumed.getFilename(), Presumed.getLine()};
+}
+
+std::string Edits::fileLiteral(Location At) const {
+  llvm::SmallString<128> Path(where(At).first);
+  Context->getLangOpts().remapPathPrefix(Path);
+  return quoted(Path.str().str());
 }
 
 std::string Edits::freshName(std::string Wanted) const {
@@ -185,8 +230,13 @@ Edits::Edit Edits::prelude(Location First, const std::string &Text) const {
     if (!InPragma && (InDirective || Next.isOneOf(tok::semi, tok::r_brace)))
       Boundary = pastLine(Source, SM.getFileOffset(Next.getEndLoc()));
   }
-  return {First - Offset + static_cast<Location>(Boundary), Edit::Rank::Below,
-          Text};
+  const Location At = First - Offset + static_cast<Location>(Boundary);
+  if (KeepLines && llvm::count(Text, '\n') == 1 &&
+      lineStart(Source, Boundary) == Boundary &&
+      Source.substr(Boundary).split('\n').first.trim().empty())
+    return {At, Edit::Rank::Below, StringRef(Text).rtrim().str(), 0, "",
+            /*Shifts=*/false};
+  return {At, Edit::Rank::Below, Text};
 }
 
 std::string Edits::applyToFile(const std::vector<Edit> &Sorted,
@@ -207,15 +257,12 @@ std::string Edits::applyToFile(const std::vector<Edit> &Sorted,
   if (NameOriginal)
     Append("#line 1 " + quoted(where(Start).first) + "\n");
 
-  const auto IsLines = [](const Edit &Each) {
-    return Each.Order == Edit::Rank::Above || Each.Order == Edit::Rank::Below;
-  };
   for (auto Each = Sorted.begin(); Each != Sorted.end(); ++Each) {
     const size_t Offset = Each->At - Start,
                  Column = Offset - lineStart(Source, Offset);
     Out += Source.slice(Done, Offset);
     Done = Offset + Each->Length;
-    if (!IsLines(*Each)) {
+    if (!Each->Shifts) {
       Append(
           Each->Text +
           std::string(Source.substr(Offset, Each->Length).count('\n'), '\n'));
@@ -224,7 +271,7 @@ std::string Edits::applyToFile(const std::vector<Edit> &Sorted,
     Append((Column > 0 && !StringRef(Out).ends_with(Newline) ? "\n" : "") +
            Each->Text);
     if (const auto Next = Each + 1;
-        Next == Sorted.end() || Next->At != Each->At || !IsLines(*Next))
+        Next == Sorted.end() || Next->At != Each->At || !Next->Shifts)
       Append("#line " + std::to_string(where(Each->At).second) + "\n" +
              std::string(Column, ' '));
   }
@@ -240,10 +287,23 @@ std::vector<RewrittenFile> Edits::apply(const std::string &Prelude,
   std::vector<RewrittenFile> Files;
   for (const auto &[File, Ordered] : ByFile) {
     std::vector<Edit> Sorted = {prelude(Ordered.begin()->second.At, Prelude)};
-    llvm::append_range(Sorted, llvm::make_second_range(Ordered));
+    std::string StartUp;
+    for (const Edit &Each : llvm::make_second_range(Ordered)) {
+      if (Each.Order == Edit::Rank::StartUp)
+        StartUp += Each.Text;
+      else
+        Sorted.push_back(Each);
+    }
+    // At the end of a file the constructor moves no line, but there it may be
+    // outside the include guard.
+    const bool AtEnd = !Sorted.front().Shifts;
+    if (!StartUp.empty() && !AtEnd)
+      Sorted.front().Text += constructor(StartUp);
     Files.push_back({SM.getBufferName(SM.getLocForStartOfFile(File)).str(),
                      applyToFile(Sorted, NameOriginal),
                      File == SM.getMainFileID()});
+    if (!StartUp.empty() && AtEnd && Files.back().IsMain)
+      Files.back().Text += "\n" + constructor(StartUp);
   }
   return Files;
 }

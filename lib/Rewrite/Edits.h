@@ -16,7 +16,9 @@ using Lines = std::vector<std::string>;
 
 class Edits {
 public:
-  explicit Edits(const clang::ASTContext &Context) : Context(&Context) {}
+  /// See RewriteOptions::KeepLines.
+  explicit Edits(const clang::ASTContext &Context, bool KeepLines = false)
+      : Context(&Context), KeepLines(KeepLines) {}
 
   void replace(Span Old, std::string New);
   /// Surrounds an expression, within its line.
@@ -26,7 +28,10 @@ public:
   /// Whole lines after \p End, indented like the statement at \p Like.
   void below(Location End, Location Like, const Lines &New);
 
-  /// Makes the edits of \p Add unless this list, or one that it is merged with,
+  /// Statements that run before `main`, kept in the file of \p Near.
+  void atStartUp(Location Near, const Lines &New);
+
+/// Makes the edits of \p Add unless this list, or one that it is merged with,
   /// has made those of \p Key. Several sites may need one edit of a callee.
   void once(const std::string &Key, const std::function<void()> &Add);
   void merge(const Edits &Other);
@@ -35,7 +40,9 @@ public:
   std::string text(Span Range) const;
   /// The file and line of \p At as the user knows them.
   std::pair<std::string, unsigned> where(Location At) const;
-  /// \p Wanted, made longer if the program uses that name.
+  /// The file of \p At as `__FILE__` would give it, as a C string literal.
+  std::string fileLiteral(Location At) const;
+/// \p Wanted, made longer if the program uses that name.
   std::string freshName(std::string Wanted) const;
 
   /// Whether a `for` header cannot declare its variable.
@@ -47,25 +54,30 @@ public:
 private:
   struct Edit {
     /// The order of edits at one place.
-    enum class Rank { Closes, Below, Above, Opens, Replaces };
+    enum class Rank { Closes, Below, Above, Opens, Replaces, StartUp };
 
     Location At;
     Rank Order;
     std::string Text;
     unsigned Length = 0;
     std::string Key = {};
+    /// It adds lines, after which the numbering must be put right.
+    bool Shifts = Order == Rank::Above || Order == Rank::Below;
 
     bool operator==(const Edit &) const = default;
   };
 
   void add(Edit New);
   std::string indented(Location Like, const Lines &New) const;
-  Edit prelude(Location First, const std::string &Text) const;
+  /// Adds \p New within a line, if that is wanted and it holds no directive.
+  bool addWithinLine(Location At, Edit::Rank Order, const Lines &New);
+Edit prelude(Location First, const std::string &Text) const;
   std::string applyToFile(const std::vector<Edit> &Sorted,
                           bool NameOriginal) const;
 
   const clang::ASTContext *Context;
-  std::vector<Edit> List;
+  bool KeepLines;
+std::vector<Edit> List;
   std::string CurrentKey;
 };
 

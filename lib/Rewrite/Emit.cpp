@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <span>
 
 namespace shingle {
 namespace {
@@ -34,6 +35,11 @@ public:
 
     for (size_t I = 0; I < Sites.size(); ++I)
       emitSite(I);
+    for (const Work *Shown = nullptr; const Site &Each : Sites) {
+      const bool Shares = Each.SharesWork && Shown;
+      Shown = Each.Works.empty() ? Shown : Each.Works.data();
+      list(Each, Shares ? std::span(Shown, 1) : std::span(Each.Works));
+    }
     if (First.Home.NeedsBraces)
       Out.below(First.Home.End, First.Home.Begin, {"}"});
   }
@@ -58,14 +64,14 @@ private:
         "SHINGLE_PRODUCER", "SHINGLE_CONSUMER", "SHINGLE_FUSION"};
     const Site &Each = Sites[Index];
     const Clauses &Given = Each.Settings;
-    const auto [File, Line] = Out.where(Each.At);
+    const unsigned Line = Out.where(Each.At).second;
     const auto OrNull = [](const std::string &Text) {
       return Text.empty() ? "0" : quoted(Text);
     };
     return {
         fmt::format("shingle_site {} = {{SHINGLE_ABI, {}, {}, {}, {},",
                     variable(Index), Roles[static_cast<int>(Each.Role)],
-                    quoted(Given.Name), quoted(File), Line),
+                    quoted(Given.Name), Out.fileLiteral(Each.At), Line),
         fmt::format("    /* match */ {}, /* tile */ {}, /* depth */ {}, /* "
                     "tuning */ {}, 0}};",
                     OrNull(Given.Match),
@@ -77,7 +83,27 @@ private:
                                : ""))};
   }
 
-  /// Passes \p Holder down a path of calls, and gives its name at the far end.
+  /// Tells the report of the site, whether or not it ever runs.
+  void list(const Site &Listed, std::span<const Work> Works) {
+    const Clauses &Given = Listed.Settings;
+    const unsigned Line = Out.where(Listed.At).second;
+    Lines Text = callOf(
+        "shingle_list_site",
+        {quoted(Given.Name), Out.fileLiteral(Listed.At), std::to_string(Line),
+         Given.Match.empty() ? "0" : quoted(Given.Match),
+         Given.Tile == Clauses::Whole ? "SHINGLE_WHOLE"
+                                      : std::to_string(Given.Tile)});
+    for (const Work &Each : Works)
+      for (const auto &[At, Copies] : Each.Nests)
+        append(Text,
+               callOf("shingle_list_work",
+                      {Out.fileLiteral(At),
+                       std::to_string(Out.where(At).second),
+                       Copies ? "SHINGLE_COPIES" : "SHINGLE_COMPUTES"}));
+    Out.atStartUp(Listed.Home.Begin, Text);
+  }
+
+/// Passes \p Holder down a path of calls, and gives its name at the far end.
   std::string handOver(std::string Holder,
                        const std::vector<Handover> &Through) {
     for (const Handover &Each : Through) {
@@ -153,7 +179,7 @@ private:
     Out.above(Loop.Whole.Begin,
               {fmt::format("for ({} = shingle_first_strip({}, {}, {});",
                            loopVariable("shingle_strip", Strip, Loop.Whole),
-                           Holder, Counted ? Out.text(Loop.First) : "0",
+                           Holder, Counted ? firstValue(Loop, Out) : "0",
                            Counted ? Loop.Step : "1"),
                fmt::format(
                    "     shingle_more({0}); {0} = shingle_next_strip({0})) {{",
@@ -253,6 +279,12 @@ private:
 };
 
 } // namespace
+
+std::string firstValue(const LoopSyntax &Loop, const Edits &Out) {
+  const std::string Text = Out.text(Loop.First);
+  return Loop.FirstCast.empty() ? Text
+                                : fmt::format("({})({})", Loop.FirstCast, Text);
+}
 
 void emitRuntime(const Chain &Sites, const RewriteOptions &Options,
                  Edits &Out) {

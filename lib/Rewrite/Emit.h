@@ -20,8 +20,15 @@ std::string plainPrelude();
 Lines describeTo(const std::string &Site, const Description &Described,
                  bool Consumes, const std::string &Suffix, bool C89);
 
+/// The `#if` line that holds in builds that see the code as the analysis did.
+/// Empty if all do.
+std::string sameBuildTest(const Description &Described);
+
 /// The calls that announce a producer's MPI calls.
 Lines expectations(const std::string &Site, const Description &Described);
+
+/// The first value of a counted loop, as its variable holds it.
+std::string firstValue(const LoopSyntax &Loop, const Edits &Out);
 
 /// The variable that holds a running counter's advance, or with an empty
 /// \p Counter the trip count.

@@ -38,7 +38,8 @@ const char *irregularity(const Chain &Sites) {
   const auto Inspect = [&](const std::vector<Footprint> &Footprints) {
     for (const Footprint &Touched : Footprints) {
       Simple &=
-          Touched.Mode != Footprint::Kind::Fits &&
+          (Touched.Mode != Footprint::Kind::Fits ||
+           (Touched.Step == 0 && Touched.Across.empty())) &&
           Touched.Mode != Footprint::Kind::Assigns &&
           std::ranges::all_of(Touched.Within, [](const Enclosure &Around) {
             return Around.Variable.empty();
@@ -66,7 +67,14 @@ Lines checks(const std::string &Plan,
     std::string Tests, Pairs;
     for (const Enclosure &Around : Each.Within)
       Tests += (Tests.empty() ? "if (" : " && ") + Around.Value.print();
-    for (const auto &[Count, Stride] : Each.Across)
+    if (Each.Mode == Footprint::Kind::Fits) {
+      Text.push_back(fmt::format(
+          "{0}{1}.on_ = {1}.on_ && {2} >= {3} && {2} <= {4};",
+          Tests.empty() ? "" : Tests + ") ", Plan,
+          Each.First.Offset.printOperand(), Each.Low, Each.High));
+      continue;
+    }
+for (const auto &[Count, Stride] : Each.Across)
       Pairs +=
           fmt::format("{}(long long)({}), (long long)({})",
                       Pairs.empty() ? "" : ", ", Count.print(), Stride.print());
@@ -178,7 +186,12 @@ std::optional<Refusal> emitPlain(const Chain &Sites, Edits &Out) {
                 {Given[Send], Given[SendCount], Given[SendType], Given[Receive],
                  EachPeer ? "1" : "0", Rooted ? Given[ReceiveType + 1] : "-1",
                  Given.back(), Trips.print()}));
-  append(Opening, checks(Plan, Described.Premises));
+  if (!Described.Conditions.empty())
+    append(Opening, {sameBuildTest(Described), "#else",
+                     "#error \"Shingle analysed other '#if' branches: rewrite "
+                     "the original for this build\"",
+                     "#endif"});
+append(Opening, checks(Plan, Described.Premises));
   for (const Part &Each : Described.Parts)
     append(Opening, checks(Plan, Each.Footprints));
   append(Opening,
@@ -186,7 +199,7 @@ std::optional<Refusal> emitPlain(const Chain &Sites, Edits &Out) {
                                   "SHINGLE_DEPTH > 0 ? SHINGLE_TILE : 0"}));
   append(Opening, linesOf(fmt::format(Receives, Given[SendType]), Plan));
   append(Opening,
-         {fmt::format("const long long {} = {};", First, Out.text(Loop.First)),
+         {fmt::format("const long long {} = {};", First, firstValue(Loop, Out)),
           fmt::format("for (int shingle_tile = 0; shingle_tile < {}.tiles_; "
                       "shingle_tile++) {{",
                       Plan),

@@ -1,6 +1,7 @@
 // The per-thread pool of scratch memory.
 #include "Buffer.h"
 
+#include "PerThread.h"
 #include "Site.h"
 #include "shingle/Support/Units.h"
 
@@ -13,10 +14,11 @@ static constexpr int64_t MostKeptBytes = int64_t{256} << 20;
 static constexpr size_t MostKeptBuffers = 8;
 
 /// The most recently used comes last.
-static thread_local std::vector<Buffer::Allocation> Kept;
+using Pool = std::vector<Buffer::Allocation>;
 
 Buffer::Buffer(int64_t Bytes) {
-  const auto Fit = std::ranges::find_if(Kept, [&](const Allocation &A) {
+  Pool &Kept = perThread<Pool>();
+const auto Fit = std::ranges::find_if(Kept, [&](const Allocation &A) {
     return Bytes <= A.Bytes && A.Bytes / 2 <= Bytes;
   });
   if (Fit != Kept.end()) {
@@ -33,7 +35,8 @@ Buffer::Buffer(int64_t Bytes) {
 Buffer::~Buffer() {
   if (!Memory.Data || Memory.Bytes > MostKeptBytes)
     return;
-  Kept.push_back(std::move(Memory));
+  Pool &Kept = perThread<Pool>();
+Kept.push_back(std::move(Memory));
   int64_t Total = 0;
   for (const Allocation &A : Kept)
     Total += A.Bytes;

@@ -3,8 +3,10 @@
 
 #include "Buffer.h"
 #include "Layout.h"
+#include "Mailbox.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 namespace shingle {
@@ -87,7 +89,18 @@ static int callCollective(const Call &C, Ending... Tail) {
   }
 }
 
+bool Call::wantsStray() const {
+  return (Op == Operation::Recv || Op == Operation::Sendrecv) &&
+         Mailbox::holdingStray(In, Comm);
+}
+
 int Call::run() const {
+  if (wantsStray()) {
+    const int Code = Mailbox::holdingStray(In, Comm)->deliverStray(In, Status);
+    return Op == Operation::Recv || Code != MPI_SUCCESS
+               ? Code
+               : MPI_Send(Out.Buffer, Out.Count, Out.Type, Out.Peer, Out.Tag, Comm);
+  }
   switch (Op) {
   case Operation::Send:
     return MPI_Send(Out.Buffer, Out.Count, Out.Type, Out.Peer, Out.Tag, Comm);
@@ -224,6 +237,14 @@ Rounding Call::rounding(Place Here) const {
 bool Call::ordersLaterCalls() const {
   return Op == Operation::Ssend ||
          (isPointToPoint(Op) && In.Peer == MPI_ANY_SOURCE);
+}
+
+bool isProgramsOwn(MPI_Op Reduction) {
+  return std::ranges::count(
+             std::array{MPI_OP_NULL, MPI_MAX, MPI_MIN, MPI_SUM, MPI_PROD,
+                        MPI_LAND, MPI_BAND, MPI_LOR, MPI_BOR, MPI_LXOR, MPI_BXOR,
+                        MPI_MAXLOC, MPI_MINLOC},
+             Reduction) == 0;
 }
 
 void *laterBuffer() {

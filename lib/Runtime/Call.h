@@ -93,7 +93,10 @@ struct Call {
   /// Makes the original call.
   int run() const;
 
-  /// Starts the non-blocking form of a collective.
+  /// Whether it receives an ordinary message that a probe has taken from MPI.
+  bool wantsStray() const;
+
+/// Starts the non-blocking form of a collective.
   int start(MPI_Comm On, MPI_Request *Request) const;
 
   /// Whether the direction's arguments are significant here.
@@ -116,6 +119,9 @@ struct Call {
   /// could otherwise cause a match that the program had ruled out.
   bool ordersLaterCalls() const;
 };
+
+/// Whether \p Reduction was made by MPI_Op_create.
+bool isProgramsOwn(MPI_Op Reduction);
 
 /// Stands for a receive buffer that does not exist yet.
 void *laterBuffer();

@@ -1,13 +1,12 @@
-// Makes, finds and frees channels, and closes the runtime in MPI_Finalize.
+// Makes, finds and frees channels.
 #include "Channel.h"
 
+#include "Lifetime.h"
 #include "Progress.h"
-#include "Report.h"
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <chrono>
 #include <thread>
 
 namespace shingle {
@@ -15,14 +14,15 @@ namespace {
 
 std::atomic<uint64_t> Generation = 0;
 
-/// Agreement is a blocking collective, so all ranks list the agreed channels in
-/// orders that are consistent with one another.
+/// An MPI may have as few as 2,048 communicators, and they are the program's
+/// first. So only this many channels have lanes at a time.
+constexpr int MostWithLanes = 32;
+std::atomic<int> WithLanes = 0;
+
 struct Registry {
   std::mutex Mutex;
   std::vector<Channel *> Open;
   int Key = MPI_KEYVAL_INVALID;
-  std::mutex AloneMutex;
-  MPI_Comm Alone = MPI_COMM_NULL; ///< This rank only; its errors return.
 };
 
 /// Never destroyed: MPI_Finalize may run among the static destructors.
@@ -44,43 +44,20 @@ int deleteChannel(MPI_Comm, int, void *Value, void *) {
   return MPI_SUCCESS;
 }
 
-/// MPI_Finalize deletes the attributes of MPI_COMM_SELF first, while all of MPI
-/// still works.
-int finalize(MPI_Comm, int, void *, void *) {
-  if (tooLate())
-    return MPI_SUCCESS;
-  Registry &R = registry();
-  bool Gathered = false;
-  for (Channel *C : std::vector(R.Open)) {
-    if (C->agreed() && C->settings(Operation::Gather).Report) {
-      gatherReport(C->lane(0));
-      MPI_Barrier(C->lane(0));
-      Gathered = true;
-    }
-    MPI_Comm_delete_attr(C->comm(), R.Key);
-  }
-  if (R.Alone != MPI_COMM_NULL)
-    MPI_Comm_free(&R.Alone);
-  warnOfUnusedTuning();
-  writeReport();
-  // MPICH 4.0 over UCX's TCP hangs if one rank disconnects while another is
-  // still in a call (pmodels/mpich#6596), so let all leave the barrier first.
-  if (Gathered)
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  return MPI_SUCCESS;
-}
-
 void start() {
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, deleteChannel, &registry().Key,
                          nullptr);
-  int Hook = MPI_KEYVAL_INVALID;
-  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finalize, &Hook, nullptr);
-  MPI_Comm_set_attr(MPI_COMM_SELF, Hook, nullptr);
+  hookFinalize([] {
+    for (Channel *C : registry().Open)
+      C->close();
+  });
 }
 
 Channel *findOrMake(MPI_Comm Comm) {
   Registry &R = registry();
-  static std::once_flag Started;
+  if (!hasWorld())
+    return nullptr;
+static std::once_flag Started;
   std::call_once(Started, start);
   int Inter = 0, Found = 0;
   if (Comm == MPI_COMM_NULL ||
@@ -115,22 +92,6 @@ int sizeClass(std::optional<int64_t> Bytes) {
   return Bytes ? std::bit_width(static_cast<uint64_t>(*Bytes)) : -1;
 }
 
-bool operatorIsDefined(MPI_Op Reduction, MPI_Datatype Type) {
-  Registry &R = registry();
-  const std::lock_guard Lock(R.AloneMutex);
-  if (R.Alone == MPI_COMM_NULL) {
-    // Unlike a split, this is no collective on a communicator of the program.
-    MPI_Group Self = MPI_GROUP_NULL;
-    MPI_Comm_group(MPI_COMM_SELF, &Self);
-    MPI_Comm_create_group(MPI_COMM_SELF, Self, 0, &R.Alone);
-    MPI_Group_free(&Self);
-    MPI_Comm_set_errhandler(R.Alone, MPI_ERRORS_RETURN);
-  }
-  // This is no traffic, so the program's tools need not see it.
-  char From = 0, To = 0;
-  return PMPI_Reduce(&From, &To, 0, Type, Reduction, 0, R.Alone) == MPI_SUCCESS;
-}
-
 Channel *Channel::of(MPI_Comm Comm) {
   thread_local struct {
     Channel *Link = nullptr;
@@ -152,13 +113,26 @@ Channel::Channel(MPI_Comm Comm) : Mail(Comm), Comm(Comm) {
 }
 
 Channel::~Channel() {
-  ++Generation;
-  Book.reset();
-  for (MPI_Comm &Private : Lane)
-    if (Private != MPI_COMM_NULL)
-      MPI_Comm_free(&Private);
+  close();
   const std::lock_guard Lock(registry().Mutex);
   std::erase(registry().Open, this);
+}
+
+void Channel::close() {
+  ++Generation;
+  WithLanes -= hasLane(0);
+  for (int Number = Lanes - 1; Number >= 0; --Number)
+    if (hasLane(Number) && (Number == 0 || Lane[Number] != Lane[0]))
+      MPI_Comm_free(&Lane[Number]);
+  Lane.fill(MPI_COMM_NULL);
+}
+
+const char *Channel::obstacle() const {
+  if (hasClosed())
+    return "MPI_Finalize is under way";
+  return Agreed && Agreed->How != Mode::Off && !hasLane(0)
+             ? "too many communicators are in use to make a private one"
+             : nullptr;
 }
 
 void Channel::agree(const Site &Who) {
@@ -172,18 +146,35 @@ void Channel::agree(const Site &Who) {
   if (Shared.Tuned)
     Tuning = shareTuning(Comm);
 
-  if (Shared.How == Mode::Auto) {
-    MPI_Comm Node = MPI_COMM_NULL;
-    int Neighbours = 0;
-    MPI_Comm_split_type(Comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &Node);
-    MPI_Comm_size(Node, &Neighbours);
-    MPI_Comm_free(&Node);
-    SharedMemory = Neighbours == Here.Ranks;
-  }
+  if (Shared.Report)
+    reportOver(Comm);
+  if (Shared.How == Mode::Off)
+    return;
 
-  const std::lock_guard Lock(registry().Mutex);
-  std::erase(registry().Open, this);
-  registry().Open.push_back(this);
+  // This is no traffic, so the program's tools need not see it.
+  int Room[] = {WithLanes < MostWithLanes && prepareToAskOfOperators(),
+                hasRoomForLedger()};
+  PMPI_Allreduce(MPI_IN_PLACE, Room, 2, MPI_INT, MPI_LAND, Comm);
+  RoomForLedger = Room[1];
+  if (!Room[0])
+    return;
+  if (Shared.How == Mode::Auto) {
+    MPI_Comm Node = tryToMake(Comm, [&](MPI_Comm *Made) {
+      return MPI_Comm_split_type(Comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
+                                 Made);
+    });
+    int Neighbours = 0;
+    if (Node != MPI_COMM_NULL) {
+      MPI_Comm_size(Node, &Neighbours);
+      MPI_Comm_free(&Node);
+    }
+    // One node may have run out of communicators, and another not.
+    int All = Neighbours == Here.Ranks;
+    PMPI_Allreduce(MPI_IN_PLACE, &All, 1, MPI_INT, MPI_LAND, Comm);
+    SharedMemory = All;
+  }
+  Lane[0] = makeLane();
+  WithLanes += hasLane(0);
 }
 
 void Channel::rendezvous(const Site &Who, uint64_t Signature) {
@@ -226,14 +217,24 @@ Policy &Channel::policy(const Site &Who, const PolicyKey &Key, bool Fusion) {
   return Policies.try_emplace({Id, Key, Thread}, Given).first->second;
 }
 
-Ledger &Channel::ledger() { return Book ? *Book : Book.emplace(lane(0), Here); }
+Ledger &Channel::ledger() {
+  if (!Book)
+    Book = &makeLedger(lane(0), Here);
+  return *Book;
+}
+
+MPI_Comm Channel::makeLane() {
+  // A duplicate would run the copy callbacks of the program's attributes.
+  return tryToMake(Comm, [&](MPI_Comm *Made) {
+    return MPI_Comm_split(Comm, 0, Here.Rank, Made);
+  });
+}
 
 MPI_Comm Channel::lane(int Number) {
-  if (!hasLane(Number)) {
-    // A duplicate would run the copy callbacks of the program's attributes.
-    MPI_Comm_split(Comm, 0, Here.Rank, &Lane[Number]);
-    MPI_Comm_set_errhandler(Lane[Number], MPI_ERRORS_RETURN);
-  }
+  if (!hasLane(Number))
+    Lane[Number] = makeLane();
+  if (!hasLane(Number))
+    Lane[Number] = Lane[0];
   return Lane[Number];
 }
 

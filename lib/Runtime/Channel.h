@@ -27,15 +27,12 @@ struct PolicyKey {
 /// The power of two of a size. An unknown size has a class of its own.
 int sizeClass(std::optional<int64_t> Bytes);
 
-/// Whether MPI accepts the operator on that type. It is asked locally, and no
-/// error handler of the program hears of it.
-bool operatorIsDefined(MPI_Op Reduction, MPI_Datatype Type);
-
 /// Members that block are collective. They are for the first pending call of a
 /// site, with no earlier stream under way.
 class Channel {
 public:
-  /// Local. Gives null for MPI_COMM_NULL and intercommunicators.
+  /// Local. Gives null for MPI_COMM_NULL and intercommunicators, and without
+  /// MPI_Init.
   static Channel *of(MPI_Comm Comm);
 
   /// Changes whenever a channel goes, so that caches know to forget.
@@ -58,7 +55,12 @@ public:
   /// Blocks.
   void agree(const Site &Who);
 
-  /// Blocks under SHINGLE_CHECK, until all ranks have come with an equal
+  /// Why the ranks have agreed that no collective streams, if they have.
+  const char *obstacle() const;
+  /// Gives back the private communicators.
+  void close();
+
+/// Blocks under SHINGLE_CHECK, until all ranks have come with an equal
   /// \p Signature or time is up.
   void rendezvous(const Site &Who, uint64_t Signature = 0);
 
@@ -68,26 +70,30 @@ public:
   /// and streams of messages share the first, each with its own tags.
   static constexpr int Lanes = 3;
   bool hasLane(int Number) const { return Lane[Number] != MPI_COMM_NULL; }
-  /// Blocks, unless the lane exists.
+  /// Blocks, unless the lane exists. If MPI has no more to give, this is the
+  /// first lane again.
   MPI_Comm lane(int Number);
   int nextCollectiveLane() const { return CollectiveStreams % Lanes; }
   /// How many of each kind have been opened, which is equal on all ranks.
   uint64_t CollectiveStreams = 0, MessageStreams = 0;
 
-  bool hasLedger() const { return Book.has_value(); }
+  bool mayHaveLedger() const { return RoomForLedger; }
+  bool hasLedger() const { return Book; }
   /// Blocks, unless it exists.
   Ledger &ledger();
 
   Mailbox Mail;
 
 private:
+  MPI_Comm makeLane();
+
   MPI_Comm Comm;
   Place Here;
   std::optional<Settings> Agreed;
   SharedTuning Tuning; ///< Rank 0's.
-  bool SharedMemory = false;
+  bool SharedMemory = false, RoomForLedger = false;
   std::array<MPI_Comm, Lanes> Lane;
-  std::optional<Ledger> Book;
+  Ledger *Book = nullptr;
   std::mutex PolicyMutex;
   /// Threads may share a communicator for point-to-point calls, but no Policy.
   std::map<std::tuple<std::string, PolicyKey, std::thread::id>, Policy>

@@ -1,6 +1,7 @@
 // Begins and ends executions, and takes the description of their work.
 #include "Execution.h"
 
+#include "PerThread.h"
 #include "shingle/Schedule/IntervalIndex.h"
 
 #include <cstdio>
@@ -8,7 +9,7 @@
 
 namespace shingle {
 
-static thread_local std::vector<std::unique_ptr<Execution>> Pool;
+using Executions = std::vector<std::unique_ptr<Execution>>;
 
 /// Handles differ in type between families, so nothing of MPI may be called.
 static void requireSameAbi(const shingle_site &Handle) {
@@ -36,7 +37,8 @@ Execution &Execution::of(shingle_site &Handle) {
   if (Execution *E = current(&Handle))
     return *E;
   requireSameAbi(Handle);
-  if (Pool.empty())
+  auto &Pool = perThread<Executions>();
+if (Pool.empty())
     Pool.push_back(std::make_unique<Execution>());
   Execution &E = *Pool.back().release();
   Pool.pop_back();
@@ -103,7 +105,8 @@ void Execution::finish() {
   Source.reset();
   Started.clear();
   Batches.reset();
-  Pool.emplace_back(this);
+  Audit.reset();
+  perThread<Executions>().emplace_back(this);
 }
 
 /// What kept the work from overlapping anything, if something did.
@@ -130,35 +133,50 @@ void Execution::account() {
     record(Where, *Fused);
   }
 
-  for (const Turn &T : Turns) {
+  // The calls of a site travel side by side, and the work hides them together.
+  Times Before, After;
+  for (const Turn &T : Turns)
+    if (T.Flow) {
+      Before.Hidden = std::max(Before.Hidden, T.Flow->timesBefore().Hidden);
+      After.Hidden = std::max(After.Hidden, T.Flow->timesAfter().Hidden);
+    }
+  const auto Flows = std::max<ptrdiff_t>(
+      std::ranges::count_if(Turns, [](const Turn &T) { return !!T.Flow; }), 1);
+  Before.Hidden /= Flows;
+  After.Hidden /= Flows;
+
+for (const Turn &T : Turns) {
     if (T.Rule)
       T.Rule->finished(*T.Chosen, Ended - (Source ? Source->Began : *Began));
     if (!T.reported())
       continue;
-    const auto Record = [&](const Site &For, double Since, Traffic Moved,
+    const auto Record = [&](const Site &For, double Since, Traffic Moved, Times Spent,
                             const char *Hindrance, const char *Otherwise) {
-      Tally Counted = T.tally(Moved, Hindrance ? Hindrance : Otherwise);
+      Tally Counted = T.tally(Moved, Spent, Hindrance ? Hindrance : Otherwise);
       Counted.Seconds = (Ended - Since) / Turns.size();
       record(For, Counted);
     };
     constexpr const char *NotReady =
         "every tile is written by the last iteration, or after the loop";
     const Traffic Sent = T.Flow ? T.Flow->sent() : Traffic();
+    After.Waiting = T.Flow ? T.Flow->timesAfter().Waiting : 0;
     if (Source)
-      Record(Source->Where, Source->Began, Sent, Source->Hindrance, NotReady);
+      Record(Source->Where, Source->Began, Sent, Before, Source->Hindrance, NotReady);
     if (isProducer()) {
-      Record(Where, *Began, Sent, hindrance(), NotReady);
+      Record(Where, *Began, Sent, {Before.Hidden, After.Waiting}, hindrance(), NotReady);
       continue;
     }
     const auto First = Phase == Described && !Job.Doubt ? Pace.firstIteration()
                                                         : std::optional(Never);
-    Record(Where, *Began, T.Flow ? T.Flow->received(First) : Traffic(),
+    Record(Where, *Began, T.Flow ? T.Flow->received(First) : Traffic(), After,
            hindrance(), "the first iteration needs every tile");
   }
 }
 
 /// Whether some call of this site may yet stream. It is only a guess.
 bool Execution::mayStream() {
+  if (Auditor::enabled())
+    return true;
   const auto Expected = std::span(Turns).subspan(NextTurn);
   if (std::ranges::any_of(Expected, &Turn::streams))
     return true;
@@ -181,6 +199,8 @@ bool Execution::describing() {
   if (Phase == Describing) {
     Builder.close();
     Phase = Described;
+    if (Auditor::enabled() && !Job.Doubt)
+      Audit.emplace(Where, Job, Pace);
     if (isProducer() && !Job.Doubt)
       openExpected(*this);
     return false;
@@ -193,9 +213,10 @@ bool Execution::describing() {
     for (Turn &T : Earlier->Turns)
       if (T.Flow)
         T.Flow->detach();
+  Auditor::stopAny();
   Phase = Describing;
   Builder.open(Job);
-  Pace.reset();
+  Pace.reset(/*OneByOne=*/Auditor::enabled());
   return true;
 }
 
@@ -243,19 +264,41 @@ bool Execution::inDoubt() {
   return Job.Doubt;
 }
 
+/// Whether the work changes nothing but the buffers of one call.
+static bool keepsToBuffers(const Work &W, const Shape &Data) {
+  Interval Sent, Received;
+  for (const Interval Block : Data.Out.blockMemory())
+    Sent = hull(Sent, Block);
+  for (const Interval Block : Data.In.blockMemory())
+    Received = hull(Received, Block);
+  return !W.OtherAllocations && !W.PrivateState && W.Variables.empty() &&
+         std::ranges::all_of(W.Accesses, [&](const Access &Each) {
+           const Interval Memory = Each.Where.memory();
+           return !Each.Writes || hull(Sent, Memory) == Sent ||
+                  hull(Received, Memory) == Received;
+         });
+}
+
 /// With no shape, the call may touch anything.
-void Execution::distrustIfTouching(const Shape *Data) {
+void Execution::distrustIfTouching(const Shape *Data, MPI_Op Reduction) {
   if (!Data) {
     if (!Job.Terms.empty())
       doubt("a call with unknown buffers may change subscripts or arguments");
     return;
   }
-  const std::vector<Interval> Written = Data->written();
+  if (Audit)
+    Audit->watch(*Data);
+  const auto HasGaps = [](const Half &H) { return H.Type && !H.Type->dense(); };
+const std::vector<Interval> Written = Data->written();
   if (mayTouch(Job.Terms, Written))
     doubt("a call receives into memory that subscripts or arguments use");
   else if (anyOverlap(Job.Variables, Written) ||
            anyOverlap(Job.Variables, Data->Out.blockMemory()))
     doubt("a buffer holds a variable that the work assigns");
+  else if (Job.OtherAllocations && (HasGaps(Data->Out) || HasGaps(Data->In)))
+    doubt("the datatype may reach into memory that has no footprint");
+  else if (isProgramsOwn(Reduction) && !keepsToBuffers(Job, *Data))
+    doubt("the program's own operator may read what the work writes");
 }
 
 Pacer *Execution::pacer() {

@@ -6,6 +6,7 @@
 #ifndef SHINGLE_RUNTIME_EXECUTION_H
 #define SHINGLE_RUNTIME_EXECUTION_H
 
+#include "Auditor.h"
 #include "Fusion.h"
 #include "Pacer.h"
 #include "Turn.h"
@@ -72,8 +73,8 @@ private:
 
   void openExpected(Execution &Worker);
   std::vector<Shape> resolveExpected(Execution &Worker);
-  void distrustIfTouching(const Shape *Data);
-  const Work *admit(const Shape *Data);
+  void distrustIfTouching(const Shape *Data, MPI_Op Reduction);
+  const Work *admit(const Shape *Data, MPI_Op Reduction = MPI_OP_NULL);
 
   Turn &turnFor(const Call &Fresh);
   int perform(Turn &T, Execution *Consumer);
@@ -93,7 +94,8 @@ private:
   Work Job;
   Description Builder;
   Pacer Pace{Job};
-  bool LoopBegan = false;
+  std::optional<Auditor> Audit;
+bool LoopBegan = false;
   size_t TermsCleared = 0; ///< By inDoubt.
   const char *InheritedHindrance = nullptr;
 

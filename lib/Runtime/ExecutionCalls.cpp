@@ -24,7 +24,8 @@ static bool undelivered(std::span<const Interval> Memory) {
 
 void Execution::expect(const Call &C) {
   begin();
-  Turns.emplace_back(C).BesideWork = true;
+  Auditor::stopAny();
+Turns.emplace_back(C).BesideWork = true;
 }
 
 /// Reads the arguments of as many expected calls as can be trusted. Each call's
@@ -48,7 +49,7 @@ std::vector<Shape> Execution::resolveExpected(Execution &Worker) {
     if (!T.Args.valid(Link->place()))
       break;
     Shape Data(T.Args, Link->place());
-    Worker.distrustIfTouching(&Data);
+    Worker.distrustIfTouching(&Data, T.Args.Reduction);
     if (W.Doubt)
       return {};
     const bool Unknown =
@@ -115,9 +116,9 @@ void Execution::openExpected(Execution &Worker) {
 }
 
 /// The consumer's work, if its description survives a call on \p Data.
-const Work *Execution::admit(const Shape *Data) {
+const Work *Execution::admit(const Shape *Data, MPI_Op Reduction) {
   if (pacer())
-    distrustIfTouching(Data);
+    distrustIfTouching(Data, Reduction);
   return pacer() ? &Job : nullptr;
 }
 
@@ -142,7 +143,7 @@ int Execution::perform(Turn &T, Execution *Consumer) {
   std::optional<Shape> Data;
   if (T.Link && (T.streams() || (Consumer && Consumer->pacer())))
     Data.emplace(C, T.Link->place());
-  const Work *W = Consumer ? Consumer->admit(Data ? &*Data : nullptr) : nullptr;
+  const Work *W = Consumer ? Consumer->admit(Data ? &*Data : nullptr, C.Reduction) : nullptr;
   if (W && T.streams() && !errorsAreFatal(C.Comm)) {
     T.Late = "the call may return an error, so it completes before it returns";
     W = nullptr;
@@ -178,6 +179,9 @@ int Execution::call(const Call &Fresh) {
 
   pacer();
   Execution *Consumer = consumer();
+  // A producer's work ends with its first call.
+  if (isProducer() && !(Consumer && Consumer->Audit))
+    Auditor::stopAny();
   Turn &T = turnFor(Fresh);
   T.BesideWork |= Consumer != nullptr;
   if (!T.Chosen)
@@ -229,7 +233,7 @@ int Execution::callFused(const Call &Fresh) {
   if (T.reported()) {
     const int64_t Bytes =
         T.Flow ? T.Flow->sent().Bytes + T.Flow->received(Never).Bytes : 0;
-    record(Where, T.tally({Bytes, 0}, "the messages could not be batched"));
+    record(Where, T.tally({Bytes, 0}, {.Waiting = T.CallSeconds}, "the messages could not be batched"));
   }
   T.Flow.reset();
   return Code == MPI_SUCCESS ? Code : abandon(Code);

@@ -2,6 +2,8 @@
 // changes, before any call that may block, and when the loop ends.
 #include "Fusion.h"
 
+#include <utility>
+
 namespace shingle {
 
 static const Message &messageOf(const Call &C) {
@@ -76,9 +78,14 @@ bool Fusion::receive(const Call &C, Channel &Link, const Layout &Type) {
 
 void Fusion::waitUntilFewerThan(size_t Batches) {
   const Settings &S = localSettings();
+  const double Began = S.Report ? MPI_Wtime() : 0;
+  if (Posted)
+    Counted.Spent.Hidden += Began - *std::exchange(Posted, std::nullopt);
   Progress::ofThisThread().waitUntil([&] { return InFlight < Batches; }, Where,
                                      S.Check ? std::optional(S.CheckSeconds)
                                              : std::nullopt);
+  if (S.Report)
+    Counted.Spent.Waiting += MPI_Wtime() - Began;
 }
 
 void Fusion::flush() {
@@ -92,6 +99,8 @@ void Fusion::flush() {
   });
   Open.reset();
   Progress::ofThisThread().poll();
+  if (localSettings().Report)
+    Posted = MPI_Wtime();
 }
 
 void Fusion::completed(Ticket Meaning, const MPI_Status &) {
@@ -102,6 +111,7 @@ void Fusion::completed(Ticket Meaning, const MPI_Status &) {
 Tally Fusion::finish() {
   Counted.Overlapped -= Open ? Open->RemoteBytes : 0;
   flush();
+  Posted.reset();
   waitUntilFewerThan(1);
   if (Error != MPI_SUCCESS)
     fatal(Where, "a batch could not be sent after its calls had returned");

@@ -54,6 +54,8 @@ private:
   };
   std::optional<Batch> Open;
   std::list<Envelope> Travelling;
+  /// When the latest batch left, if the report wants to know.
+  std::optional<double> Posted;
 };
 
 } // namespace shingle

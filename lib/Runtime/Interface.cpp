@@ -1,5 +1,6 @@
 // The C interface of sites and their work. All of it accepts a null site.
 #include "Execution.h"
+#include "Visit.h"
 
 #include <cstring>
 #include <utility>
@@ -39,11 +40,13 @@ void describe(shingle_site *Handle, Description::Use Kind, intptr_t Base,
 // Sites
 
 void shingle_chain(shingle_site *Earlier, shingle_site *Later) {
+  const Visit Here;
   if (Earlier && Later)
     Execution::of(*Earlier).chain(Execution::of(*Later));
 }
 
 void shingle_finish(shingle_site *Handle) {
+  const Visit Here;
   if (Lent.Handle == Handle)
     Lent = {};
   if (Execution *E = Execution::current(Handle))
@@ -53,13 +56,23 @@ void shingle_finish(shingle_site *Handle) {
 void shingle_unwind(shingle_site *Handle) { shingle_finish(Handle); }
 
 void shingle_lend(shingle_site *Handle, const char *Key) {
-  Lent = {Handle, Key};
+  if (Handle)
+    Lent = {Handle, Key};
 }
 
 shingle_site *shingle_borrow(const char *Key) {
   if (!Lent.Handle || std::strcmp(Lent.Key, Key) != 0)
     return nullptr;
   return std::exchange(Lent, {}).Handle;
+}
+
+void shingle_list_site(const char *Name, const char *File, int Line,
+                       const char *Match, shingle_int Tile) {
+  listSite({Name, File, Line, Match, Tile});
+}
+
+void shingle_list_work(const char *File, int Line, int Kind) {
+  listWork(File, Line, Kind == SHINGLE_COPIES);
 }
 
 // Describing the work
@@ -69,6 +82,7 @@ int shingle_describing(shingle_site *Handle) {
   if (!Handle || (!Handle->state_ && (Handle->role_ == SHINGLE_PRODUCER ||
                                       SiteMemo::of(*Handle).dormant())))
     return 0;
+  const Visit Here;
   return Execution::of(*Handle).describing();
 }
 
@@ -129,6 +143,11 @@ void shingle_reads_anything(shingle_site *Handle) {
     D->readsAnything();
 }
 
+void shingle_unlisted(shingle_site *Handle, int Kind) {
+  if (Description *D = descriptionOf(Handle))
+    D->unlisted(Kind == SHINGLE_OTHER_ALLOCATIONS);
+}
+
 void shingle_assigns(shingle_site *Handle, const volatile void *Variable,
                      shingle_int Width) {
   if (Description *D = descriptionOf(Handle))
@@ -150,32 +169,38 @@ void shingle_across(shingle_site *Handle, shingle_int Count,
 // Running the work
 
 void shingle_reach(shingle_site *Handle, int Statement) {
+  const Visit Here;
   if (Execution *E = Execution::current(Handle))
     E->reach(Statement);
 }
 
 shingle_range shingle_first_range(shingle_site *Handle) {
+  const Visit Here;
   Pacer *P = pacerForLoopOf(Handle);
   return P ? P->firstRange() : WholeLoop;
 }
 
 shingle_range shingle_next_range(shingle_site *Handle) {
+  const Visit Here;
   Pacer *P = pacerOf(Handle);
   return P ? P->nextRange() : NoMoreRanges;
 }
 
 void shingle_leave_loop(shingle_site *Handle) {
+  const Visit Here;
   if (Pacer *P = pacerOf(Handle))
     P->leaveLoop();
 }
 
 int shingle_first_round(shingle_site *Handle) {
+  const Visit Here;
   if (Pacer *P = pacerForLoopOf(Handle))
     P->firstRound();
   return 1;
 }
 
 int shingle_next_round(shingle_site *Handle) {
+  const Visit Here;
   Pacer *P = pacerOf(Handle);
   return P && P->nextRound();
 }

@@ -2,6 +2,7 @@
 #include "Layout.h"
 
 #include "Buffer.h"
+#include "PerThread.h"
 #include "Site.h"
 
 #include <algorithm>
@@ -35,6 +36,21 @@ Shared layoutOfDerived(MPI_Datatype Type) {
   return *Cached;
 }
 
+/// Calls \p Move with a buffer, a count and a type for \p Elements of \p Type at
+/// \p Base. MPICH will not pack at MPI_BOTTOM, so that is reached from elsewhere.
+template <class Mover>
+void atAddress(int64_t Base, int Elements, MPI_Datatype Type, Mover Move) {
+  if (Base != 0)
+    return Move(pointerTo(Base), Elements, Type);
+  char Elsewhere = 0;
+  const MPI_Aint Back = -addressOf(&Elsewhere);
+  MPI_Datatype Shifted = MPI_DATATYPE_NULL;
+  MPI_Type_create_hindexed(1, &Elements, &Back, Type, &Shifted);
+  MPI_Type_commit(&Shifted);
+  Move(&Elsewhere, 1, Shifted);
+  MPI_Type_free(&Shifted);
+}
+
 /// A constant length lets the compiler turn each memcpy into a move.
 void copyPieces(char *To, int64_t ToStride, const char *From,
                 int64_t FromStride, int64_t Length, int64_t Count) {
@@ -59,7 +75,7 @@ void copyPieces(char *To, int64_t ToStride, const char *From,
 } // namespace
 
 Shared Layout::of(MPI_Datatype Type) {
-  thread_local std::vector<Shared> Predefined;
+  auto &Predefined = perThread<std::vector<Shared>>();
   for (const Shared &Known : Predefined)
     if (Known->Type == Type)
       return Known;
@@ -183,8 +199,10 @@ void Layout::pack(int64_t Base, Interval Packed, char *To) const {
   // A short message may end within an element.
   std::vector<char> Padded(Packed.End % Size ? Elements * Size : 0);
   int Position = 0;
-  MPI_Pack(pointerTo(Base), Elements, Type, Padded.empty() ? To : Padded.data(),
-           static_cast<int>(Elements * Size), &Position, MPI_COMM_SELF);
+  atAddress(Base, Elements, Type, [&](char *Data, int Count, MPI_Datatype As) {
+    MPI_Pack(Data, Count, As, Padded.empty() ? To : Padded.data(),
+             static_cast<int>(Elements * Size), &Position, MPI_COMM_SELF);
+  });
   if (!Padded.empty())
     std::copy_n(Padded.data(), Packed.End, To);
 }
@@ -204,8 +222,10 @@ void Layout::unpack(int64_t Base, Interval Packed, const char *From) const {
     From = Padded.data();
   }
   int Position = 0;
-  MPI_Unpack(From, static_cast<int>(Elements * Size), &Position,
-             pointerTo(Base), Elements, Type, MPI_COMM_SELF);
+  atAddress(Base, Elements, Type, [&](char *Data, int Count, MPI_Datatype As) {
+    MPI_Unpack(From, static_cast<int>(Elements * Size), &Position, Data, Count,
+               As, MPI_COMM_SELF);
+  });
 }
 
 void Layout::copy(int64_t From, int64_t To, Interval Packed) const {

@@ -35,7 +35,7 @@ public:
   static constexpr int64_t LargestPayload = 16 << 20;
   /// Common MPI libraries buffer an envelope with this much, as they would have
   /// buffered the small messages in it.
-  static constexpr int64_t BufferedPayload = 4000;
+  static constexpr int64_t BufferedPayload = 3992;
 
   /// Whether one message of \p Bytes makes no more payload than that.
   static bool buffersAlone(int64_t Bytes);
@@ -82,12 +82,22 @@ public:
   std::optional<Delivery> deliverLeftover(const Message &Wanted,
                                           const Layout &Type);
 
+/// As MPI_Iprobe, but of the messages that the program sent. To tell an
+  /// envelope from an ordinary message of the same odd size, it must take that
+  /// from MPI, and then keeps it as a stray.
+  int probe(int Source, int Tag, int *Found, MPI_Status *Status);
+  /// The mailbox of \p Comm, if a receive would match one of its strays.
+  static Mailbox *holdingStray(const Message &Wanted, MPI_Comm Comm);
+  int deliverStray(const Message &Wanted, MPI_Status *Status);
+
 private:
   struct Opened {
     int Source, Tag;
     uint64_t Serial;
     std::shared_ptr<char[]> Content;
     int64_t Next, End;
+    /// Set for an announcement, which a probe has opened.
+    Announcement Tiles = {};
   };
   /// A receive by tag can overtake envelopes, which MPI_ANY_TAG must not.
   struct Correspondent {
@@ -97,13 +107,16 @@ private:
   using Leftovers = std::deque<Opened>;
 
   Leftovers::iterator findLeftover(int Source, int Tag);
-  Letter take(const Leftovers::iterator &From);
+  Leftovers::iterator findStray(int Source, int Tag);
+  /// Receives a message, and says whether it was an envelope.
+  bool open(MPI_Message &Probed, const MPI_Status &Status);
+Letter take(const Leftovers::iterator &From);
   void drop(const Leftovers::iterator &From, int64_t Bytes);
   void noteArrival(int Source, uint64_t Serial);
 
   MPI_Comm Comm;
   std::mutex Mutex;
-  Leftovers Kept;
+  Leftovers Kept, Strays;
   std::unordered_map<int, Correspondent> Peers;
 };
 

@@ -18,7 +18,8 @@ template <class Action> void Pacer::forEachStream(Action Act) const {
       Act(*S);
 }
 
-void Pacer::reset() {
+void Pacer::reset(bool OneByOne) {
+  Singly = OneByOne;
   Now = 0;
   Runs.clear();
   InLoop = InRounds = Uncut = false;
@@ -149,15 +150,17 @@ shingle_range Pacer::strip() {
     });
     StripEnd = std::min(StripEnd, Now + forThreads(std::max<Step>(Length, 1)));
   }
-  settleThrough(StripEnd - 1);
+  if (Singly && !Uncut)
+    StripEnd = std::min(StripEnd, Now + 1);
+settleThrough(StripEnd - 1);
   if (StripEnd == W.LoopSteps.End)
     forEachStream([](Stream &S) { S.endOverlap(); });
   if (!Stream::live().empty())
     StripBegan = MPI_Wtime();
 
-  const int64_t End = Iterations.Begin + (StripEnd - RunBegin);
-  return {Iterations.Begin + (Now - RunBegin),
-          End == W.LoopSteps.size() ? -1 : End};
+  Latest = {Iterations.Begin + (Now - RunBegin),
+            Iterations.Begin + (StripEnd - RunBegin)};
+  return {Latest.Begin, Latest.End == W.LoopSteps.size() ? -1 : Latest.End};
 }
 
 void Pacer::enterLoop(bool ByRounds) {
@@ -166,7 +169,7 @@ void Pacer::enterLoop(bool ByRounds) {
   Run = 0;
   PollSteps = 1;
   Now = StripEnd = RunBegin = W.LoopSteps.Begin;
-  bool Any = false;
+  bool Any = Singly;
   forEachStream([&](const Stream &) { Any = true; });
   Uncut = Any && !mayCut(W);
   const bool Threaded = std::ranges::any_of(W.Loops, &LoopPart::Threaded);

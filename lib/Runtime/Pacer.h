@@ -17,8 +17,12 @@ class Pacer {
 public:
   explicit Pacer(Work &W) : W(W) {}
 
-  void reset();
+  /// With \p OneByOne, each strip is one iteration wherever that is legal.
+  void reset(bool OneByOne);
   Step now() const { return Now; }
+  /// The steps under way, and in a loop the iterations that they are.
+  Interval steps() const { return {Now, InLoop ? StripEnd : Now + 1}; }
+  Interval iterations() const { return Latest; }
 
   /// Runs the iterations whose data is here before those that must wait.
   void putRimLast();
@@ -53,7 +57,8 @@ private:
   size_t Run = 0;    ///< The one that holds Now,
   Step RunBegin = 0; ///< and its first step.
   shingle_range Round = NoMoreRanges;
-  bool InLoop = false, InRounds = false, Uncut = false;
+  Interval Latest;
+  bool InLoop = false, InRounds = false, Uncut = false, Singly = false;
   int Threads = 1;
   double StripBegan = 0;
   Step PollSteps = 1;

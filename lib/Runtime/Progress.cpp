@@ -1,6 +1,7 @@
 // Tests and waits on the thread's requests, and tells their owners.
 #include "Progress.h"
 
+#include "PerThread.h"
 #include "shingle/Support/Units.h"
 
 #include <algorithm>
@@ -26,8 +27,7 @@ void Client::track(Ticket Meaning, MPI_Request Request, int Code) {
 }
 
 Progress &Progress::ofThisThread() {
-  thread_local Progress Own;
-  return Own;
+  return perThread<Progress>();
 }
 
 bool Progress::needsPolling() const {

@@ -6,6 +6,11 @@
 
 namespace shingle {
 
+/// Seconds of work while a message was under way, and of waiting for one.
+struct Times {
+  double Hidden = 0, Waiting = 0;
+};
+
 /// One call, or the calls of one fused loop.
 struct Tally {
   int Ranks = 0;
@@ -13,15 +18,21 @@ struct Tally {
   Choice Chosen;
   int64_t Calls = 1, Streamed = 0, Bytes = 0, Overlapped = 0;
   double Seconds = 0, CallSeconds = 0;
-  const char *Reason = nullptr; ///< Why nothing overlapped.
+  Times Spent = {};
+const char *Reason = nullptr; ///< Why nothing overlapped.
 };
 
 void record(const Site &Where, const Tally &Counted);
 
+/// Enters a site that may never run, and then one of its loops.
+void listSite(const Site &Where);
+void listWork(const char *File, int Line, bool Copies);
+
 /// Collective. Moves every rank's records to rank 0.
 void gatherReport(MPI_Comm Comm);
 
-/// Adds the records that this rank holds, if any, to the job's report.
+/// Adds the records that this rank holds, if any, to the job's report. Those
+/// that come later, or without MPI_Finalize, are added as the process ends.
 void writeReport();
 
 } // namespace shingle

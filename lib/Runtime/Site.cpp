@@ -1,7 +1,7 @@
 // Errors that end the job.
 #include "Site.h"
 
-#include <mpi.h>
+#include "Lifetime.h"
 
 #include <chrono>
 #include <cstdio>
@@ -20,7 +20,8 @@ void fatal(const std::string &Message) {
   std::fflush(nullptr);
   // A launcher that hears of the abort first drops the output in its pipes.
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+  if (hasWorld())
+    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
   std::_Exit(EXIT_FAILURE);
 }
 

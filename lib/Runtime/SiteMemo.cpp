@@ -1,6 +1,8 @@
 // Remembers the policies that a site's calls have had.
 #include "SiteMemo.h"
 
+#include "Auditor.h"
+#include "PerThread.h"
 #include "Stream.h"
 
 #include <algorithm>
@@ -9,7 +11,7 @@ namespace shingle {
 
 SiteMemo &SiteMemo::of(const shingle_site &Handle) {
   using Key = std::tuple<int, int64_t, int64_t, int64_t>;
-  thread_local std::map<Key, SiteMemo> All;
+  auto &All = perThread<std::map<Key, SiteMemo>>();
   return All[{Handle.line_, addressOf(Handle.name_), addressOf(Handle.file_),
               addressOf(Handle.match_)}];
 }
@@ -71,7 +73,8 @@ bool SiteMemo::likelyToBlock() {
 
 bool SiteMemo::dormant() {
   forgetFreed();
-  return !Entries.empty() && std::ranges::all_of(Entries, &Entry::Dormant);
+  return !Entries.empty() && std::ranges::all_of(Entries, &Entry::Dormant) &&
+         !Auditor::enabled();
 }
 
 bool SiteMemo::needsClock() {
@@ -95,7 +98,8 @@ bool SiteMemo::tryBypass(const shingle_site &Handle, const Call &C) {
   Ignoring = false;
   forgetFreed();
   // The far end of a match expects an envelope, however the message travels.
-  if (Handle.role_ == SHINGLE_FUSION || (Handle.match_ && isPointToPoint(C.Op)))
+  if (Handle.role_ == SHINGLE_FUSION || (Handle.match_ && isPointToPoint(C.Op)) ||
+      Auditor::enabled())
     return false;
   const auto OnComm = std::ranges::find(Entries, C.Comm, &Entry::Comm);
   if (OnComm == Entries.end() || !Stream::live().empty() ||

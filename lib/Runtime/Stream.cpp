@@ -1,15 +1,16 @@
 // Runs a stream's agendas: starts tiles that are ready, and settles those due.
 #include "Stream.h"
 
+#include "PerThread.h"
 #include "shingle/Schedule/IntervalIndex.h"
 
 #include <utility>
 
 namespace shingle {
 
-static thread_local std::vector<Stream *> Live;
+using Streams = std::vector<Stream *>;
 
-const std::vector<Stream *> &Stream::live() { return Live; }
+const Streams &Stream::live() { return perThread<Streams>(); }
 
 bool Claim::collides(const Claim &Other) const {
   return Comm == Other.Comm &&
@@ -19,13 +20,29 @@ bool Claim::collides(const Claim &Other) const {
 }
 
 Stream::Stream(const StreamSetup &Setup, Shape Data)
-    : Setup(Setup), Data(std::move(Data)) {
-  Live.push_back(this);
+    : Setup(Setup), Data(std::move(Data)), Timed(Setup.Link->settings(Setup.Args.Op).Report) {
+  perThread<Streams>().push_back(this);
   if (Setup.Link->settings(Setup.Args.Op).Check)
     Check.emplace(Setup.Where, this->Data);
 }
 
-Stream::~Stream() { std::erase(Live, this); }
+Stream::~Stream() { std::erase(perThread<Streams>(), this); }
+
+void Stream::finish(Tile &T) {
+  Leaving -= T.Way == Direction::Out && T.State == Tile::Started;
+  Arrived += T.Way == Direction::In && T.State < Tile::Moved;
+  T.State = Tile::Moved;
+}
+
+void Stream::beginStretch() {
+  UnderWay = !Complete && (std::exchange(JustSent, false) || Leaving > 0 ||
+                           (Made && Arrived < Data.In.Tiles.size()));
+}
+
+void Stream::endStretch(double Seconds) {
+  if (std::exchange(UnderWay, false))
+    (Made ? After : Before).Hidden += Seconds;
+}
 
 void Stream::dropOwnBlocks() {
   if (!Setup.Args.Out.inPlace() && !Setup.Args.In.inPlace())
@@ -37,7 +54,7 @@ void Stream::dropOwnBlocks() {
 }
 
 bool Stream::heldBack(Direction Way, const Claim &Mine) const {
-  for (auto Earlier = Live.begin(); *Earlier != this; ++Earlier)
+  for (auto Earlier = live().begin(); *Earlier != this; ++Earlier)
     if (const auto Theirs = (*Earlier)->claim(Way);
         Theirs && Theirs->collides(Mine))
       return true;
@@ -45,7 +62,8 @@ bool Stream::heldBack(Direction Way, const Claim &Mine) const {
 }
 
 void Stream::countSent(int64_t Bytes) {
-  Sent.Bytes += Bytes;
+  JustSent = true;
+Sent.Bytes += Bytes;
   Sent.Overlapped += Early ? Bytes : 0;
 }
 
@@ -58,7 +76,8 @@ void Stream::startThrough(Step Now) {
       Check->noteSent(T);
     if (T.Way == Direction::Out && !SendsCopied)
       Data.Out.copy(T);
-    T.State = Tile::Started;
+    Leaving += T.Way == Direction::Out;
+T.State = Tile::Started;
     start(T);
   }
   advance();
@@ -91,11 +110,21 @@ void Stream::recutReceive(int Peer, const Announcement &Size) {
   DuesAreStale = Made;
 }
 
+template <class Action> void Stream::timeWait(Action Wait) {
+  const double Began = Timed ? MPI_Wtime() : 0;
+  Wait();
+  if (Timed)
+    After.Waiting += MPI_Wtime() - Began;
+}
+
 template <class Condition> void Stream::waitUntil(Condition Done) {
-  Progress::ofThisThread().waitUntil(
-      Done, Setup.Where,
+  const auto Patience =
       Check ? std::optional(Setup.Link->settings(Setup.Args.Op).CheckSeconds)
-            : std::nullopt);
+            : std::nullopt;
+  if (!Done())
+    timeWait([&] {
+      Progress::ofThisThread().waitUntil(Done, Setup.Where, Patience);
+    });
 }
 
 void Stream::settle(Tile &T) {
@@ -137,10 +166,10 @@ void Stream::settleThrough(Step Now) {
     planDues();
 
   Progress &All = Progress::ofThisThread();
-  if (Now == Never && !Check && Live.size() == 1 &&
+  if (Now == Never && !Check && live().size() == 1 &&
       InFlight == All.requests() && !Data.In.staged() && !needsPolling() &&
       !claim(Direction::Out) && !claim(Direction::In))
-    All.waitForAll();
+    timeWait([&] { All.waitForAll(); });
 
   // Waiting for a send may bring the news that replaces the receive's tiles.
   while (NextDue < Dues.size() && Dues[NextDue]->Due <= Now) {

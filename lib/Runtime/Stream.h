@@ -10,6 +10,7 @@
 #include "Checker.h"
 #include "Half.h"
 #include "Progress.h"
+#include "Report.h"
 #include "shingle/Schedule/Work.h"
 
 namespace shingle {
@@ -90,7 +91,18 @@ public:
   /// Only an exchange between peers can follow the choice of the ledger.
   virtual Transport via() const { return Transport::Messages; }
 
-  Traffic sent() const { return Sent; }
+  const Site &site() const { return Setup.Where; }
+
+  bool timed() const { return Timed; }
+  /// A stretch of the program's work. It counts as hidden if it begins with a
+  /// tile on its way, since MPI tells of a tile's end only when asked.
+  void beginStretch();
+  void endStretch(double Seconds);
+  /// Before the call, and from the call on.
+  Times timesBefore() const { return Before; }
+  Times timesAfter() const { return After; }
+
+Traffic sent() const { return Sent; }
   /// What step \p First, or else the step of the call, needed did not overlap.
   Traffic received(std::optional<Step> First) const;
 
@@ -103,7 +115,7 @@ protected:
   /// The tile's data is ready, or its destination is free.
   virtual void start(Tile &T) = 0;
   /// The transport is done with the tile.
-  static void finish(Tile &T) { T.State = Tile::Moved; }
+  void finish(Tile &T);
   void countSent(int64_t Bytes);
 
   /// Cuts the one receive block anew, now that its message is known.
@@ -133,6 +145,7 @@ private:
   void settle(Tile &T);
   void writeStatus();
   template <class Condition> void waitUntil(Condition Done);
+  template <class Action> void timeWait(Action Wait);
 
   const Work *Feeder = nullptr, *Consumer = nullptr;
   Step CallStep = 0, StatusDue = Never;
@@ -148,6 +161,11 @@ private:
   bool Aliased = false;  ///< Some memory is both sent and received.
   bool Borrowed = false; ///< The send buffer must not change after the call.
   Traffic Sent;
+  const bool Timed;
+  bool JustSent = false, UnderWay = false;
+  /// The tiles that have started out and not arrived, and those that have come.
+  size_t Leaving = 0, Arrived = 0;
+  Times Before, After;
   std::optional<Checker> Check;
 };
 

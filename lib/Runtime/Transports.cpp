@@ -38,7 +38,7 @@ static Opener openerOf(const StreamSetup &Setup) {
     return openWholeStream;
   if (isReduction(Op))
     return openTreeStream;
-  return Setup.Chosen.Via == Transport::Ledger ? openLedgerStream
+  return Setup.Chosen.Via == Transport::Ledger && Setup.Link->mayHaveLedger() ? openLedgerStream
                                                : openPeerStream;
 }
 
@@ -47,9 +47,7 @@ bool openingBlocks(const StreamSetup &Setup) {
   const Channel &Link = *Setup.Link;
   if (Open == openWholeStream || Open == openSliceStream)
     return !Link.hasLane(Link.nextCollectiveLane());
-  if (Open == openLedgerStream)
-    return !Link.hasLedger();
-  return !isPointToPoint(Setup.Args.Op) && !Link.hasLane(0);
+  return Open == openLedgerStream && !Link.hasLedger();
 }
 
 /// MPI requires equal sizes at both ends, though a library may not notice.

@@ -1,6 +1,7 @@
 // Decides whether a call streams, and opens its stream.
 #include "Turn.h"
 
+#include "Lifetime.h"
 #include "Transports.h"
 #include "shingle/shingle.h"
 
@@ -43,7 +44,8 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
   Link = Channel::of(Args.Comm);
   if (!Link || !Args.valid(Link->place())) {
     Chosen = {.Why = Link ? "the arguments are not valid"
-                          : "the communicator is not an intracommunicator"};
+                     : hasWorld() ? "the communicator is not an intracommunicator"
+                                  : "MPI was started by a session, without MPI_Init"};
     Link = nullptr;
     return;
   }
@@ -54,13 +56,20 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
       Late = AgreesFirst;
     return MayBlock;
   };
-  if (!isPointToPoint(Args.Op) && !Link->agreed()) {
+  if (!isPointToPoint(Args.Op) && !Link->agreed() && !hasClosed()) {
     if (!ClearToBlock())
       return;
     Link->agree(Where);
   }
   MessageBytes = Args.messageBytes(Link->place());
-  Rule = &Memo.policy(Where, *Link, Args, MessageBytes);
+  if (const char *Why = !isPointToPoint(Args.Op) ? Link->obstacle()
+                        : !Where.Match && Args.wantsStray()
+                            ? "a probe has taken the message already"
+                            : nullptr) {
+    Chosen = {.Why = Why};
+    return;
+  }
+Rule = &Memo.policy(Where, *Link, Args, MessageBytes);
   if (Rule->mustAgree(Where)) {
     if (!ClearToBlock())
       return;
@@ -102,7 +111,8 @@ void Turn::open(const Site &Where, Shape Data, bool MayBlock) {
 }
 
 void Turn::meetPeers(const Site &Where) const {
-  if (!Link || isPointToPoint(Args.Op) || !Link->settings(Args.Op).Check)
+  if (!Link || isPointToPoint(Args.Op) || !Link->agreed() ||
+      !Link->settings(Args.Op).Check)
     return;
   uint64_t Signature =
       std::hash<std::string_view>()(Where.Match ? Where.Match : Where.Name);
@@ -131,7 +141,7 @@ bool Turn::standsFor(const Call &Fresh) const {
          Now.Out.sameData(Expected->Out) && Now.In.sameData(Expected->In);
 }
 
-Tally Turn::tally(Traffic Moved, const char *Hindrance) const {
+Tally Turn::tally(Traffic Moved, Times Spent, const char *Hindrance) const {
   Choice Used = *Chosen;
   Used.Via = Flow ? Flow->via() : Transport::Messages;
   return {.Ranks = Link ? Link->place().Ranks : 0,
@@ -141,6 +151,7 @@ Tally Turn::tally(Traffic Moved, const char *Hindrance) const {
           .Bytes = Moved.Bytes,
           .Overlapped = Moved.Overlapped,
           .CallSeconds = CallSeconds,
+          .Spent = Flow ? Spent : Times{.Waiting = CallSeconds},
           .Reason = !streams()                 ? Chosen->Why
                     : Flow && Moved.Bytes == 0 ? nullptr
                     : Late                     ? Late

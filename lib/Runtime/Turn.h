@@ -32,7 +32,7 @@ struct Turn {
     return (Link ? Link->settings(Args.Op) : localSettings()).Report;
   }
   /// The counts of a completed call that moved \p Moved.
-  Tally tally(Traffic Moved, const char *Hindrance) const;
+  Tally tally(Traffic Moved, Times Spent, const char *Hindrance) const;
 
   Call Args;
   Channel *Link = nullptr; ///< Null if only the original call can serve.

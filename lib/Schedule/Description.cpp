@@ -15,7 +15,8 @@ void Description::open(Work &Target) {
   W->Loops.clear();
   W->LoopSteps = {1, 1};
   W->StatementsBeforeLoop = 0;
-  W->Doubt = nullptr;
+  W->OtherAllocations = W->PrivateState = false;
+W->Doubt = nullptr;
   Steps = {0, 1};
   Loop = -1;
   Statements = 0;
@@ -70,6 +71,10 @@ void Description::footprint(Use Kind, int64_t Base, int64_t Offset,
 void Description::readsAnything() {
   footprint(Use::Read, -Horizon, 0, 2 * Horizon, 0);
   flush();
+}
+
+void Description::unlisted(bool OtherAllocations) {
+  (OtherAllocations ? W->OtherAllocations : W->PrivateState) = true;
 }
 
 void Description::assigns(int64_t Address, int64_t Width) {

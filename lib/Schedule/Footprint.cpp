@@ -3,6 +3,7 @@
 #include "shingle/Schedule/Footprint.h"
 
 #include <algorithm>
+#include <functional>
 #include <cstdlib>
 
 namespace shingle {
@@ -215,6 +216,35 @@ std::optional<Step> firstTouch(const Footprint &F, Interval Memory) {
 std::optional<Step> lastTouch(const Footprint &F, Interval Memory) {
   const int64_t Ahead = stepsToLastTouch(F, F.Base, F.Advance, Memory);
   return Ahead < 0 ? std::nullopt : std::optional(F.Steps.Begin + Ahead);
+}
+
+/// The same for runs of \p Width that begin at 0 and at each sum of \p Strides,
+/// which are sorted from the longest.
+static int64_t coveredUntil(int64_t Offset, int64_t Width,
+                            std::span<const Repeat> Strides) {
+  if (Strides.empty())
+    return 0 <= Offset && Offset < Width ? Width : Offset;
+  const auto [Count, Stride] = Strides.front();
+  int64_t Reach = Width;
+  for (const Repeat Inner : Strides.subspan(1))
+    Reach += (Inner.Count - 1) * Inner.Stride;
+  for (int64_t K = Stride ? std::min(Count - 1, Offset / Stride) : 0;
+       K >= 0 && Offset - K * Stride < Reach; --K)
+    if (const int64_t End =
+            K * Stride + coveredUntil(Offset - K * Stride, Width, Strides.subspan(1));
+        End > Offset)
+      return End;
+  return Offset;
+}
+
+int64_t coveredUntil(const Footprint &F, int64_t Address) {
+  const Interval Hull = F.memory();
+  if (!Hull.overlaps({Address, Address + 1}))
+    return Address;
+  std::array<Repeat, 5> Strides = {Repeat{F.Steps.size(), std::abs(F.Advance)}};
+  std::ranges::copy(F.Repeats, Strides.begin() + 1);
+  std::ranges::sort(Strides, std::greater(), &Repeat::Stride);
+  return Hull.Begin + coveredUntil(Address - Hull.Begin, F.Width, Strides);
 }
 
 bool mayMeet(const Footprint &A, const Footprint &B) {

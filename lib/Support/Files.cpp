@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fcntl.h>
+#include <sstream>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -104,7 +105,25 @@ fs::path installedFile(const fs::path &Relative) {
   return fs::canonical("/proc/self/exe").parent_path().parent_path() / Relative;
 }
 
-TemporaryDirectory::TemporaryDirectory(const fs::path &Parent) {
+std::optional<fs::path> findProgram(const std::string &Word) {
+  const char *Path = std::getenv("PATH");
+  std::istringstream Folders(Path && Word.find('/') == std::string::npos
+                                 ? std::string(".:") + Path
+                                 : ".");
+  for (std::string Folder; getline(Folders, Folder, ':');) {
+    std::error_code Absent;
+    const auto File = fs::path(Folder) / Word;
+    if (is_regular_file(File, Absent) && access(File.c_str(), X_OK) == 0)
+      return canonical(File);
+  }
+  return std::nullopt;
+}
+
+TemporaryDirectory::TemporaryDirectory(const fs::path &Parent,
+                                       const std::string &Wanted)
+    : Path(fs::absolute(Parent) / ("shingle-" + Wanted)) {
+  if (!Wanted.empty() && mkdir(Path.c_str(), S_IRWXU) == 0)
+    return;
   std::string Name = fs::absolute(Parent) / "shingle-XXXXXX";
   if (!mkdtemp(Name.data()))
     fail("create a directory in", Parent);

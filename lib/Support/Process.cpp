@@ -226,20 +226,6 @@ std::string Completion::describe() const {
   return fmt::format("exited with status {}", Code);
 }
 
-std::optional<std::filesystem::path> findProgram(const std::string &Word) {
-  const char *Path = std::getenv("PATH");
-  std::istringstream Folders(Path && Word.find('/') == std::string::npos
-                                 ? std::string(".:") + Path
-                                 : ".");
-  for (std::string Folder; getline(Folders, Folder, ':');) {
-    std::error_code Absent;
-    const auto File = std::filesystem::path(Folder) / Word;
-    if (is_regular_file(File, Absent) && access(File.c_str(), X_OK) == 0)
-      return canonical(File);
-  }
-  return std::nullopt;
-}
-
 std::string shellQuote(const std::string &Word) {
   auto IsPlain = [](unsigned char Letter) {
     return std::isalnum(Letter) ||

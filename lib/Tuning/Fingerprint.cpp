@@ -1,6 +1,7 @@
 // Finds what a launch command depends on, and takes digests of it.
 #include "shingle/Tuning/Fingerprint.h"
 
+#include "shingle/Support/Files.h"
 #include "shingle/Support/Process.h"
 #include "shingle/Support/Units.h"
 

@@ -17,5 +17,5 @@ add_executable(shingle-cc-marked Marked.cpp)
 target_link_libraries(shingle-cc-marked PRIVATE ShingleDriver)
 set_target_properties(shingle-cc-marked PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/shingle")
-add_dependencies(shingle-cc shingle shingle-cc-marked)
+add_dependencies(shingle-cc shingle shingle-audit shingle-cc-marked)
 install(TARGETS shingle-cc-marked DESTINATION "${CMAKE_INSTALL_LIBDIR}/shingle")

@@ -23,7 +23,8 @@ Options:
   --strict           Make each refusal an error, as -Werror does
   --no-strict        Keep refusals warnings, even under -Werror
   --remarks          Remark on each rewritten site
-  --emit=plain       Write explicit MPI calls, which need no library
+  --audit            Check each access in a site against its footprints, at run time
+--emit=plain       Write explicit MPI calls, which need no library
   --tuning=FILE      Bake in the settings that shingle-tune found
   --save=DIR         Keep a copy of each rewritten file in DIR
   -h, --help         Print this help and exit
@@ -45,7 +46,8 @@ Examples:
 }
 
 [[noreturn]] void dispatch(const Words &Typed) {
-  Words Line = Settings().applyLeading(Typed);
+  Settings Chosen;
+  Words Line = Chosen.applyLeading(Typed);
   CompileCommand Command = CompileCommand::parse(Line);
   if (Command.Compiler.empty())
     throw Error("the compiler comes first, as in 'shingle-cc mpicc -c a.c'");
@@ -67,7 +69,9 @@ Examples:
   }
   if (IncludesRuntime)
     append(Line, Tree.compileFlags());
-  append(Line, Tree.linkFlags(Command));
+  if (Chosen.Audit)
+    append(Line, Tree.auditFlags(Command));
+append(Line, Tree.linkFlags(Command));
   become(Line);
 }
 

@@ -51,7 +51,9 @@ int compile(const Words &Typed) {
   // A refused site keeps its pragma, and has had its warning.
   Words Extra = {"-Wno-unknown-pragmas"};
   append(Extra, Tree.compileFlags());
-  append(Extra, Tree.linkFlags(Command));
+  if (Chosen.Audit)
+    append(Extra, Tree.auditFlags(Command));
+append(Extra, Tree.linkFlags(Command));
   // Outlive an interrupted compiler, to remove the copies.
   std::signal(SIGINT, [](int) {});
   return Copies.compile(Extra, Chosen.TuningFile);

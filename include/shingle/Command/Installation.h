@@ -23,6 +23,8 @@ struct Installation {
   Words compileFlags() const;
   /// Flags that link libshingle if \p Command links and something calls it.
   Words linkFlags(const CompileCommand &Command) const;
+  /// Flags that make \p Command report each access to libshingle-audit.
+  Words auditFlags(const CompileCommand &Command) const;
 };
 
 /// Naming this folder in an option would only upset the search order.

@@ -14,6 +14,8 @@ struct Settings {
   std::optional<bool> Strict;
   bool Remarks = false;
   bool Plain = false;
+  /// Only the prefix can audit, since it adds flags.
+  bool Audit = false;
   std::string TuningFile;
   std::string SaveDirectory;
 

@@ -29,8 +29,10 @@ private:
 
   std::string redirect(const IncludeGraph::File &File, const Copies &Paths);
   void redirectForced(const IncludeGraph &Graph, const Copies &Paths);
-  void mendDependencies(const std::string &Path,
-                        const std::string &Dependency) const;
+  void remap(const std::vector<RewrittenFile> &Files);
+  void mapPrefixes(const std::string &Copy, const std::string &Source);
+  std::string mendDependencies(std::string Text,
+                               const std::string &Dependency) const;
 
   const CompileCommand Original;
   CompileCommand Staged;

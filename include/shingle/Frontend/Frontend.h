@@ -26,6 +26,12 @@ struct Mark {
 std::unique_ptr<clang::PragmaHandler>
 createPragmaHandler(std::vector<Mark> &Marks);
 
+/// The conditional directives of a translation unit.
+class Conditionals;
+
+/// Starts recording them. \p Preprocessor owns the record.
+const Conditionals &recordConditionals(clang::Preprocessor &Preprocessor);
+
 struct Verdict {
   /// The pragma.
   Location At = 0;
@@ -36,6 +42,8 @@ struct Verdict {
   std::string Subject = "loop";
   /// Its peers will stream, so leaving it as it is would hang.
   bool Matched = false;
+  /// A sentence for each clause that has no effect.
+  std::vector<std::string> Unused = {};
 };
 
 /// What became of the pragmas in one function, or in one instantiation of it.
@@ -47,8 +55,23 @@ struct Analysis {
 /// One entry for each function as written, holding each instantiation's result.
 /// Every mark has a verdict in every instantiation.
 std::vector<std::vector<Analysis>> analyse(clang::ASTContext &Context,
-                                           clang::Preprocessor &Preprocessor,
+                                           clang::Preprocessor &Preprocessor, const Conditionals &Branches,
                                            const std::vector<Mark> &Marks);
+
+/// A probe, or a receive that may follow one, that belongs to no site.
+struct StandIn {
+  Location At;
+  /// The function's name, unless that is inside a macro's definition.
+  std::optional<Span> Name;
+  /// As MPI spells it.
+  std::string Function;
+};
+
+/// The calls that must go through the runtime because a probe may meet the
+/// tiles of a match. None unless the unit holds both a probe and such a receive.
+std::vector<StandIn> findStandIns(clang::ASTContext &Context,
+                                  clang::Preprocessor &Preprocessor,
+                                  const std::vector<const Site *> &Rewritten);
 
 /// An unmarked MPI call, and what a pragma on it or on the loop before would
 /// do.
@@ -61,7 +84,7 @@ struct Candidate {
 };
 
 std::vector<Candidate> findCandidates(clang::ASTContext &Context,
-                                      clang::Preprocessor &Preprocessor,
+                                      clang::Preprocessor &Preprocessor, const Conditionals &Branches,
                                       const std::vector<Mark> &Marks);
 
 } // namespace shingle

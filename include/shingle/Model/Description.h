@@ -61,6 +61,11 @@ struct Description {
   std::vector<Footprint> Premises;
   /// In order of execution; the first is a statement.
   std::vector<Part> Parts;
+  /// The footprints leave out allocations that hold no buffer, and state that
+  /// has no address at the pragma.
+  bool OtherAllocations = false, PrivateState = false;
+  /// The preprocessor conditions under which the analysis saw the code.
+  std::vector<std::string> Conditions;
 };
 
 /// Turns accesses into footprints, or says why nothing could overlap.
@@ -71,6 +76,9 @@ bool feeds(const Effects &Region, const CallEffects &Call);
 
 /// Whether one goes through the pointer that \p Call receives into.
 bool needs(const Effects &Region, const CallEffects &Call);
+
+/// Whether \p Made is seen to make or to use a message of the region.
+bool namesBuffer(const Effects &Region, const Access &Made);
 
 } // namespace shingle
 

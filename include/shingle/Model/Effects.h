@@ -92,6 +92,9 @@ struct Effects {
   std::vector<CallEffects> Calls;
   /// Where the program evaluates each Atom::Need.
   std::multimap<std::string, ControlRef> Evidence;
+  /// It changes something that has no address at the pragma, such as a callee's
+  /// static variable or a stream.
+  bool PrivateState = false;
 };
 
 } // namespace shingle

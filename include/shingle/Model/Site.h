@@ -51,6 +51,8 @@ struct LoopSyntax {
   StatementSpan Whole, Own;
   Span Body, First, Bound, Range;
   std::string Step, VariableType, ComparedType;
+  /// The cast by which the first value is narrowed, as the header does it.
+  std::string FirstCast;
   bool Inclusive = false;
   /// The ends of OpenMP `default` clauses, after which new variables are
   /// listed.
@@ -67,6 +69,13 @@ struct CallSyntax {
   std::optional<Span> UnreadStatus;
 };
 
+/// The outermost loop of a nest that runs while messages travel.
+struct Nest {
+  Location At = 0;
+  /// It only copies memory, or fills it with one value.
+  bool Copies = false;
+};
+
 /// The code that runs while messages travel.
 struct Work {
   /// The description goes ahead of this statement.
@@ -77,6 +86,9 @@ struct Work {
   std::optional<StatementSpan> Rounds;
   /// Where statement parts begin, by number.
   std::map<int, Location> Reaches;
+  std::vector<Nest> Nests;
+  /// If those only copy: a loop beside them that computes, or else 0.
+  Location PassedOver = 0;
 };
 
 struct Site {

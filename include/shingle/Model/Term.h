@@ -4,6 +4,8 @@
 #ifndef SHINGLE_MODEL_TERM_H
 #define SHINGLE_MODEL_TERM_H
 
+#include "shingle/Model/Allocation.h"
+
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -45,6 +47,8 @@ public:
   /// Equal for terms that are equal as polynomials.
   std::string key() const;
   bool isNonNegative() const;
+  /// Whether one of its factors is Atom::Huge.
+  bool mayBeHuge() const;
   /// Whether it can be printed where the site begins.
   bool isSpellable() const;
 
@@ -57,6 +61,8 @@ public:
   /// Replaces each factor, but not what is inside it.
   Term mapFactors(const std::function<Term(const AtomRef &)> &Replace) const;
 
+  /// Visits each factor, but not what is inside it.
+  void forEachFactor(const std::function<void(const Atom &)> &Visit) const;
   /// Visits each atom, operands first.
   void forEachAtom(const std::function<void(const AtomRef &)> &Visit) const;
 
@@ -77,6 +83,10 @@ private:
   std::map<std::string, Product> Products;
   std::vector<std::shared_ptr<const Assumption>> Assumed;
 };
+
+/// Terms whose keys are longer count as unknown, which bounds the time that
+/// repeated doubling can take.
+constexpr size_t MaxKeyLength = 2000;
 
 /// That a value does not wrap: it stays in [Low, High] in every iteration.
 struct Assumption {
@@ -114,8 +124,11 @@ struct Atom {
   bool NonNegative = false;
   /// It has no name where the site begins: it is private, or out of scope.
   bool Hidden = false;
-  /// A pointer to an object that overlaps that of no other such atom.
-  bool Isolated = false;
+  /// A 64-bit unsigned value that may be 2^63 or more, as `(size_t)-1` is. It
+  /// is then NonNegative only as long as it is not read as signed.
+  bool Huge = false;
+  /// For a pointer, what it leads into.
+  Allocation In = {};
   /// The memory that evaluating it reads.
   std::vector<Extent> Sources = {};
   /// Empty if it cannot trap. Otherwise it is safe wherever the program itself
@@ -123,6 +136,8 @@ struct Atom {
   std::string Need = {};
   /// Set by makeAtom.
   std::string Key = {};
+  /// Set by makeAtom: how many loads lead to it, one through the other.
+  int Loads = 0;
 
   std::string print() const;
 };

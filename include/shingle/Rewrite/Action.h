@@ -34,7 +34,10 @@ struct RewriteOptions {
   bool Suggest = false;
   /// Opens each rewritten file with a `#line` that names the original.
   bool NameOriginal = true;
-  /// Declares the runtime; goes in at file scope, ahead of a file's first edit.
+  /// Adds code within the user's lines wherever it can, for tools that ignore
+  /// `#line`. The text is then for one compile by Clang only.
+  bool KeepLines = false;
+/// Declares the runtime; goes in at file scope, ahead of a file's first edit.
   std::string Prelude = "#include <shingle/shingle.h>\n";
   /// Gives the text of the tuning file to bake into a site, or none if empty.
   std::function<std::string(const std::string &Name, const std::string &Match)>

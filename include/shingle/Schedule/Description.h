@@ -20,6 +20,7 @@ public:
   void footprint(Use Kind, int64_t Base, int64_t Offset, int64_t Width,
                  int64_t Advance);
   void readsAnything();
+  void unlisted(bool OtherAllocations);
   void assigns(int64_t Address, int64_t Width);
   void fits(int64_t Low, int64_t High, int64_t Value, int64_t Advance);
   void across(Repeat R);

@@ -31,7 +31,9 @@ struct Work {
   std::vector<LoopPart> Loops;
   Interval LoopSteps = {1, 1};
   int StatementsBeforeLoop = 0;
-  /// Why none of this can be trusted, if so.
+  /// What the accesses leave out; see shingle_unlisted.
+  bool OtherAllocations = false, PrivateState = false;
+/// Why none of this can be trusted, if so.
   const char *Doubt = nullptr;
 
   Step stepOfStatement(int Number) const {

@@ -3,6 +3,7 @@
 #define SHINGLE_SUPPORT_FILES_H
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,11 +28,17 @@ void createDirectory(const std::filesystem::path &Path);
 /// bin/ holds this program. It may not exist.
 std::filesystem::path installedFile(const std::filesystem::path &Relative);
 
+/// The executable that a launcher would start for \p Word: one in the working
+/// directory, or else on the PATH.
+std::optional<std::filesystem::path> findProgram(const std::string &Word);
+
 /// A fresh directory that is removed with this object.
 class TemporaryDirectory {
 public:
+  /// Its name ends in \p Wanted, unless that is empty or taken.
   explicit TemporaryDirectory(const std::filesystem::path &Parent =
-                                  std::filesystem::temp_directory_path());
+                                  std::filesystem::temp_directory_path(),
+                              const std::string &Wanted = "");
   TemporaryDirectory(const TemporaryDirectory &) = delete;
   TemporaryDirectory &operator=(const TemporaryDirectory &) = delete;
   ~TemporaryDirectory();

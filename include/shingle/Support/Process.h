@@ -47,10 +47,6 @@ struct Completion {
 /// SIGKILL.
 Completion run(const Command &What);
 
-/// The executable that a launcher would start for \p Word: one in the working
-/// directory, or else on the PATH.
-std::optional<std::filesystem::path> findProgram(const std::string &Word);
-
 /// Quotes \p Word for a POSIX shell, if it needs it.
 std::string shellQuote(const std::string &Word);
 std::string shellJoin(const std::vector<std::string> &Words);

@@ -128,7 +128,7 @@ TEST(Output, TakesNoOtherNumberForAMissingFigure) {
 TEST(Output, RefusesAnAmbiguousFigure) {
   for (const char *Output :
        {"time 1,4", "time 0,950", "time 1,400,5", "time 1.234.567"})
-    EXPECT_THROW(figure("time", Output), Error) << Output;
+    EXPECT_THROW(figure("time", Output), shingle::Error) << Output;
 }
 
 TEST(Output, SpellsEachUnitOneWay) {

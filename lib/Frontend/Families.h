@@ -1,0 +1,43 @@
+/// \file
+/// The families of standard classes whose promises the interpreter relies on.
+#ifndef SHINGLE_FRONTEND_FAMILIES_H
+#define SHINGLE_FRONTEND_FAMILIES_H
+
+#include "clang/AST/Type.h"
+
+namespace shingle {
+
+enum class Family {
+  None,
+  /// Vectors and strings.
+  Vector,
+  Array,
+  Span,
+  /// Smart pointers.
+  Owner,
+  /// An iterator of a vector or a string.
+  Iterator,
+  /// Containers whose elements are not in one row.
+  Nodes,
+  Random,
+  Stream
+};
+
+struct LibraryType {
+  explicit LibraryType(clang::QualType Type);
+
+  Family Kind = Family::None;
+  clang::QualType Element;
+};
+
+/// Whether \p Type is a library's class that leads to memory which it does not
+/// own, as a `string_view` or an iterator does, or a container of such.
+bool isView(clang::QualType Type);
+
+/// Whether a container gets its memory from the standard allocator, so that it
+/// overlaps nothing else.
+bool ownsItsElements(clang::QualType Type);
+
+} // namespace shingle
+
+#endif

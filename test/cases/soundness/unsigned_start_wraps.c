@@ -1,0 +1,27 @@
+// The first value is an unsigned sum that wraps.
+// expect: rewritten
+// ranks: 2
+#include "case.h"
+
+static int rank, ranks;
+
+static void run(long *a, long *b, unsigned n, unsigned lo, unsigned shift, int rep) {
+#pragma shingle overlap
+  for (unsigned i = lo + shift; i < n; i++)
+    a[i] = payload(rank, i, rep);
+  MPI_Allgather(a, n, MPI_LONG, b, n, MPI_LONG, MPI_COMM_WORLD);
+  CHECKSUM(b, n * ranks);
+}
+static void test(int rep) { int n = 1000;
+  long *a = calloc(n, sizeof *a), *b = calloc(n * ranks, sizeof *b);
+  run(a, b, n, 1, -1, rep); }
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  for (int rep = 0; rep < 2; rep++)
+    test(rep);
+  MPI_Finalize();
+  return 0;
+}
