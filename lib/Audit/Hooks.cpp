@@ -1,5 +1,6 @@
-// Under -fsanitize=thread, GCC and Clang call these for each access. Calls of the
-// C library are not instrumented, so the linker leads the common ones here too.
+// Under -fsanitize=thread, GCC and Clang call these for each access. Calls of
+// the C library are not instrumented, so the linker leads the common ones here
+// too.
 #include "shingle/audit.h"
 
 #include <cstdint>
@@ -85,15 +86,21 @@ extern "C" {
 
 // Overloads cannot differ in the constness of what the compilers pass.
 // NOLINTBEGIN(readability-non-const-parameter)
-PLAIN(1) PLAIN(2) PLAIN(4) PLAIN(8) PLAIN(16)
-ATOMIC(8) ATOMIC(16) ATOMIC(32) ATOMIC(64)
-// NOLINTEND(readability-non-const-parameter)
-BULK(__tsan_) BULK(__wrap_)
+PLAIN(1)
+PLAIN(2) PLAIN(4) PLAIN(8) PLAIN(16) ATOMIC(8) ATOMIC(16) ATOMIC(32) ATOMIC(64)
+    // NOLINTEND(readability-non-const-parameter)
+    BULK(__tsan_) BULK(__wrap_)
 
-void __tsan_read_range(void *At, size_t Bytes) { READS(At, Bytes); }
+        void __tsan_read_range(void *At, size_t Bytes) {
+  READS(At, Bytes);
+}
 void __tsan_write_range(void *At, size_t Bytes) { WRITES(At, Bytes); }
-void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-void __tsan_atomic_signal_fence(int) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+void __tsan_atomic_thread_fence(int) {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+void __tsan_atomic_signal_fence(int) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
 
 int __wrap_memcmp(const void *Left, const void *Right, size_t Bytes) {
   READS(Left, Bytes);

@@ -38,25 +38,40 @@ constexpr std::pair<std::string_view, std::string_view> LongNames[] = {
 
 /// What may follow `-x` in one word. Intel's compilers take a processor there.
 constexpr std::string_view LanguageFamilies[] = {
-    "assembler", "c", "c++", "cl", "cpp", "cuda", "f77", "f95", "hip", "ir",
-    "none", "objective"};
+    "assembler", "c",   "c++", "cl", "cpp",  "cuda",
+    "f77",       "f95", "hip", "ir", "none", "objective"};
 
-constexpr std::string_view Separate[] = {
-    "--config",     "--include", "--output",
-    "--param",      "--serialize-diagnostics",
-    "--sysroot",    "-T",
-    "-Xassembler",  "-Xclang",
-    "-Xlinker",     "-Xpreprocessor",
-    "-arch",        "-aux-info",
-    "-dumpbase",    "-dumpbase-ext",
-    "-dumpdir",     "-e",
-    "-imultilib",   "-include-pch",
-    "-iprefix",     "-ivfsoverlay",
-    "-iwithprefix", "-iwithprefixbefore",
-    "-mllvm",       "-resource-dir",
-    "-rpath",       "-specs",
-    "-target",      "-u",
-    "-wrapper",     "-z"};
+constexpr std::string_view Separate[] = {"--config",
+                                         "--include",
+                                         "--output",
+                                         "--param",
+                                         "--serialize-diagnostics",
+                                         "--sysroot",
+                                         "-T",
+                                         "-Xassembler",
+                                         "-Xclang",
+                                         "-Xlinker",
+                                         "-Xpreprocessor",
+                                         "-arch",
+                                         "-aux-info",
+                                         "-dumpbase",
+                                         "-dumpbase-ext",
+                                         "-dumpdir",
+                                         "-e",
+                                         "-imultilib",
+                                         "-include-pch",
+                                         "-iprefix",
+                                         "-ivfsoverlay",
+                                         "-iwithprefix",
+                                         "-iwithprefixbefore",
+                                         "-mllvm",
+                                         "-resource-dir",
+                                         "-rpath",
+                                         "-specs",
+                                         "-target",
+                                         "-u",
+                                         "-wrapper",
+                                         "-z"};
 
 constexpr std::string_view CxxSources[] = {".C",  ".CPP", ".c++", ".cc",
                                            ".cp", ".cpp", ".cxx"};
@@ -126,8 +141,11 @@ Argument readArgument(std::span<const std::string> Rest) {
   if (Rest.size() >= 2 &&
       (isOneOf(Word, Separate) || isOneOf(Word, JoinedOrSeparate)))
     return {Short(Word), Rest[1], {Word, Rest[1]}};
-  if (const std::string Long = Word.substr(0, Word.find('=')); Short(Long) != Long)
-    return {Short(Long), Word.substr(std::min(Long.size() + 1, Word.size())), {Word}};
+  if (const std::string Long = Word.substr(0, Word.find('='));
+      Short(Long) != Long)
+    return {Short(Long),
+            Word.substr(std::min(Long.size() + 1, Word.size())),
+            {Word}};
   if (Word.starts_with("-x") &&
       !isOneOf(Word.substr(2, Word.find('-', 2) - 2), LanguageFamilies))
     return {Word, "", {Word}};
@@ -150,7 +168,9 @@ bool soundsLikeCompiler(const fs::path &Program) {
   return !isOneOf(Name, Launchers) &&
          std::ranges::any_of(
              std::array{"cc", "CC", "++", "cxx", "clang", "icx", "icp", "nvc"},
-             [&](const char *Part) { return Name.find(Part) != std::string::npos; });
+             [&](const char *Part) {
+               return Name.find(Part) != std::string::npos;
+             });
 }
 
 /// Whether \p Word names a program, and not something to compile or link.
@@ -173,7 +193,8 @@ size_t compilerWords(const Words &Line) {
   size_t Last = 0;
   for (size_t Next = 1; Next < Line.size(); ++Next) {
     const bool Adjacent = Next == Last + 1;
-    const bool Known = isOneOf(fs::path(Line[Last]).filename().native(), Launchers);
+    const bool Known =
+        isOneOf(fs::path(Line[Last]).filename().native(), Launchers);
     if ((Known && Adjacent && !Line[Next].starts_with('-')) ||
         ((Adjacent || soundsLikeCompiler(Line[Next]) ||
           isOneOf(Line[Next], Launchers)) &&
@@ -248,7 +269,8 @@ Words CompileCommand::compilerToAsk() const {
   Words Line = Compiler;
   Line.erase(std::remove_if(Line.begin(), Line.end() - 1,
                             [](const fs::path &Word) {
-                              return isOneOf(Word.filename().native(), Launchers);
+                              return isOneOf(Word.filename().native(),
+                                             Launchers);
                             }),
              Line.end() - 1);
   return Line;
@@ -283,8 +305,12 @@ Words CompileCommand::dependencyFiles(const Argument &Source) const {
     Names.push_back(More.substr(0, More.find(',')));
   // Each holds a file, and then perhaps a target.
   for (const char *Variable : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"})
-    if (const char *Value = std::getenv(Variable); Value && !has({"-MD", "-MMD"}))
-      Names.emplace_back(Value, std::string_view(Value).substr(0, std::string_view(Value).find(' ')).size());
+    if (const char *Value = std::getenv(Variable);
+        Value && !has({"-MD", "-MMD"}))
+      Names.emplace_back(Value,
+                         std::string_view(Value)
+                             .substr(0, std::string_view(Value).find(' '))
+                             .size());
   if (!Names.empty() || !has({"-MD", "-MMD"}))
     return Names;
   std::string Own = fs::path(Source.Value).stem().string() + ".d";

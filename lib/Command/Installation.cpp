@@ -41,20 +41,25 @@ Words Installation::linkFlags(const CompileCommand &Command) const {
 }
 
 Words Installation::auditFlags(const CompileCommand &Command) const {
+  // The C library's functions that the audit stands in for.
+  static const Words Wrapped = {"memcpy", "memmove", "memset",
+                                "memcmp", "strcpy",  "strncpy"};
   Words Flags = {"-fno-lto"};
-  // Past the driver, which would link the sanitizer's own runtime. The C
-  // library's functions must stay calls, by their own names.
-  if (std::ranges::any_of(Command.Arguments, &Argument::isSource))
-    append(Flags, {"-Wp,-fsanitize=thread", "-g", "-fno-builtin",
-                   "-U_FORTIFY_SOURCE", "-U__SANITIZE_THREAD__"});
+  if (std::ranges::any_of(Command.Arguments, &Argument::isSource)) {
+    // Past the driver, which would link the sanitizer's own runtime.
+    append(Flags, {"-Wp,-fsanitize=thread", "-g", "-U_FORTIFY_SOURCE",
+                   "-U__SANITIZE_THREAD__"});
+    for (const std::string &Name : Wrapped)
+      Flags.push_back("-fno-builtin-" + Name);
+  }
   if (!Command.links())
     return Flags;
   if (Command.has({"-static", "-static-pie"}))
-    throw Error("--audit needs shared libraries, so it cannot link with -static");
+    throw Error(
+        "--audit needs shared libraries, so it cannot link with -static");
   std::string Flag = "-Wl," + (Root / "lib/libshingle-audit.so").string();
-  for (const char *Name :
-       {"memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy"})
-    Flag += std::string(",--wrap=") + Name;
+  for (const std::string &Name : Wrapped)
+    Flag += ",--wrap=" + Name;
   Flags.push_back(Flag);
   return Flags;
 }

@@ -105,10 +105,10 @@ void unmaskCMakeHeaders(PreprocessorOptions &Preprocessor) {
 /// which Clang cannot compile, this leads back to Clang's own definitions.
 void maskForeignAtomics(CompilerInvocation &Parse) {
   static constexpr char Back[] = "#undef __CLANG_STDATOMIC_H\n"
-                          "#pragma push_macro(\"__STDC_HOSTED__\")\n"
-                          "#undef __STDC_HOSTED__\n"
-                          "#include <stdatomic.h>\n"
-                          "#pragma pop_macro(\"__STDC_HOSTED__\")\n";
+                                 "#pragma push_macro(\"__STDC_HOSTED__\")\n"
+                                 "#undef __STDC_HOSTED__\n"
+                                 "#include <stdatomic.h>\n"
+                                 "#pragma pop_macro(\"__STDC_HOSTED__\")\n";
   for (const auto &Entry : Parse.getHeaderSearchOpts().UserEntries) {
     const fs::path Header = fs::path(Entry.Path) / "stdatomic.h";
     if (Entry.Group == frontend::After && fs::exists(Header) &&

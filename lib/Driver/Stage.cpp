@@ -90,7 +90,7 @@ void Stage::substitute(size_t Index, const std::vector<RewrittenFile> &Files) {
     return;
   if (Original.has({"-fcoverage-mapping"}))
     return remap(Files);
-Overlay Texts;
+  Overlay Texts;
   for (const RewrittenFile &Each : Files)
     Texts[Each.Path] = Each.Text;
   const std::string &Source = Original.Arguments[Index].Value;
@@ -127,7 +127,8 @@ void Stage::remap(const std::vector<RewrittenFile> &Files) {
     const std::string Copy = Folder.path() / std::to_string(RealPaths.size());
     RealPaths[Copy] = Each.Path;
     writeScratch(Copy, Each.Text);
-    append(Flags, {"-Xclang", "-remap-file", "-Xclang", Each.Path + ";" + Copy});
+    append(Flags,
+           {"-Xclang", "-remap-file", "-Xclang", Each.Path + ";" + Copy});
   }
 }
 

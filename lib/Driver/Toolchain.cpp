@@ -66,7 +66,8 @@ void adoptMacros(const Macros &Defined, const std::set<std::string> &Options,
   // Reserved names describe the compiler, and headers must not take Clang for
   // GCC. The rest come from a wrapper.
   for (const auto &[Name, Value] : Defined)
-    if (!Name.starts_with('_') || Name == "_OPENMP" || Name == "_OPENACC" || Options.contains(Name))
+    if (!Name.starts_with('_') || Name == "_OPENMP" || Name == "_OPENACC" ||
+        Options.contains(Name))
       Result.Before.push_back("-D" + Name + "=" + Value);
 }
 
@@ -89,7 +90,8 @@ Words loggedValues(const std::string &Log, std::string_view Option) {
 
 /// A wrapper may force a header on every file. That header must define its
 /// macros itself, after the declarations that they would break.
-void adoptForcedHeaders(const std::string &Log, const std::set<std::string> &Options, Macros &Defined,
+void adoptForcedHeaders(const std::string &Log,
+                        const std::set<std::string> &Options, Macros &Defined,
                         Toolchain &Result) {
   const Words Headers = loggedValues(Log, "-include");
   for (const std::string &Header : Headers)
@@ -130,8 +132,10 @@ std::optional<Toolchain> question(const Words &Line, bool IsCxx) {
   try {
     // CPATH is left to Clang, for its folders are not system folders.
     Answer = run({.Arguments = Line,
-                  .Variables = {{"LC_ALL", "C"}, {"CPATH", std::nullopt},
- {"DEPENDENCIES_OUTPUT", std::nullopt}, {"SUNPRO_DEPENDENCIES", std::nullopt}}});
+                  .Variables = {{"LC_ALL", "C"},
+                                {"CPATH", std::nullopt},
+                                {"DEPENDENCIES_OUTPUT", std::nullopt},
+                                {"SUNPRO_DEPENDENCIES", std::nullopt}}});
   } catch (const Error &) {
     return std::nullopt; // A database may come from another machine.
   }
@@ -145,7 +149,8 @@ std::optional<Toolchain> question(const Words &Line, bool IsCxx) {
   adoptForcedHeaders(Answer.Errors, Options, Defined, Result);
   adoptMacros(Defined, Options, IsCxx, Result);
   // A wrapper's flags that change what the program means.
-  for (const char *Flag : {"-fwrapv", "-fno-strict-overflow", "-funsigned-char"})
+  for (const char *Flag :
+       {"-fwrapv", "-fno-strict-overflow", "-funsigned-char"})
     if (Answer.Errors.find(Flag) != std::string::npos)
       Result.Before.emplace_back(Flag);
   adoptSearchPath(Answer.Errors, Result);
@@ -153,9 +158,11 @@ std::optional<Toolchain> question(const Words &Line, bool IsCxx) {
 }
 
 bool selectsToolchain(const Argument &Option) {
-  return Option.is({"-B", "-ansi", "-isysroot", "-m32", "-m64", "-mp", "-target"}) ||
+  return Option.is(
+             {"-B", "-ansi", "-isysroot", "-m32", "-m64", "-mp", "-target"}) ||
          Option.startsWith({"--gcc-", "--sysroot", "--target", "-cc=", "-cxx=",
-                            "-fopenmp", "-fno-openmp", "-fiopenmp", "-qopenmp", "-fopenacc", "-acc", "-mp=", "-nostd", "-stdlib"});
+                            "-fopenmp", "-fno-openmp", "-fiopenmp", "-qopenmp",
+                            "-fopenacc", "-acc", "-mp=", "-nostd", "-stdlib"});
 }
 
 std::optional<Toolchain> probe(const CompileCommand &Command, bool IsCxx) {
@@ -183,7 +190,8 @@ Toolchain defaultToolchain(bool IsCxx) {
 bool isBeyondParsing(const Argument &Option) {
   return Option.startsWith({"--param", "-cc=", "-cxx=", "-fauto-profile",
                             "-fcf-protection", "-flto", "-fprofile", "-g",
-                            "-fopenacc", "-x", "-mfpmath", "-mtune", "-specs", "--specs"});
+                            "-fopenacc", "-x", "-mfpmath", "-mtune", "-specs",
+                            "--specs"});
 }
 
 } // namespace

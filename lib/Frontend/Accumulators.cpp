@@ -61,9 +61,9 @@ private:
       const StringRef Name = calleeName(Call);
       if (Name.starts_with("sqrt"))
         return mayBeNegativeZero(Call->getArg(0));
-      return !llvm::is_contained({"abs", "fabs", "fabsf", "fabsl", "cabs",
-                                  "hypot", "norm", "exp"},
-                                 Name);
+      return !llvm::is_contained(
+          {"abs", "fabs", "fabsf", "fabsl", "cabs", "hypot", "norm", "exp"},
+          Name);
     }
     const VarDecl *Named = variableOf(E);
     const Expr *Only = Named ? Uses.soleValue(Named) : nullptr;
@@ -75,8 +75,9 @@ private:
 
   /// A value from elsewhere, which loses nothing by being stored.
   bool isCandidate(const Expr *E) const {
-    return !mentions(E) && !mayBeNegativeZero(E) && Variable->getASTContext().hasSameUnqualifiedType(
-                               E->getType(), Variable->getType());
+    return !mentions(E) && !mayBeNegativeZero(E) &&
+           Variable->getASTContext().hasSameUnqualifiedType(
+               E->getType(), Variable->getType());
   }
 
   bool same(const Expr *Left, const Expr *Right) const {

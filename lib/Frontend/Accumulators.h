@@ -10,7 +10,8 @@ namespace shingle {
 
 /// Whether \p Loop uses \p Variable for nothing but one integer sum, one
 /// maximum or one minimum.
-bool onlyAccumulates(const clang::Stmt *Loop, const clang::VarDecl *Variable, Usage &Uses);
+bool onlyAccumulates(const clang::Stmt *Loop, const clang::VarDecl *Variable,
+                     Usage &Uses);
 
 } // namespace shingle
 

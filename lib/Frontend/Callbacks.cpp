@@ -70,7 +70,8 @@ private:
       } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(S)) {
         visit(Construction->getConstructor());
         visit(destructorOf(Construction->getType()));
-      } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S)) {
+      } else if (const auto *Inherited =
+                     dyn_cast<CXXInheritedCtorInitExpr>(S)) {
         visit(Inherited->getConstructor());
       } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(S)) {
         visit(Temporary->getTemporary()->getDestructor());

@@ -292,7 +292,7 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
   Lending |= llvm::any_of(handovers(), [&](const CallPath *Path) {
     return llvm::is_contained(*Path, Call);
   });
-Arguments Listed(Call->getArgs(), Call->getNumArgs());
+  Arguments Listed(Call->getArgs(), Call->getNumArgs());
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Direct);
   Place This;
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
@@ -305,7 +305,8 @@ Arguments Listed(Call->getArgs(), Call->getNumArgs());
   } else if (Method && isa<CXXOperatorCallExpr>(Call)) {
     This = locate(Listed.front());
     Listed = Listed.drop_front();
-  } else if (!Direct || isa<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
+  } else if (!Direct ||
+             isa<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
     evaluate(Call->getCallee());
   }
   std::vector<Value> Given = evaluateAll(Listed);
@@ -346,9 +347,9 @@ Arguments Listed(Call->getArgs(), Call->getNumArgs());
         Method->getParent()->captures(), [](const LambdaCapture &Capture) {
           return Capture.getCaptureKind() == LCK_StarThis;
         });
-    return enter(Callee, Call,
-                 Maker == Frames.rend() || Copies ? Place() : Maker->This,
-                 Given, Address.partOf(This, Method->getThisType()->getPointeeType()));
+    return enter(
+        Callee, Call, Maker == Frames.rend() || Copies ? Place() : Maker->This,
+        Given, Address.partOf(This, Method->getThisType()->getPointeeType()));
   }
   const size_t Ordered = OrderedCount, Checks = CheckCount, Writes = WriteCount;
   const Value Returned = enter(Callee, Call, This, Given);

@@ -24,7 +24,7 @@ SlotUse *Interpreter::currentUse() {
     return nullptr;
   if (Threads.InGlue)
     return &Threads.Glue[Threads.PastLoop];
-if (CurrentTarget >= 0)
+  if (CurrentTarget >= 0)
     return &TargetUses[CurrentTarget];
   return Repeated ? &GlueUses[TargetsDone] : nullptr;
 }
@@ -68,7 +68,7 @@ void Interpreter::executeTarget(int Index) {
   Threads = {};
   Threads.InGlue = IsRegion;
   CleanupsAtTarget = Cleanups.size();
-execute(Cutting.Whole);
+  execute(Cutting.Whole);
   Repeated = WasRepeated;
   Threads.InGlue = false;
   Now.Defined = Defined;
@@ -105,14 +105,14 @@ void Interpreter::judgeOrder(int Index) {
       continue;
     }
     const VarDecl *Variable = variableAt(Key);
-    const bool Aliased = llvm::any_of(
-        Now.Slots, [&](const auto &Each) { return pointsTo(Each.second, Key); });
+    const bool Aliased = llvm::any_of(Now.Slots, [&](const auto &Each) {
+      return pointsTo(Each.second, Key);
+    });
     if (Variable && !Use.InCallees.contains(Key) && !Aliased &&
         onlyAccumulates(Code.Loops.Targets[Index].Loop, Variable, TU.Uses))
       continue;
     Carries |= Use.carries(Key);
-    if (Variable && Use.carries(Key) &&
-        Variable->getType()->isFloatingType() &&
+    if (Variable && Use.carries(Key) && Variable->getType()->isFloatingType() &&
         (!Sum || TU.Text.isBefore(Variable->getLocation(), Sum->getLocation())))
       Sum = Variable;
     Counts |= Use.carries(Key) && Use.Inductions.contains(Key);

@@ -59,8 +59,9 @@ void Conditionals::open(Test First) {
 Conditionals::Group *Conditionals::groupAt(Location IfAt) {
   if (SM.isInSystemHeader(IfAt))
     return nullptr;
-  const auto Found = std::find_if(Groups.rbegin(), Groups.rend(),
-                                  [&](auto &Each) { return Each.Begin == IfAt; });
+  const auto Found =
+      std::find_if(Groups.rbegin(), Groups.rend(),
+                   [&](auto &Each) { return Each.Begin == IfAt; });
   return Found == Groups.rend() ? nullptr : &*Found;
 }
 
@@ -105,7 +106,8 @@ void Conditionals::MacroExpands(const Token &Name, const MacroDefinition &Macro,
   const bool IsNumber = Info->isObjectLike() && Info->getNumTokens() == 1 &&
                         Info->getReplacementToken(0).isLiteral();
   const IdentifierInfo *First =
-      Info->tokens_empty() ? nullptr : Info->tokens().front().getIdentifierInfo();
+      Info->tokens_empty() ? nullptr
+                           : Info->tokens().front().getIdentifierInfo();
   const bool IsHint =
       First && llvm::any_of(std::array{"__attribute", "_Pragma", "restrict",
                                        "inline", "__builtin_", "alignas"},
@@ -123,7 +125,8 @@ void Conditionals::PragmaDirective(Location At, PragmaIntroducerKind) {
 
 bool Conditionals::isWithin(Location At, SourceRange Range) const {
   const auto [File, Offset] = SM.getDecomposedExpansionLoc(At);
-  const auto [BeginFile, Begin] = SM.getDecomposedExpansionLoc(Range.getBegin());
+  const auto [BeginFile, Begin] =
+      SM.getDecomposedExpansionLoc(Range.getBegin());
   const auto [EndFile, End] = SM.getDecomposedExpansionLoc(Range.getEnd());
   return File == BeginFile && File == EndFile && Begin <= Offset &&
          Offset <= End;
@@ -131,7 +134,8 @@ bool Conditionals::isWithin(Location At, SourceRange Range) const {
 
 /// Branches that hold only hints for the optimiser cannot change a footprint.
 bool Conditionals::holdsCode(const Group &Each) const {
-  const std::vector<Token> Tokens = tokensOf(Preprocessor, Each.Begin, Each.End);
+  const std::vector<Token> Tokens =
+      tokensOf(Preprocessor, Each.Begin, Each.End);
   for (size_t I = 1; I < Tokens.size(); ++I) {
     if (!Tokens[I].isAtStartOfLine())
       continue;
@@ -156,7 +160,8 @@ bool Conditionals::meansTheSame(const Test &Each, Location Site) const {
         const IdentifierInfo *Name =
             Preprocessor.getIdentifierInfo(Word.getRawIdentifier());
         const auto At = [&](Location Where) {
-          return Preprocessor.getMacroDefinitionAtLoc(Name, Where).getMacroInfo();
+          return Preprocessor.getMacroDefinitionAtLoc(Name, Where)
+              .getMacroInfo();
         };
         const MacroInfo *Macro = At(Site);
         // What `__has_include` and its kin answer depends on who asks.
@@ -164,8 +169,8 @@ bool Conditionals::meansTheSame(const Test &Each, Location Site) const {
       });
 }
 
-std::vector<std::string> Conditionals::choosing(llvm::ArrayRef<SourceRange> Code,
-                                                Location Site) const {
+std::vector<std::string>
+Conditionals::choosing(llvm::ArrayRef<SourceRange> Code, Location Site) const {
   const auto IsInCode = [&](Location At) {
     return llvm::any_of(Code,
                         [&](SourceRange Each) { return isWithin(At, Each); });
@@ -194,8 +199,9 @@ std::vector<std::string> Conditionals::choosing(llvm::ArrayRef<SourceRange> Code
     const bool Chooses =
         Whole.isValid() &&
         (IsInCode(Each.Begin) ||
-         (!IsInGroup(Site) && (llvm::any_of(Chosen, IsInGroup) ||
-                               (!OnCompiler && llvm::any_of(Emptied, IsInGroup)))));
+         (!IsInGroup(Site) &&
+          (llvm::any_of(Chosen, IsInGroup) ||
+           (!OnCompiler && llvm::any_of(Emptied, IsInGroup)))));
     if (!Chooses || !holdsCode(Each))
       continue;
     for (const Test &Made : Each.Tests)

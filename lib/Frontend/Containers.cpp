@@ -19,20 +19,21 @@ Allocation elementsOf(const Place &Container, QualType Type) {
     return {};
   return {Allocation::Kind::Elements, Container.Declaration,
           Type->getAsCXXRecordDecl()->getCanonicalDecl(),
-          Container.Root ? std::make_shared<const Allocation>(Container.Root->In)
-                         : nullptr};
+          Container.Root
+              ? std::make_shared<const Allocation>(Container.Root->In)
+              : nullptr};
 }
 
 /// Whether copying or destroying a container's elements touches nothing else.
 bool holdsPlainData(QualType Type) {
   const auto *Class =
       cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
-  return llvm::all_of(
-      Class->getTemplateArgs().asArray().take_front(
-          Class->getName().ends_with("map") ? 2 : 1),
-      [&](const TemplateArgument &Each) {
-        return Each.getAsType().isTriviallyCopyableType(Class->getASTContext());
-      });
+  return llvm::all_of(Class->getTemplateArgs().asArray().take_front(
+                          Class->getName().ends_with("map") ? 2 : 1),
+                      [&](const TemplateArgument &Each) {
+                        return Each.getAsType().isTriviallyCopyableType(
+                            Class->getASTContext());
+                      });
 }
 
 /// Whether a method of a node container leaves its elements' values alone.
@@ -75,7 +76,8 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
     Place First = Address.firstElement(Header, Element);
     if (First.Array)
       First.Array = member(Header.Name, ".data()");
-    if (const auto Whole = Address.extentOf(Header, Type); Whole && !Header.Blur)
+    if (const auto Whole = Address.extentOf(Header, Type);
+        Whole && !Header.Blur)
       First.Object = Whole;
     const auto *Class =
         cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
@@ -113,15 +115,17 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
 Place Interpreter::nodesOf(const Place &Container, QualType Type) const {
   if (Container.Local)
     return anywhereIn(Container);
-  return {.Root = makeAtom({.Format = "nodes of @0",
-                            .Operands = {Container.Root ? Container.Root : Term()},
-                            .Hidden = true,
-                            .In = elementsOf(Container, Type)})};
+  return {.Root =
+              makeAtom({.Format = "nodes of @0",
+                        .Operands = {Container.Root ? Container.Root : Term()},
+                        .Hidden = true,
+                        .In = elementsOf(Container, Type)})};
 }
 
 /// A container's elements keep their addresses when they pass to another, and
 /// writes to the region's own containers go into no footprint.
-void Interpreter::noteMoved(const Place &Container, QualType Type, Location At) {
+void Interpreter::noteMoved(const Place &Container, QualType Type,
+                            Location At) {
   const Family Kind = LibraryType(Type).Kind;
   if (!Container.Local && !Code.Produced.empty() &&
       (Kind == Family::Vector || Kind == Family::Nodes))
@@ -162,8 +166,7 @@ void Interpreter::touchContainer(Access::Kind Mode, const Place &Container,
     };
     Atom Capacity = *Before(View->Int->atom());
     Capacity.Format = member(Container.Name, ".capacity()")->Format;
-Elements.Object = {Before(Elements.Root), 0,
-                       *Size * makeAtom(Capacity)};
+    Elements.Object = {Before(Elements.Root), 0, *Size * makeAtom(Capacity)};
   }
   touch(Mode, Elements, Elements.Object, At, true);
 }
@@ -205,9 +208,9 @@ void Interpreter::touchThrough(const Value &Given, const Expr *Argument,
                std::nullopt, At);
   } else if (isView(Type)) {
     touch(Access::Kind::Read, {}, std::nullopt, At);
-    if (MayWrite || Type->getBaseElementTypeUnsafe()
-                            ->getAsCXXRecordDecl()
-                            ->getName() == "move_iterator")
+    if (MayWrite ||
+        Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl()->getName() ==
+            "move_iterator")
       touch(Access::Kind::Write, {}, std::nullopt, At);
   }
 }
@@ -323,7 +326,7 @@ std::optional<Value> Interpreter::callContainer(const CallExpr *Call) {
     };
     if (Name == "at")
       noteMayThrow(Call);
-CheckCount +=
+    CheckCount +=
         Name == "at" || TU.Preprocessor.isMacroDefined("_GLIBCXX_ASSERTIONS");
     if (Is({"size", "length"}))
       return Value{.Int = View->Int};
@@ -390,8 +393,10 @@ Value Interpreter::callMember(const CallExpr *Call, Arguments Given,
   for (size_t I = Method ? 1 : 0; I < Given.size(); ++I) {
     const QualType Passed = Given[I]->getType();
     if (Passed->isFunctionPointerType() && Kind == Family::Stream) {
-      const auto *Named = dyn_cast<DeclRefExpr>(Given[I]->IgnoreParenImpCasts());
-      if (const auto *Function = Named ? Named->getDecl()->getAsFunction() : nullptr;
+      const auto *Named =
+          dyn_cast<DeclRefExpr>(Given[I]->IgnoreParenImpCasts());
+      if (const auto *Function =
+              Named ? Named->getDecl()->getAsFunction() : nullptr;
           !Function)
         CalledBack.Indirect = true;
       else if (!TU.Text.isSystem(Function))
@@ -428,16 +433,19 @@ Value Interpreter::constructOwner(const CXXConstructExpr *Construction,
   const Location At = locationOf(Construction);
   const bool Shares =
       Construction->getConstructor()->getParent()->getName() != "unique_ptr";
+  // The count of owners has no address that can be told.
+  Result.Found.PrivateState |= Shares;
   if (First->getType()->isPointerType()) {
     // A shared pointer hides how its object ends, so no destructor shows it.
-    if (Shares && (Values.size() > 1 || TU.Callbacks.hasOwnDestructor(
-                                            First->getType()->getPointeeType())))
+    if (Shares &&
+        (Values.size() > 1 ||
+         TU.Callbacks.hasOwnDestructor(First->getType()->getPointeeType())))
       refuse(Reason::Unsupported, At,
              "this pointer's deleter cannot be followed",
              "make the pointer above the pragma, or use 'std::unique_ptr'");
-    const Value Owned =
-        First->isGLValue() ? load(Values[0].pointee(), First->getType(), At)
-                           : Values[0];
+    const Value Owned = First->isGLValue()
+                            ? load(Values[0].pointee(), First->getType(), At)
+                            : Values[0];
     release(Owned.pointee(), At);
     return Owned;
   }

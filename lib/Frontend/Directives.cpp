@@ -27,23 +27,25 @@ const Expr *expressionOf(const OMPClause *Clause) {
 }
 
 bool isKnown(const OMPClause *Clause) {
-  return isa<OMPIfClause, OMPNumThreadsClause, OMPScheduleClause,
-             OMPDefaultClause, OMPSharedClause, OMPPrivateClause,
-             OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause,
-             OMPLinearClause, OMPCopyinClause, OMPCollapseClause,
-             OMPOrderedClause, OMPNowaitClause, OMPProcBindClause,
-             OMPSafelenClause, OMPSimdlenClause, OMPAlignedClause,
-             OMPNontemporalClause, OMPOrderClause, OMPHintClause, OMPReadClause,
-             OMPWriteClause, OMPUpdateClause, OMPCaptureClause,
-             OMPCompareClause, OMPSeqCstClause, OMPAcqRelClause,
-             OMPAcquireClause, OMPReleaseClause, OMPRelaxedClause,
-             OMPFlushClause, OMPThreadsClause, OMPSIMDClause>(Clause);
+  return isa<
+      OMPIfClause, OMPNumThreadsClause, OMPScheduleClause, OMPDefaultClause,
+      OMPSharedClause, OMPPrivateClause, OMPFirstprivateClause,
+      OMPLastprivateClause, OMPReductionClause, OMPLinearClause,
+      OMPCopyinClause, OMPCollapseClause, OMPOrderedClause, OMPNowaitClause,
+      OMPProcBindClause, OMPSafelenClause, OMPSimdlenClause, OMPAlignedClause,
+      OMPNontemporalClause, OMPOrderClause, OMPHintClause, OMPReadClause,
+      OMPWriteClause, OMPUpdateClause, OMPCaptureClause, OMPCompareClause,
+      OMPSeqCstClause, OMPAcqRelClause, OMPAcquireClause, OMPReleaseClause,
+      OMPRelaxedClause, OMPFlushClause, OMPThreadsClause, OMPSIMDClause>(
+      Clause);
 }
 
 /// Whether a declared reduction calls anything but the library.
-bool callsOwnCode(const OMPDeclareReductionDecl *Reduction, const Source &Text) {
+bool callsOwnCode(const OMPDeclareReductionDecl *Reduction,
+                  const Source &Text) {
   bool Calls = false;
-  for (const Expr *Part : {Reduction->getCombiner(), Reduction->getInitializer()})
+  for (const Expr *Part :
+       {Reduction->getCombiner(), Reduction->getInitializer()})
     walk(Part, [&](const Stmt *S) {
       const auto *Call = dyn_cast<CallExpr>(S);
       return !(Calls |= Call && (!Call->getDirectCallee() ||
@@ -80,11 +82,11 @@ void Interpreter::noteCombined(const Expr *Item) {
   const auto Number = [&](const Expr *E, std::optional<Term> Otherwise) {
     return E ? exact(evaluateLoaded(E).Int, E->getType()) : Otherwise;
   };
-  const Place First = Address.advance(
-      Base->getType()->isArrayType()
-          ? Address.firstElement(locate(Base), Element)
-          : evaluateLoaded(Base).pointee(),
-      Element, Number(Section->getLowerBound(), Term(0)));
+  const Place First =
+      Address.advance(Base->getType()->isArrayType()
+                          ? Address.firstElement(locate(Base), Element)
+                          : evaluateLoaded(Base).pointee(),
+                      Element, Number(Section->getLowerBound(), Term(0)));
   const auto Length = Number(Section->getLength(), std::nullopt),
              Size = Address.sizeOf(First, Element);
   Combined.emplace_back(First, Length && Size ? std::optional(*Length * *Size)
@@ -155,7 +157,8 @@ void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
         "use 'parallel for' or 'simd'");
   const OpenMPDirectiveKind Kind = Directive->getDirectiveKind();
   const bool Forks = isOpenMPParallelDirective(Kind),
-             Excludes = isa<OMPAtomicDirective, OMPCriticalDirective>(Directive);
+             Excludes =
+                 isa<OMPAtomicDirective, OMPCriticalDirective>(Directive);
   // The other threads run code that is not seen here, and would not wait.
   if (!Forks && !Parallel && !Excludes && !isa<OMPSimdDirective>(Directive))
     return refuse(
@@ -166,7 +169,8 @@ void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
               "elsewhere",
         isa<OMPLoopDirective>(Directive)
             ? "make it a 'parallel for'"
-            : "make the MPI call outside the parallel region, and mark it there");
+            : "make the MPI call outside the parallel region, and mark it "
+              "there");
   if (Excludes || isa<OMPOrderedDirective>(Directive)) {
     const bool Reads = isa<OMPCriticalDirective>(Directive) ||
                        Directive->hasClausesOfKind<OMPReadClause>() ||
@@ -192,8 +196,9 @@ void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
 
   const auto Around = std::exchange(Written, {});
   const llvm::SaveAndRestore Inside(InDirective, true);
-  const llvm::SaveAndRestore Team(Parallel,
-           Forks || isOpenMPWorksharingDirective(Kind) ? Directive : Parallel);
+  const llvm::SaveAndRestore Team(
+      Parallel,
+      Forks || isOpenMPWorksharingDirective(Kind) ? Directive : Parallel);
   const auto Forget = [&] {
     for (const void *Key : Written)
       Now.Slots[Key] = {};
@@ -277,17 +282,19 @@ void Interpreter::judgeParallelRegion(int Index) {
     const VarDecl *Variable = variableAt(Key);
     // Scratch space is written before it is read. Where the schedule is left
     // open, no correct program can count on what an earlier iteration left.
-    const bool Scratch =
-        !(Variable && Variable->getType()->isScalarType()) && !Threads.Fixed &&
-        !Loop.Ordered && !Loop.LoadedFirst.contains(Key);
-    if (Loop.carries(Key) && (IsPerThread(Key) || Before.Written.contains(Key)) &&
+    const bool Scratch = !(Variable && Variable->getType()->isScalarType()) &&
+                         !Threads.Fixed && !Loop.Ordered &&
+                         !Loop.LoadedFirst.contains(Key);
+    if (Loop.carries(Key) &&
+        (IsPerThread(Key) || Before.Written.contains(Key)) &&
         !(IsPerThread(Key) && Scratch))
       Refuse(Key, "each strip would start " + nameOf(Key) + " afresh",
              "compute it from the loop variable, or use a 'reduction' clause");
     if (After.Loaded.contains(Key) || Before.Loaded.contains(Key))
       Refuse(Key,
-             nameOf(Key) + " is used beside the shared loop, which would happen "
-                           "once for each strip",
+             nameOf(Key) +
+                 " is used beside the shared loop, which would happen "
+                 "once for each strip",
              "use it after the parallel region, or use a 'reduction' clause");
   }
   for (const SlotUse *Glue : {&Before, &After})

@@ -117,9 +117,10 @@ bool holds(const ASTContext &Context, QualType Type, const Expr *E) {
   if (const auto Known = E->getIntegerConstantExpr(Context);
       Known && Known->isNonNegative() && Known->getActiveBits() < Bits)
     return true;
-  return Bits >= 64 || (Signed == E->getType()->isSignedIntegerOrEnumerationType()
-                            ? Given <= Bits
-                            : Signed && Given < Bits);
+  return Bits >= 64 ||
+         (Signed == E->getType()->isSignedIntegerOrEnumerationType()
+              ? Given <= Bits
+              : Signed && Given < Bits);
 }
 
 bool cutCounted(const Program &TU, const Target &Cutting,
@@ -186,7 +187,7 @@ bool cutCounted(const Program &TU, const Target &Cutting,
   if (!holds(TU.Context, Variable->getType(), First->IgnoreParenImpCasts()))
     Syntax.FirstCast = Generic ? Spell(Variable->getType().getCanonicalType())
                                : Syntax.VariableType;
-Syntax.First = *FirstText;
+  Syntax.First = *FirstText;
   Syntax.Bound = *BoundText;
   Syntax.Step = *Step;
   Syntax.Inclusive = Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GE;
@@ -228,8 +229,8 @@ std::optional<Refusal> checkClauses(Program &TU,
       if (const auto *Reduction = dyn_cast<OMPReductionClause>(Clause))
         Rounds |= declaredReduction(Clause) ||
                   (Listed && !Listed->getType()->isIntegerType() &&
-                  !llvm::is_contained({"min", "max"},
-                                      Reduction->getNameInfo().getAsString()));
+                   !llvm::is_contained({"min", "max"},
+                                       Reduction->getNameInfo().getAsString()));
     }
     if (Restarts)
       return Refusal{

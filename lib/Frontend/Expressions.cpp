@@ -88,7 +88,8 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase: {
     Value Given = evaluate(Operand);
-    if (Given.Pointer && (Operand->isGLValue() || Operand->getType()->isPointerType()))
+    if (Given.Pointer &&
+        (Operand->isGLValue() || Operand->getType()->isPointerType()))
       Given.Pointer = Address.baseOf(
           Address.viewAs(*Given.Pointer, classOf(Operand)), classOf(Operand));
     return Given;
@@ -107,9 +108,9 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_NullToPointer:
     if (const Value Named = evaluate(Operand); Named.Pointer)
       return Named;
-    return Value::to(
-        Address.pointedAt(makeAtom({.Format = "0", .In = {Allocation::Kind::Nowhere}}),
-                          Cast->getType()->getPointeeType(), ""));
+    return Value::to(Address.pointedAt(
+        makeAtom({.Format = "0", .In = {Allocation::Kind::Nowhere}}),
+        Cast->getType()->getPointeeType(), ""));
   case CK_IntegralCast:
     return {.Int = convert(evaluate(Operand).Int, Operand->getType(),
                            Cast->getType())};
@@ -324,7 +325,7 @@ Value Interpreter::evaluate(const Expr *E) {
     return Value::to(placeOf(Reference->getDecl()));
   if (isa<ExplicitCastExpr>(E))
     evaluateSizes(cast<ExplicitCastExpr>(E)->getTypeAsWritten());
-if (const auto *Cast = dyn_cast<CastExpr>(E))
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
     return evaluateCast(Cast);
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))
     return evaluateUnary(Unary);

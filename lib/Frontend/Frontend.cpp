@@ -164,7 +164,8 @@ private:
 } // namespace
 
 std::vector<std::vector<Analysis>> analyse(ASTContext &Context,
-                                           Preprocessor &Preprocessor, const Conditionals &Branches,
+                                           Preprocessor &Preprocessor,
+                                           const Conditionals &Branches,
                                            const std::vector<Mark> &Marks) {
   Program TU{Context, Preprocessor, Branches};
   const Reach Ranks(Context);
@@ -202,7 +203,8 @@ std::vector<std::vector<Analysis>> analyse(ASTContext &Context,
 }
 
 std::vector<Candidate> findCandidates(ASTContext &Context,
-                                      Preprocessor &Preprocessor, const Conditionals &Branches,
+                                      Preprocessor &Preprocessor,
+                                      const Conditionals &Branches,
                                       const std::vector<Mark> &Marks) {
   Program TU{Context, Preprocessor, Branches};
   Suggester Finder(TU, Marks);

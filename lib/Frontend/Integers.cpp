@@ -41,7 +41,8 @@ int64_t wrapTo(int64_t Number, unsigned Bits, bool Signed) {
 } // namespace
 
 bool Interpreter::isWritable(const Expr *E) {
-  bool Good = Frames.size() == 1 && TU.Text.text(E->getSourceRange()) && !TU.Text.dependsOnPlace(E) &&
+  bool Good = Frames.size() == 1 && TU.Text.text(E->getSourceRange()) &&
+              !TU.Text.dependsOnPlace(E) &&
               !TU.Text.hasDefinitionBetween(Names.location(), E->getBeginLoc());
   const auto IsNew = [&](QualType Type) {
     Type = Type->isPointerType() ? Type->getPointeeType() : Type;
@@ -163,7 +164,7 @@ std::optional<Term> Interpreter::exact(const std::optional<Term> &Modular,
   if (Modular && Context.getLangOpts().isSignedOverflowDefined() &&
       Context.hasSameUnqualifiedType(Type, Context.IntTy))
     return wrapped(*Modular);
-if (!Modular || atomType(Context, Type) != Atom::Type::Unsigned)
+  if (!Modular || atomType(Context, Type) != Atom::Type::Unsigned)
     return Modular;
   const AtomRef Only = Modular->atom();
   if (const auto Known = Modular->constant())
@@ -197,7 +198,7 @@ std::optional<Term> Interpreter::convert(const std::optional<Term> &Operand,
   if (ToBits == 64 && ToSigned && !FromSigned && Operand->mayBeHuge() &&
       Operand->isNonNegative())
     return Operand->assuming({*Operand, 0, INT64_MAX});
-if (ToBits == 64)
+  if (ToBits == 64)
     return exact(Operand, From);
   const bool Holds = FromSigned == ToSigned ? FromBits <= ToBits
                                             : ToSigned && FromBits < ToBits;
@@ -246,9 +247,8 @@ std::optional<Term> Interpreter::arithmetic(BinaryOperatorKind Kind,
   const Term A = exact(Left, Type).value_or(Left),
              B = exact(Right, Type).value_or(Right);
   const bool Natural = A.isNonNegative() && B.isNonNegative();
-  const bool Unsigned =
-      atomType(Context, Type) == Atom::Type::WideUnsigned &&
-      (!Natural || A.mayBeHuge() || B.mayBeHuge());
+  const bool Unsigned = atomType(Context, Type) == Atom::Type::WideUnsigned &&
+                        (!Natural || A.mayBeHuge() || B.mayBeHuge());
   const std::string Operator = BinaryOperator::getOpcodeStr(Kind).str();
   if (BinaryOperator::isComparisonOp(Kind))
     return compare(A, (Unsigned ? "u" : "") + Operator, B);
@@ -276,7 +276,7 @@ std::optional<Term> Interpreter::arithmetic(BinaryOperatorKind Kind,
                        B.isNonNegative()),
        .Huge = Unsigned && (Kind != BO_Rem || B.mayBeHuge()) &&
                (A.mayBeHuge() || B.mayBeHuge()),
-.Need = Safe ? "" : "/" + B.key()});
+       .Need = Safe ? "" : "/" + B.key()});
 }
 
 } // namespace shingle

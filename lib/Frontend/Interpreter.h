@@ -4,8 +4,9 @@
 /// loop for all its iterations, and records the memory that is touched.
 ///
 /// The class is spread over files by what is being run: Statements, Loops,
-/// Directives, Expressions, Integers, Memory, Calls, Unseen, Objects, Containers,
-/// Library, MpiCalls and Sections. Carried.cpp judges what passes from iteration to iteration.
+/// Directives, Expressions, Integers, Memory, Calls, Unseen, Objects,
+/// Containers, Library, MpiCalls and Sections. Carried.cpp judges what passes
+/// from iteration to iteration.
 #ifndef SHINGLE_FRONTEND_INTERPRETER_H
 #define SHINGLE_FRONTEND_INTERPRETER_H
 
@@ -111,7 +112,7 @@ private:
     Kind Ends = Kind::Scope;
   };
 
-struct LoopParts;
+  struct LoopParts;
   struct Iteration;
   friend struct LibraryCall;
 
@@ -123,7 +124,7 @@ struct LoopParts;
   void executeScoped(const Stmt *S);
   /// Evaluates the bounds of the variable-length arrays in \p Type.
   void evaluateSizes(QualType Type);
-void declare(const clang::VarDecl *Variable);
+  void declare(const clang::VarDecl *Variable);
   void branch(const std::optional<Term> &Condition,
               llvm::function_ref<void()> Then, llvm::function_ref<void()> Else);
   void merge(const State &Other, const std::optional<Term> &Condition = {});
@@ -193,7 +194,7 @@ void declare(const clang::VarDecl *Variable);
                                  const Term &Left, const Term &Right,
                                  QualType Type);
   Term wrapped(const Term &Modular) const;
-Term risky(Atom Parts);
+  Term risky(Atom Parts);
   bool isWritable(const Expr *E);
 
   // Memory.cpp
@@ -361,7 +362,7 @@ Term risky(Atom Parts);
   bool InTest = false;
   /// The arguments of a call that hands the site over are being evaluated.
   bool Lending = false;
-/// While above zero, nothing is recorded.
+  /// While above zero, nothing is recorded.
   int Rehearsing = 0;
   /// The next loop is shared among threads.
   bool Workshared = false;

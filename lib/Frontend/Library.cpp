@@ -114,7 +114,7 @@ struct LibraryCall {
     }
   }
 
-/// Strings may be read or written at any length; the rest are single objects.
+  /// Strings may be read or written at any length; the rest are single objects.
   void scan() const {
     output(0);
     for (unsigned I = calleeName(Call) == "scanf" ? 1 : 2; I < Given.size();
@@ -225,7 +225,7 @@ struct LibraryCall {
   void seed() const {
     Run.load(place(0), type(0)->getPointeeType(), locationOf(Call));
   }
-void ordered() const { Run.noteOrdered(Call); }
+  void ordered() const { Run.noteOrdered(Call); }
   void allocate() { Returned = Value::to(Run.create(Call, {}, true)); }
   void release() const { Run.release(place(0), locationOf(Call)); }
   void iterators() {
@@ -347,7 +347,9 @@ bool isMathematics(const FunctionDecl *Callee) {
   // beside <stdlib.h>, or in glibc's folder below it.
   const StringRef Folder = llvm::sys::path::parent_path(Header);
   const auto HasBeside = [&](const char *Name) {
-    return SM.getFileManager().getOptionalFileRef((Folder + "/" + Name).str()).has_value();
+    return SM.getFileManager()
+        .getOptionalFileRef((Folder + "/" + Name).str())
+        .has_value();
   };
   return Callee->isExternC() &&
          (File.contains("mathcalls")

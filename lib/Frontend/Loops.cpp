@@ -308,8 +308,7 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   Parts.IsTarget = Index >= 0;
   const size_t FirstAccess = Result.Found.Accesses.size(),
                Effects = effectCount(), Observed = SharedReads;
-  const llvm::SaveAndRestore Glue(Threads.InGlue,
-                                  Index < 0 && Threads.InGlue);
+  const llvm::SaveAndRestore Glue(Threads.InGlue, Index < 0 && Threads.InGlue);
   for (const Stmt *Each : Parts.Setup)
     execute(Each);
   if (Refused || Now.Dead)
@@ -404,7 +403,7 @@ void Interpreter::executeLoop(const Stmt *Loop) {
            "this loop may wait for another thread, which may touch any memory",
            "wait for the thread above the pragma");
 
-Now = Before;
+  Now = Before;
   const bool Counted = Pass.Self && Pass.Self->Value && !Parts.EndsEarly &&
                        Parts.Test && !Pass.TestHasEffects;
   for (const void *Key : Changed) {
@@ -428,8 +427,8 @@ Now = Before;
   --LoopDepth;
   if (!Rehearsing && !TU.Text.isSystem(Frames.back().Function) &&
       LoopDepth == 0)
-    Result.Nests.push_back({Loop, FirstAccess, Result.Found.Accesses.size(),
-                            CurrentTarget >= 0});
+    Result.Nests.push_back(
+        {Loop, FirstAccess, Result.Found.Accesses.size(), CurrentTarget >= 0});
 
   if (Index < 0)
     return;
@@ -440,14 +439,15 @@ Now = Before;
   for (const void *Key : Changed)
     if (!Rehearsing && !Pass.End.Defined.contains(Key) &&
         (!LoopVariables.contains(Key) ||
-         (UnevenVariables.contains(Key) && !TU.Uses.onlyCounts(variableAt(Key)))))
+         (UnevenVariables.contains(Key) &&
+          !TU.Uses.onlyCounts(variableAt(Key)))))
       TargetUses[Index].Lingering.insert(Key);
   Result.Found.Loops[Index].Self = Pass.Self;
-  Result.Facts[Index] = {true, Variable,
-                         Pass.Breaks || !Parts.LaterTests.empty(),
-                         Parts.LaterTests.empty() && !Parts.Element,
-                         !Pass.TestHasEffects &&
-                             (QuietSetup || !Parts.Element) && givesSameRange(Loop)};
+  Result.Facts[Index] = {
+      true, Variable, Pass.Breaks || !Parts.LaterTests.empty(),
+      Parts.LaterTests.empty() && !Parts.Element,
+      !Pass.TestHasEffects && (QuietSetup || !Parts.Element) &&
+          givesSameRange(Loop)};
   Threads.PastLoop = true;
 }
 

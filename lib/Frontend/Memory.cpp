@@ -94,9 +94,9 @@ std::optional<Place> Interpreter::placeOfCapture(const VarDecl *Variable) {
     const LambdaCapture *Capture = captureOf(Frames[I].Function, Variable);
     if (!Capture)
       continue;
-    const bool Copied = Capture->getCaptureKind() == LCK_ByCopy &&
-                        !(Variable->isInitCapture() &&
-                          Variable->getType()->isReferenceType());
+    const bool Copied =
+        Capture->getCaptureKind() == LCK_ByCopy &&
+        !(Variable->isInitCapture() && Variable->getType()->isReferenceType());
     const DeclContext *Home = Variable->getParentFunctionOrMethod();
     while (isa<CapturedDecl>(Home))
       Home = Home->getParent();
@@ -106,8 +106,8 @@ std::optional<Place> Interpreter::placeOfCapture(const VarDecl *Variable) {
         !TU.Uses.isCapturedForGood(Variable) &&
         (Home->Encloses(Frames[0].Function) ||
          (isa<FunctionDecl>(Home) && isActive(cast<FunctionDecl>(Home))));
-    const bool Same = TU.Uses.isFixed(Variable) &&
-                      !Variable->getType()->isReferenceType();
+    const bool Same =
+        TU.Uses.isFixed(Variable) && !Variable->getType()->isReferenceType();
     if (!Live || (Copied && !Same))
       return Copied && I + 1 == Frames.size() ? Frames[I].Closure : Place();
   }
@@ -143,9 +143,10 @@ Place Interpreter::placeOf(const ValueDecl *Entity) {
            "add 'order(any)' if that does not matter");
 
   Result.Found.PrivateState |=
-      Parallel && (Variable->getTLSKind() || Variable->hasAttr<OMPThreadPrivateDeclAttr>());
+      Parallel &&
+      (Variable->getTLSKind() || Variable->hasAttr<OMPThreadPrivateDeclAttr>());
 
-const auto Spelled = Names.spell(Variable);
+  const auto Spelled = Names.spell(Variable);
   const std::string Name = Spelled.value_or(Variable->getNameAsString() + "@" +
                                             std::to_string(Variable->getID()));
   Place Where = Address.named(makeAtom({.Format = Name, .Hidden = !Spelled}),
@@ -227,8 +228,9 @@ Place Interpreter::create(const void *Key, const Value &Initial, bool Vague) {
 Place Interpreter::field(const Place &Record, const FieldDecl *Field,
                          Location At) {
   const bool Accessible =
-      Frames.size() == 1 ? !Field->getIdentifier() || !Names.isMacro(Field->getName())
-                         : Names.canAccess(Field);
+      Frames.size() == 1
+          ? !Field->getIdentifier() || !Names.isMacro(Field->getName())
+          : Names.canAccess(Field);
   Place Where = Address.field(Record, Field, Accessible);
   if (!Accessible && Record.Name && Where.Name)
     for (const CXXMethodDecl *Method :
@@ -310,11 +312,12 @@ Value Interpreter::valueAt(const Place &Where, QualType Type) {
   Loaded.ValueType = atomType(Context, Type);
   Loaded.NonNegative = Integral && Type->isUnsignedIntegerOrEnumerationType();
   Loaded.Huge = Loaded.ValueType == Atom::Type::WideUnsigned;
-Loaded.Need = Where.Need;
+  Loaded.Need = Where.Need;
   if (Source)
     Loaded.Sources.push_back(*Source);
   const AtomRef Made = makeAtom(std::move(Loaded));
-  // Each load of a chain is a premise of all later ones, which doubles the work.
+  // Each load of a chain is a premise of all later ones, which doubles the
+  // work.
   constexpr int MaxLoads = 7;
   if (Made->Loads > MaxLoads)
     return {};
@@ -375,7 +378,7 @@ void Interpreter::touch(Access::Kind Mode, const Place &Where,
   if (InTest)
     VaryingInTest +=
         !Exact || !(Term(Exact->Root) + Exact->Offset).counters().empty();
-if (Rehearsing)
+  if (Rehearsing)
     return;
   if (Repeated && Mode == Access::Kind::Write)
     refuse(Reason::NotFusable, At,
@@ -435,7 +438,7 @@ Value Interpreter::load(const Place &Where, QualType Type, Location At) {
   if (Type.isVolatileQualified() && Where.Local &&
       Outer.contains(Where.Local->Key))
     return {};
-if (Where.Local)
+  if (Where.Local)
     return slotPart(*Where.Local, Type);
   return Where.Root ? valueAt(Where, Type) : Value();
 }
@@ -444,7 +447,7 @@ void Interpreter::store(const Place &Where, QualType Type, const Value &New,
                         Location At) {
   if (Type->isAtomicType())
     synchronise(At, false, true);
-touch(Access::Kind::Write, Where, Address.extentOf(Where, Type), At);
+  touch(Access::Kind::Write, Where, Address.extentOf(Where, Type), At);
   if (!Where.Local || !Where.Local->Key || Where.Local->Vague || Now.Dead)
     return;
   const Slot &Into = *Where.Local;

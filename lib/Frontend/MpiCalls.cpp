@@ -151,7 +151,7 @@ Value Interpreter::callMpi(const CallExpr *Call) {
     refuse(Reason::OpenMP, locationOf(Call),
            "'" + Name + "' is called inside an OpenMP construct",
            "make the call outside the parallel region, and mark it there");
-const MpiCall &Made = Produces ? *Produced : *Consumed;
+  const MpiCall &Made = Produces ? *Produced : *Consumed;
   if (Produces && Made.InLoop)
     refuse(Reason::NoCall, locationOf(Call),
            "'" + Name + "' is called in a loop of its own",

@@ -96,7 +96,8 @@ Location heavyLoopIn(const Stmt *S) {
 
 bool onlyCopies(const Stmt *Loop) { return countCopies(Loop) > 0; }
 
-std::vector<Nest> overlappedNests(const Region &Code, const Observations &Seen) {
+std::vector<Nest> overlappedNests(const Region &Code,
+                                  const Observations &Seen) {
   const auto NamesBuffer = [&](const Observations::Outermost &Loop) {
     return llvm::any_of(
         llvm::ArrayRef(Seen.Found.Accesses)

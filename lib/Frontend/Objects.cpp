@@ -209,8 +209,9 @@ void Interpreter::initialiseStatic(const VarDecl *Variable) {
   walk(Init, [&](const Stmt *S) {
     const VarDecl *Used =
         isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-    return !(UsesLocals |= isa<CXXThisExpr>(S) ||
-                           (Used && !Used->isUsableInConstantExpressions(Context)));
+    return !(UsesLocals |=
+             isa<CXXThisExpr>(S) ||
+             (Used && !Used->isUsableInConstantExpressions(Context)));
   });
   const size_t Before = effectCount(), Depth = Cleanups.size();
   branch(std::nullopt, [&] { evaluate(Init); }, [] {});
@@ -227,8 +228,7 @@ void Interpreter::noteMayThrow(const Expr *Call) {
     return;
   if (SlotUse *Use = currentUse())
     Use->MayThrow = true;
-  const bool Caught =
-      llvm::any_of(Code.Anchor.Path, llvm::IsaPred<CXXTryStmt>);
+  const bool Caught = llvm::any_of(Code.Anchor.Path, llvm::IsaPred<CXXTryStmt>);
   if (Caught && (!Code.Produced.empty() || Code.Loops.Block))
     refuse(Reason::Jump, locationOf(Call),
            "an exception from here would be caught with the work half done",

@@ -144,7 +144,8 @@ void Reach::collect(const FunctionDecl *Function) {
     // To choose a function's address is to choose a call of it.
     if (const auto *Call = dyn_cast<CallExpr>(S))
       Called.insert(Call->getCallee()->IgnoreParenImpCasts());
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S); Name && !Called.contains(Name))
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Name && !Called.contains(Name))
       if (const auto *Taken = dyn_cast<FunctionDecl>(Name->getDecl()))
         Callers.insert({Taken->getDefinition(), {Function, Name}});
     if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
@@ -236,7 +237,7 @@ std::optional<Refusal> Reach::checkOperators(const Position &Where,
     const Stmt *Inner = Where.Path[I + 1];
     const auto *Choice = dyn_cast<ConditionalOperator>(Where.Path[I]);
     const auto *Logic = dyn_cast<BinaryOperator>(Where.Path[I]);
-    const Expr *Condition = Choice                         ? Choice->getCond()
+    const Expr *Condition = Choice                          ? Choice->getCond()
                             : Logic && Logic->isLogicalOp() ? Logic->getLHS()
                                                             : nullptr;
     if (!Condition || Condition == Inner || !dependsOnRank(Condition))
@@ -336,7 +337,7 @@ std::optional<Refusal> Reach::check(const Position &First,
         return Refused;
       Caller = userCallee(Step);
     }
-// A wrapper may return early too.
+    // A wrapper may return early too.
     auto Refused =
         Call.Path.empty() || !Call.Branches.empty()
             ? std::nullopt

@@ -28,7 +28,7 @@ private:
                                        bool InCaller) const;
   std::optional<Refusal> checkOperators(const Position &Where,
                                         const MpiCall &Call) const;
-std::optional<Refusal> checkCallers(const clang::FunctionDecl *Function,
+  std::optional<Refusal> checkCallers(const clang::FunctionDecl *Function,
                                       const MpiCall &Call) const;
 
   /// The variables, fields and functions whose values come from the rank.

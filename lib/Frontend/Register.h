@@ -29,7 +29,7 @@ private:
                                Claims &Taken) const;
   void checkClauses(Location Pragma, const Site &Made,
                     llvm::ArrayRef<Work> Shared);
-void name(Site &Unnamed, const clang::FunctionDecl *Function);
+  void name(Site &Unnamed, const clang::FunctionDecl *Function);
 
   const Program &TU;
   Claims &Claimed;

@@ -46,19 +46,20 @@ bool canName(QualType Type) {
   const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Type->getPointeeOrArrayElementType()->getAsCXXRecordDecl());
   return !Instance ||
-         llvm::all_of(
-             Instance->getTemplateArgs().asArray(),
-             [](const TemplateArgument &Each) {
-               if (Each.getKind() != TemplateArgument::Type)
-                 return true;
-               const TagDecl *Tag = Each.getAsType()
-                                        ->getPointeeOrArrayElementType()
-                                        ->getAsTagDecl();
-               return !Tag ||
-                      (Tag->getIdentifier() && !Tag->getParentFunctionOrMethod() &&
-                       Tag->getAccess() != AS_private &&
-                       Tag->getAccess() != AS_protected && canName(Each.getAsType()));
-             });
+         llvm::all_of(Instance->getTemplateArgs().asArray(),
+                      [](const TemplateArgument &Each) {
+                        if (Each.getKind() != TemplateArgument::Type)
+                          return true;
+                        const TagDecl *Tag =
+                            Each.getAsType()
+                                ->getPointeeOrArrayElementType()
+                                ->getAsTagDecl();
+                        return !Tag || (Tag->getIdentifier() &&
+                                        !Tag->getParentFunctionOrMethod() &&
+                                        Tag->getAccess() != AS_private &&
+                                        Tag->getAccess() != AS_protected &&
+                                        canName(Each.getAsType()));
+                      });
 }
 
 } // namespace
@@ -98,7 +99,7 @@ void Usage::scan(const Stmt *S, bool InLambda) {
             Variables[variableOf(cast<Expr>(Part))].CapturedForGood = true;
           return true;
         });
-if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
     for (const LambdaCapture &Capture : Lambda->captures())
       if (const auto *Variable =
               Capture.capturesVariable()
@@ -227,10 +228,11 @@ void Scope::hideEnclosingNames() {
        Context = Context->getParent()) {
     const auto *Around = dyn_cast<FunctionDecl>(Context);
     const auto *Class = dyn_cast<CXXRecordDecl>(Context);
-    const Decl *Pattern = Around  ? Around->getTemplateInstantiationPattern()
-                          : Class ? static_cast<const Decl *>(
-                                        Class->getTemplateInstantiationPattern())
-                                  : nullptr;
+    const Decl *Pattern = Around ? Around->getTemplateInstantiationPattern()
+                          : Class
+                              ? static_cast<const Decl *>(
+                                    Class->getTemplateInstantiationPattern())
+                              : nullptr;
     if (const TemplateParameterList *Own =
             Pattern ? Pattern->getDescribedTemplateParams() : nullptr)
       llvm::for_each(*Own, Hide);
@@ -307,7 +309,7 @@ void Scope::declare(const Stmt *S) {
       if (!isa<TagDecl>(Named) || D->getLangOpts().CPlusPlus)
         Locals.erase(Named->getName());
     }
-if (const auto *Tuple = dyn_cast<DecompositionDecl>(D))
+    if (const auto *Tuple = dyn_cast<DecompositionDecl>(D))
       for (const BindingDecl *Binding : Tuple->bindings())
         Locals[Binding->getName()] = Binding;
     if (const auto *Enumeration = dyn_cast<EnumDecl>(D))
@@ -321,7 +323,7 @@ const ValueDecl *Scope::lookUp(StringRef Name) const {
     return Local;
   if (Hiding.contains(Name))
     return nullptr;
-const DeclarationName Wanted(&Function->getASTContext().Idents.get(Name));
+  const DeclarationName Wanted(&Function->getASTContext().Idents.get(Name));
   const auto Within = [&](const DeclContext *Context) -> const ValueDecl * {
     for (const NamedDecl *Found : Context->lookup(Wanted))
       if (isa<VarDecl, FieldDecl, EnumConstantDecl>(Found))
@@ -358,7 +360,7 @@ bool Scope::canAccess(const NamedDecl *Member) const {
   const auto *Owner = dyn_cast<CXXRecordDecl>(Member->getDeclContext());
   if (Member->getIdentifier() && isMacro(Member->getName()))
     return false;
-if (!Owner || Member->getAccess() == AS_public)
+  if (!Owner || Member->getAccess() == AS_public)
     return true;
   for (const DeclContext *Context = Function->getParent(); Context;
        Context = Context->getParent())
@@ -406,7 +408,10 @@ std::optional<std::string> Scope::spell(const ValueDecl *Entity) const {
   if (const DeclContext *Home = Entity->getDeclContext()->getRedeclContext();
       Entity->isInAnonymousNamespace() && Home->isNamespace() &&
       cast<NamespaceDecl>(Home)->isAnonymousNamespace() &&
-      !Home->getParent()->getRedeclContext()->lookup(Entity->getDeclName()).empty())
+      !Home->getParent()
+           ->getRedeclContext()
+           ->lookup(Entity->getDeclName())
+           .empty())
     return std::nullopt;
   PrintingPolicy Policy = Function->getASTContext().getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;
@@ -436,11 +441,10 @@ std::optional<std::string> Scope::spell(QualType Type) const {
   while (Core->isPointerType() || Core->isConstantArrayType())
     Core = Core->getPointeeOrArrayElementType();
   const TagDecl *Tag = Core->getAsTagDecl();
-  const bool Named = Tag ? Tag->getIdentifier() &&
-                               !Tag->getParentFunctionOrMethod() &&
-                               isDeclaredEarlier(Tag) && !isHidden(Tag) &&
-                               canName(Plain)
-                         : Core->isBuiltinType() || Core->isAnyComplexType();
+  const bool Named =
+      Tag ? Tag->getIdentifier() && !Tag->getParentFunctionOrMethod() &&
+                isDeclaredEarlier(Tag) && !isHidden(Tag) && canName(Plain)
+          : Core->isBuiltinType() || Core->isAnyComplexType();
   return Named ? std::optional(Plain.getAsString(Policy)) : std::nullopt;
 }
 

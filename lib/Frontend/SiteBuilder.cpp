@@ -40,11 +40,12 @@ OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
   if (const SourceLocation Offloaded =
           TU.Branches.findPragma(textOf(Own, *Found), "acc");
       Offloaded.isValid() && TU.Preprocessor.isMacroDefined("_OPENACC"))
-    return Refusal{Reason::OpenMP, encode(Offloaded),
-                   "this OpenACC directive may defer work or move it to a device",
-                   "mark a loop that runs on the host"};
+    return Refusal{
+        Reason::OpenMP, encode(Offloaded),
+        "this OpenACC directive may defer work or move it to a device",
+        "mark a loop that runs on the host"};
 
-BuiltWork Built{{}, Found->UnreadStatus, {}};
+  BuiltWork Built{{}, Found->UnreadStatus, {}};
   for (size_t I = 0; I < Code.Loops.Targets.size(); ++I) {
     auto Syntax = loopSyntax(TU, Code, I, Found->Facts[I]);
     LoopEffects &Loop = Found->Found.Loops[I];
@@ -164,7 +165,7 @@ OrRefusal<BuiltWork> buildWork(Program &TU, const Plan &Planned) {
                    "the block holds more than " + std::to_string(MaxCuts) +
                        " loops",
                    "mark a block of the last few"};
-if (const auto Fused = fuse(Planned.Looping))
+  if (const auto Fused = fuse(Planned.Looping))
     Cuts.insert(Planned.MustFuse ? Cuts.erase(Cuts.begin(), Cuts.end())
                                  : Cuts.begin(),
                 *Fused);

@@ -199,8 +199,10 @@ bool Source::hasDefinitionBetween(SourceLocation Begin,
       SM, Language);
   return llvm::any_of(llvm::split(Text, '\n'), [](StringRef Line) {
     Line = Line.ltrim();
-    return Line.consume_front("#") && (Line.ltrim().starts_with("define") ||
-                                       Line.ltrim().starts_with("undef") || Line.contains("pop_macro") || Line.ltrim().starts_with("include"));
+    return Line.consume_front("#") &&
+           (Line.ltrim().starts_with("define") ||
+            Line.ltrim().starts_with("undef") || Line.contains("pop_macro") ||
+            Line.ltrim().starts_with("include"));
   });
 }
 

@@ -43,7 +43,7 @@ public:
   /// Whether a macro would replace the word \p Name at \p At.
   bool isMacro(llvm::StringRef Name, clang::SourceLocation At) const;
 
-/// Whether a macro may change its meaning between two places in a function.
+  /// Whether a macro may change its meaning between two places in a function.
   bool hasDefinitionBetween(clang::SourceLocation Begin,
                             clang::SourceLocation End) const;
 

@@ -30,7 +30,8 @@ std::optional<Value> choosePointer(const Addressing &Address,
   }
   const Place A = Then.pointee(), B = Else.pointee();
   const QualType Type = B.Type->isVoidType() ? B.Type : A.Type;
-  if (A.Root->Key == B.Root->Key || A.Root->Key.size() + B.Root->Key.size() > MaxKeyLength ||
+  if (A.Root->Key == B.Root->Key ||
+      A.Root->Key.size() + B.Root->Key.size() > MaxKeyLength ||
       (!Type->isVoidType() &&
        A.Type.getCanonicalType().getUnqualifiedType() !=
            B.Type.getCanonicalType().getUnqualifiedType()) ||
@@ -155,9 +156,9 @@ void Interpreter::merge(const State &Other,
     if (Condition && Mine.Int && Theirs.Int && !Mine.Pointer &&
         *Mine.Int != *Theirs.Int) {
       const Term Either = select(*Condition, *Theirs.Int, *Mine.Int);
-      Mine = Either.key().size() > MaxKeyLength ? Value() : Value{.Int = Either};
-    }
-    else {
+      Mine =
+          Either.key().size() > MaxKeyLength ? Value() : Value{.Int = Either};
+    } else {
       const auto Chosen = Condition && Mine.Pointer && Theirs.Pointer
                               ? choosePointer(Address, *Condition, Theirs, Mine)
                               : std::nullopt;
@@ -209,8 +210,9 @@ void Interpreter::evaluateSizes(QualType Type) {
          (Type->isArrayType() || Type->isPointerType())) {
     if (const auto *Array = Context.getAsVariableArrayType(Type))
       evaluate(Array->getSizeExpr());
-    Type = Type->isPointerType() ? Type->getPointeeType()
-                                 : Context.getAsArrayType(Type)->getElementType();
+    Type = Type->isPointerType()
+               ? Type->getPointeeType()
+               : Context.getAsArrayType(Type)->getElementType();
   }
 }
 
@@ -303,7 +305,8 @@ void Interpreter::jump(const Stmt *S) {
       (CurrentTarget < 0 || Frames.size() > TargetFrame + 1))
     Frames.back().Returns.push_back(Now);
   else if (isa<BreakStmt, ContinueStmt>(S) && Target)
-    (isa<BreakStmt>(S) ? Exits[*Target].Breaks : Exits[*Target].Continues).push_back(Now);
+    (isa<BreakStmt>(S) ? Exits[*Target].Breaks : Exits[*Target].Continues)
+        .push_back(Now);
   else
     refuse(Reason::Jump, locationOf(S),
            "a jump may enter or leave the code between the loop and the call",
@@ -334,7 +337,7 @@ void Interpreter::execute(const Stmt *S) {
     return executeBlock();
 
   const size_t Depth = Cleanups.size();
-if (aborts(S)) {
+  if (aborts(S)) {
     ++CheckCount;
     Now.Dead = true;
     Now.Jumped = false;
@@ -360,8 +363,9 @@ if (aborts(S)) {
       execute(*Kept);
     else
       branch(
-        If->isConsteval() ? std::nullopt : test(If->getCond()),
-        [&] { executeScoped(If->getThen()); }, [&] { executeScoped(If->getElse()); });
+          If->isConsteval() ? std::nullopt : test(If->getCond()),
+          [&] { executeScoped(If->getThen()); },
+          [&] { executeScoped(If->getElse()); });
   } else if (isLoop(S)) {
     executeLoop(S);
   } else if (const auto *Once = dyn_cast<DoStmt>(S)) {

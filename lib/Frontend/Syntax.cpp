@@ -255,9 +255,10 @@ const OMPDeclareReductionDecl *declaredReduction(const OMPClause *Clause) {
     const auto *Call = dyn_cast_or_null<CallExpr>(Operation);
     const auto *Callee =
         Call ? dyn_cast<OpaqueValueExpr>(Call->getCallee()) : nullptr;
-    if (const auto *Name = Callee ? dyn_cast_or_null<DeclRefExpr>(
-                                        Callee->getSourceExpr()->IgnoreImpCasts())
-                                  : nullptr)
+    if (const auto *Name = Callee
+                               ? dyn_cast_or_null<DeclRefExpr>(
+                                     Callee->getSourceExpr()->IgnoreImpCasts())
+                               : nullptr)
       return dyn_cast<OMPDeclareReductionDecl>(Name->getDecl());
   }
   return nullptr;

@@ -91,8 +91,8 @@ void Interpreter::runCallback(const FunctionDecl *Callee, const Expr *Cause) {
     else if (isLambdaCallOperator(Definition))
       Returned = enter(Definition, Cause, {}, Given, Changing);
     else
-      Returned = enter(Definition, Cause, MayChangeThis ? Changing : Constant,
-                       Given);
+      Returned =
+          enter(Definition, Cause, MayChangeThis ? Changing : Constant, Given);
     const QualType Type = Definition->getReturnType();
     const bool Escapes = (Type->isPointerType() || Type->isReferenceType()) &&
                          !Returned.pointee().Local;

@@ -69,8 +69,8 @@ std::string memberShape(const std::string &Shape, StringRef Name) {
 
 bool Place::operator==(const Place &Other) const {
   return Local == Other.Local && keyOf(Root) == keyOf(Other.Root) &&
-         Offset == Other.Offset && Blur == Other.Blur && Confined == Other.Confined &&
-         keyOf(Name) == keyOf(Other.Name);
+         Offset == Other.Offset && Blur == Other.Blur &&
+         Confined == Other.Confined && keyOf(Name) == keyOf(Other.Name);
 }
 
 bool Value::operator==(const Value &Other) const {
@@ -114,7 +114,8 @@ Value join(const Value &Left, const Value &Right) {
     return Value::to(Place::of(A.Local->Key, true));
   if (A.Local || B.Local || keyOf(A.Root) != keyOf(B.Root))
     return {};
-  const bool SameObject = A.Object && B.Object && A.Object->Root->Key == B.Object->Root->Key &&
+  const bool SameObject = A.Object && B.Object &&
+                          A.Object->Root->Key == B.Object->Root->Key &&
                           A.Object->Offset == B.Object->Offset &&
                           A.Object->Width == B.Object->Width;
   return Value::to(
@@ -250,7 +251,7 @@ Place Addressing::firstElement(Place Array, QualType Element) const {
     return anywhereIn(Array);
   Array.Confined |= Array.Blur && !Array.Type.isNull() && !isOpen(Array.Type);
   Array.Declaration = nullptr;
-Array.Array = Array.Name;
+  Array.Array = Array.Name;
   Array.Index = 0;
   Array.Name = Array.Array ? subscript(Array.Array, 0) : nullptr;
   Array.Type = Element;
@@ -342,13 +343,12 @@ Place Addressing::field(Place Record, const FieldDecl *Field,
 
 std::optional<Term> Addressing::sizeOf(const Place &Where,
                                        QualType Type) const {
-  if (const CXXRecordDecl *Whole = Where.Type.isNull()
-                                       ? nullptr
-                                       : Where.Type->getAsCXXRecordDecl(),
+  if (const CXXRecordDecl *Whole =
+          Where.Type.isNull() ? nullptr : Where.Type->getAsCXXRecordDecl(),
       *Part = Type->getAsCXXRecordDecl();
       Whole && Part && Whole->hasDefinition() && Whole->isDerivedFrom(Part))
     Type = Where.Type;
-if (Type->isIncompleteType() || Type->isFunctionType())
+  if (Type->isIncompleteType() || Type->isFunctionType())
     return std::nullopt;
   std::string Text = "sizeof " + Where.Shape;
   if (Where.Shape.empty()) {

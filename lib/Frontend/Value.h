@@ -31,7 +31,7 @@ struct Place {
   /// Arithmetic stays within the blur, as it does in an array. A pointer to a
   /// plain field is often used to walk on through its neighbours.
   bool Confined = false;
-/// What it stays within, whatever the offset.
+  /// What it stays within, whatever the offset.
   std::optional<Extent> Object = {};
 
   /// An lvalue for the place, of type Type. It is Array[Index] if there is an
@@ -112,7 +112,7 @@ public:
   /// An object of class \p Type, as one of its bases. The place keeps the type
   /// and the address of the whole, and its fields are found by name.
   Place baseOf(Place Derived, clang::QualType Type) const;
-Place field(Place Record, const clang::FieldDecl *Field,
+  Place field(Place Record, const clang::FieldDecl *Field,
               bool Accessible) const;
 
   std::optional<Term> sizeOf(const Place &Where, clang::QualType Type) const;

@@ -36,9 +36,9 @@ std::string workOf(const Program &TU, const Site &Made,
   if (Lines.empty())
     return "; no loop is seen in that work, so it may hide next to nothing";
   const bool One = Lines.size() == 1;
-  std::string Text = (One ? "; the work is the loop at "
-                          : "; the work is the loops at ") +
-                     llvm::join(Lines, ", ");
+  std::string Text =
+      (One ? "; the work is the loop at " : "; the work is the loops at ") +
+      llvm::join(Lines, ", ");
   if (Copies)
     Text += One ? ", which only copies or clears memory"
                 : ", which only copy or clear memory";
@@ -55,7 +55,8 @@ std::string orderHint(const Site &Made) {
     for (const Part &Described : Each.Described.Parts)
       if (Described.Loop && !Described.Loop->TiedBy.empty())
         return "; '" + Described.Loop->TiedBy +
-               "' keeps the iterations in order, so if its rounding or the sign "
+               "' keeps the iterations in order, so if its rounding or the "
+               "sign "
                "of a zero may vary, add 'order(any)'";
   return "";
 }
@@ -79,7 +80,8 @@ std::string summary(const Program &TU, const Site &Made,
   if (Made.Works.empty() && !Made.SharesWork)
     return Calls + " is an end of match '" + Made.Settings.Match + "'" + As;
   return "loop is overlapped with " + Calls + As +
-         workOf(TU, Made, Made.SharesWork ? Shared : llvm::ArrayRef(Made.Works));
+         workOf(TU, Made,
+                Made.SharesWork ? Shared : llvm::ArrayRef(Made.Works));
 }
 
 std::vector<std::string> unusedClauses(const Clauses &Pragma, const Site &Made,
@@ -97,9 +99,10 @@ std::vector<std::string> unusedClauses(const Clauses &Pragma, const Site &Made,
   if (!Pragma.Name.empty() && Pragma.Name != Kept.Name)
     Unused("name", Joined);
   if (!Pragma.Match.empty() && Pragma.Match != Kept.Match)
-    Unused("match", Kept.Match.empty()
-                        ? "the requests are ordinary messages in both directions"
-                        : Joined);
+    Unused("match",
+           Kept.Match.empty()
+               ? "the requests are ordinary messages in both directions"
+               : Joined);
   if (Pragma.Tile && Pragma.Tile != Kept.Tile)
     Unused("tile", MadeWhole ? Whole : Joined);
   if (Pragma.Depth && (Pragma.Depth != Kept.Depth || MadeWhole))
@@ -111,9 +114,11 @@ std::vector<std::string> unusedClauses(const Clauses &Pragma, const Site &Made,
       Loops |= Described.Loop.has_value();
       Frees |= Described.Loop && Described.Loop->Independent;
     }
-  // The clause also allows a reduction to round otherwise, in any loop of threads.
+  // The clause also allows a reduction to round otherwise, in any loop of
+  // threads.
   const bool Threaded = llvm::any_of(
-      Made.SharesWork ? Shared : llvm::ArrayRef(Made.Works), [](const Work &Each) {
+      Made.SharesWork ? Shared : llvm::ArrayRef(Made.Works),
+      [](const Work &Each) {
         return llvm::any_of(Each.Described.Parts, [](const Part &Described) {
           return Described.Loop && Described.Loop->Threaded;
         });
@@ -122,8 +127,8 @@ std::vector<std::string> unusedClauses(const Clauses &Pragma, const Site &Made,
     return StringRef(Call.Op->Name).contains_insensitive("reduce");
   });
   if (Pragma.AnyOrder && !Frees && !Threaded && !Reduces)
-    Unused("order", Loops ? "this loop can only run in order"
-                          : "the site has no loop");
+    Unused("order",
+           Loops ? "this loop can only run in order" : "the site has no loop");
   return Found;
 }
 

@@ -375,13 +375,12 @@ Term logicalNot(const Term &Condition) {
 }
 
 Term select(const Term &Condition, const Term &Then, const Term &Else) {
-  return makeAtom(
-      {.Format = "(@0 ? @1 : @2)",
-       .Operands = {Condition, Then, Else},
-       .ValueType = Atom::Type::Int,
-       .Within = Atom::Bound::Choice,
-       .NonNegative = Then.isNonNegative() && Else.isNonNegative(),
-       .Huge = Then.mayBeHuge() || Else.mayBeHuge()});
+  return makeAtom({.Format = "(@0 ? @1 : @2)",
+                   .Operands = {Condition, Then, Else},
+                   .ValueType = Atom::Type::Int,
+                   .Within = Atom::Bound::Choice,
+                   .NonNegative = Then.isNonNegative() && Else.isNonNegative(),
+                   .Huge = Then.mayBeHuge() || Else.mayBeHuge()});
 }
 
 } // namespace shingle

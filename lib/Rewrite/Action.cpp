@@ -29,19 +29,15 @@ public:
 
   void HandleTranslationUnit(ASTContext &Context) override {
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
-    if (Diagnostics.hasErrorOccurred() && Options.Suggest)
-      Diagnostics.Report(Diagnostics.getCustomDiagID(
-          DiagnosticsEngine::Error,
-          "the file did not parse, so nothing in it is suggested; give its "
-          "compiler and flags after '--', or its build folder with '-p'"));
-if (Diagnostics.hasErrorOccurred())
+    if (Diagnostics.hasErrorOccurred())
       return;
     if (Options.Suggest)
       return suggest(Context);
     if (Marks.empty())
       return;
     Edits All(Context, Options.KeepLines);
-    auto Functions = analyse(Context, Compiler.getPreprocessor(), Branches, Marks);
+    auto Functions =
+        analyse(Context, Compiler.getPreprocessor(), Branches, Marks);
     for (std::vector<Analysis> &Instances : Functions)
       for (const Verdict &Each : emit(Context, Instances, All))
         report(Each);
@@ -126,7 +122,7 @@ private:
     }
   }
 
-void say(DiagnosticsEngine::Level Level, Location At,
+  void say(DiagnosticsEngine::Level Level, Location At,
            const std::string &Message) const {
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
     Diagnostics.Report(decode(At), Diagnostics.getCustomDiagID(Level, "%0"))
@@ -181,7 +177,7 @@ void say(DiagnosticsEngine::Level Level, Location At,
   const RewriteOptions &Options;
   RewriteResult &Result;
   const Conditionals &Branches;
-std::vector<Mark> Marks;
+  std::vector<Mark> Marks;
 };
 
 class Action : public ASTFrontendAction {

@@ -103,6 +103,14 @@ private:
   Lines Text;
 };
 
+/// Ends what sameBuildTest begins.
+Lines otherBuild(const std::string &Site) {
+  return {"#else",
+          "shingle_doubt(" + Site +
+              ", \"the build takes other '#if' branches than were analysed\");",
+          "#endif"};
+}
+
 std::string flagsOf(const Part &Each, const LoopEffects &Loop) {
   const bool Reorders = Loop.Reorderable || Loop.Independent;
   const std::pair<bool, const char *> Flags[] = {
@@ -165,7 +173,7 @@ Lines expectations(const std::string &Site, const Description &Described) {
   Lines Text = Out.finish();
   if (!Described.Conditions.empty()) {
     Text.insert(Text.begin(), sameBuildTest(Described));
-    Text.emplace_back("#endif");
+    append(Text, otherBuild(Site));
   }
   return Text;
 }
@@ -194,7 +202,7 @@ Lines describeTo(const std::string &Site, const Description &Described,
   if (Described.PrivateState)
     Out.print({}, Out.call("unlisted", {"SHINGLE_PRIVATE_STATE"}));
 
-Lines Declarations;
+  Lines Declarations;
   size_t Index = 0;
   for (const Part &Each : Described.Parts) {
     if (Each.Loop) {
@@ -226,11 +234,7 @@ Lines Declarations;
     Declarations.push_back(sameBuildTest(Described));
   append(Declarations, Out.finish(), 1);
   if (!Described.Conditions.empty())
-    append(Declarations,
-           {"#else",
-            "  shingle_doubt(" + Site +
-                ", \"the build takes other '#if' branches than were analysed\");",
-            "#endif"});
+    append(Declarations, otherBuild(Site));
   Declarations.emplace_back("}");
   return Declarations;
 }

@@ -122,16 +122,18 @@ void Edits::above(Location Begin, const Lines &New) {
   // A directive needs its line to itself, but the line above may have room.
   const size_t Line = lineStart(Text, Offset);
   const StringRef Above =
-      Line > 0 ? Text.slice(lineStart(Text, Line - 1), Line).rtrim("\r\n") : "#";
+      Line > 0 ? Text.slice(lineStart(Text, Line - 1), Line).rtrim("\r\n")
+               : "#";
   const bool IsDirective = Text.substr(Offset).ltrim().starts_with("#"),
              HasRoom = !Above.contains("//") &&
                        (!Above.contains('#') || Above.contains("shingle"));
-  if (!IsDirective ? addWithinLine(Begin, Edit::Rank::Above, New)
-                   : HasRoom &&
-                         addWithinLine(Begin - (Text.begin() + Offset - Above.end()),
-                                       Edit::Rank::Above, New))
+  if (!IsDirective
+          ? addWithinLine(Begin, Edit::Rank::Above, New)
+          : HasRoom &&
+                addWithinLine(Begin - (Text.begin() + Offset - Above.end()),
+                              Edit::Rank::Above, New))
     return;
-if (!New.empty())
+  if (!New.empty())
     add({Begin -
              static_cast<Location>(Before.trim().empty() ? Before.size() : 0),
          Edit::Rank::Above, indented(Begin, New)});
@@ -234,7 +236,11 @@ Edits::Edit Edits::prelude(Location First, const std::string &Text) const {
   if (KeepLines && llvm::count(Text, '\n') == 1 &&
       lineStart(Source, Boundary) == Boundary &&
       Source.substr(Boundary).split('\n').first.trim().empty())
-    return {At, Edit::Rank::Below, StringRef(Text).rtrim().str(), 0, "",
+    return {At,
+            Edit::Rank::Below,
+            StringRef(Text).rtrim().str(),
+            0,
+            "",
             /*Shifts=*/false};
   return {At, Edit::Rank::Below, Text};
 }

@@ -31,7 +31,7 @@ public:
   /// Statements that run before `main`, kept in the file of \p Near.
   void atStartUp(Location Near, const Lines &New);
 
-/// Makes the edits of \p Add unless this list, or one that it is merged with,
+  /// Makes the edits of \p Add unless this list, or one that it is merged with,
   /// has made those of \p Key. Several sites may need one edit of a callee.
   void once(const std::string &Key, const std::function<void()> &Add);
   void merge(const Edits &Other);
@@ -42,7 +42,7 @@ public:
   std::pair<std::string, unsigned> where(Location At) const;
   /// The file of \p At as `__FILE__` would give it, as a C string literal.
   std::string fileLiteral(Location At) const;
-/// \p Wanted, made longer if the program uses that name.
+  /// \p Wanted, made longer if the program uses that name.
   std::string freshName(std::string Wanted) const;
 
   /// Whether a `for` header cannot declare its variable.
@@ -71,13 +71,13 @@ private:
   std::string indented(Location Like, const Lines &New) const;
   /// Adds \p New within a line, if that is wanted and it holds no directive.
   bool addWithinLine(Location At, Edit::Rank Order, const Lines &New);
-Edit prelude(Location First, const std::string &Text) const;
+  Edit prelude(Location First, const std::string &Text) const;
   std::string applyToFile(const std::vector<Edit> &Sorted,
                           bool NameOriginal) const;
 
   const clang::ASTContext *Context;
   bool KeepLines;
-std::vector<Edit> List;
+  std::vector<Edit> List;
   std::string CurrentKey;
 };
 

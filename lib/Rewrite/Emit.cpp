@@ -95,15 +95,14 @@ private:
                                       : std::to_string(Given.Tile)});
     for (const Work &Each : Works)
       for (const auto &[At, Copies] : Each.Nests)
-        append(Text,
-               callOf("shingle_list_work",
-                      {Out.fileLiteral(At),
-                       std::to_string(Out.where(At).second),
-                       Copies ? "SHINGLE_COPIES" : "SHINGLE_COMPUTES"}));
+        append(Text, callOf("shingle_list_work",
+                            {Out.fileLiteral(At),
+                             std::to_string(Out.where(At).second),
+                             Copies ? "SHINGLE_COPIES" : "SHINGLE_COMPUTES"}));
     Out.atStartUp(Listed.Home.Begin, Text);
   }
 
-/// Passes \p Holder down a path of calls, and gives its name at the far end.
+  /// Passes \p Holder down a path of calls, and gives its name at the far end.
   std::string handOver(std::string Holder,
                        const std::vector<Handover> &Through) {
     for (const Handover &Each : Through) {

@@ -68,13 +68,13 @@ Lines checks(const std::string &Plan,
     for (const Enclosure &Around : Each.Within)
       Tests += (Tests.empty() ? "if (" : " && ") + Around.Value.print();
     if (Each.Mode == Footprint::Kind::Fits) {
-      Text.push_back(fmt::format(
-          "{0}{1}.on_ = {1}.on_ && {2} >= {3} && {2} <= {4};",
-          Tests.empty() ? "" : Tests + ") ", Plan,
-          Each.First.Offset.printOperand(), Each.Low, Each.High));
+      Text.push_back(
+          fmt::format("{0}{1}.on_ = {1}.on_ && {2} >= {3} && {2} <= {4};",
+                      Tests.empty() ? "" : Tests + ") ", Plan,
+                      Each.First.Offset.printOperand(), Each.Low, Each.High));
       continue;
     }
-for (const auto &[Count, Stride] : Each.Across)
+    for (const auto &[Count, Stride] : Each.Across)
       Pairs +=
           fmt::format("{}(long long)({}), (long long)({})",
                       Pairs.empty() ? "" : ", ", Count.print(), Stride.print());
@@ -191,7 +191,7 @@ std::optional<Refusal> emitPlain(const Chain &Sites, Edits &Out) {
                      "#error \"Shingle analysed other '#if' branches: rewrite "
                      "the original for this build\"",
                      "#endif"});
-append(Opening, checks(Plan, Described.Premises));
+  append(Opening, checks(Plan, Described.Premises));
   for (const Part &Each : Described.Parts)
     append(Opening, checks(Plan, Each.Footprints));
   append(Opening,

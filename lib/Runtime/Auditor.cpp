@@ -38,7 +38,8 @@ Interval ownStack() {
     pthread_getattr_np(pthread_self(), &Attributes);
     pthread_attr_getstack(&Attributes, &Low, &Bytes);
     pthread_attr_destroy(&Attributes);
-    Thread.Stack = {addressOf(Low), addressOf(Low) + static_cast<int64_t>(Bytes)};
+    Thread.Stack = {addressOf(Low),
+                    addressOf(Low) + static_cast<int64_t>(Bytes)};
   }
   return Thread.Stack;
 }
@@ -60,8 +61,8 @@ Interval bytesAt(const volatile void *Address, size_t Bytes) {
 }
 
 bool overlapsAny(std::span<const Interval> All, Interval Memory) {
-  return std::ranges::any_of(All,
-                             [&](Interval Each) { return Each.overlaps(Memory); });
+  return std::ranges::any_of(
+      All, [&](Interval Each) { return Each.overlaps(Memory); });
 }
 
 } // namespace
@@ -84,9 +85,8 @@ void Auditor::resume() {
   if (Thread.Own)
     Thread.Own->selectFootprints();
   if (Thread.Own && !inParallelRegion() &&
-      std::ranges::any_of(Thread.Own->W.Loops, [](const LoopPart &Loop) {
-        return Loop.Trips > 0;
-      }))
+      std::ranges::any_of(Thread.Own->W.Loops,
+                          [](const LoopPart &Loop) { return Loop.Trips > 0; }))
     OfTeam = Thread.Own;
   Thread.InRuntime = false;
 }
@@ -208,10 +208,12 @@ void shingle_audit_enable(const char *(*Locator)(const void *Code)) {
 
 void shingle_audit_access(const volatile void *Address, size_t Bytes,
                           bool Writes, const void *Code) {
-  withAuditor(
-      [&](Auditor &Found) { Found.check(bytesAt(Address, Bytes), Writes, Code); });
+  withAuditor([&](Auditor &Found) {
+    Found.check(bytesAt(Address, Bytes), Writes, Code);
+  });
 }
 
 void shingle_audit_allocated(const void *Address, size_t Bytes) {
-  withAuditor([&](Auditor &Found) { Found.noteAllocated(bytesAt(Address, Bytes)); });
+  withAuditor(
+      [&](Auditor &Found) { Found.noteAllocated(bytesAt(Address, Bytes)); });
 }

@@ -1,9 +1,9 @@
 // `shingle-cc --audit`: checks each real access of a site's work against the
 // footprints of the step that makes it. It does not depend on timing.
 //
-// A description leaves out what cannot matter: the stack, fresh heap blocks, and
-// reads of memory that nothing writes. So an access without a footprint is a
-// stray if it touches memory that a message or another step cares about, and
+// A description leaves out what cannot matter: the stack, fresh heap blocks,
+// and reads of memory that nothing writes. So an access without a footprint is
+// a stray if it touches memory that a message or another step cares about, and
 // also if it is a loop's write to memory that existed before.
 #ifndef SHINGLE_RUNTIME_AUDITOR_H
 #define SHINGLE_RUNTIME_AUDITOR_H

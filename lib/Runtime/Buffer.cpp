@@ -18,7 +18,7 @@ using Pool = std::vector<Buffer::Allocation>;
 
 Buffer::Buffer(int64_t Bytes) {
   Pool &Kept = perThread<Pool>();
-const auto Fit = std::ranges::find_if(Kept, [&](const Allocation &A) {
+  const auto Fit = std::ranges::find_if(Kept, [&](const Allocation &A) {
     return Bytes <= A.Bytes && A.Bytes / 2 <= Bytes;
   });
   if (Fit != Kept.end()) {
@@ -36,7 +36,7 @@ Buffer::~Buffer() {
   if (!Memory.Data || Memory.Bytes > MostKeptBytes)
     return;
   Pool &Kept = perThread<Pool>();
-Kept.push_back(std::move(Memory));
+  Kept.push_back(std::move(Memory));
   int64_t Total = 0;
   for (const Allocation &A : Kept)
     Total += A.Bytes;

@@ -99,7 +99,8 @@ int Call::run() const {
     const int Code = Mailbox::holdingStray(In, Comm)->deliverStray(In, Status);
     return Op == Operation::Recv || Code != MPI_SUCCESS
                ? Code
-               : MPI_Send(Out.Buffer, Out.Count, Out.Type, Out.Peer, Out.Tag, Comm);
+               : MPI_Send(Out.Buffer, Out.Count, Out.Type, Out.Peer, Out.Tag,
+                          Comm);
   }
   switch (Op) {
   case Operation::Send:
@@ -240,11 +241,11 @@ bool Call::ordersLaterCalls() const {
 }
 
 bool isProgramsOwn(MPI_Op Reduction) {
-  return std::ranges::count(
-             std::array{MPI_OP_NULL, MPI_MAX, MPI_MIN, MPI_SUM, MPI_PROD,
-                        MPI_LAND, MPI_BAND, MPI_LOR, MPI_BOR, MPI_LXOR, MPI_BXOR,
-                        MPI_MAXLOC, MPI_MINLOC},
-             Reduction) == 0;
+  return std::ranges::count(std::array{MPI_OP_NULL, MPI_MAX, MPI_MIN, MPI_SUM,
+                                       MPI_PROD, MPI_LAND, MPI_BAND, MPI_LOR,
+                                       MPI_BOR, MPI_LXOR, MPI_BXOR, MPI_MAXLOC,
+                                       MPI_MINLOC},
+                            Reduction) == 0;
 }
 
 void *laterBuffer() {

@@ -96,7 +96,7 @@ struct Call {
   /// Whether it receives an ordinary message that a probe has taken from MPI.
   bool wantsStray() const;
 
-/// Starts the non-blocking form of a collective.
+  /// Starts the non-blocking form of a collective.
   int start(MPI_Comm On, MPI_Request *Request) const;
 
   /// Whether the direction's arguments are significant here.

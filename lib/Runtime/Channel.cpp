@@ -57,7 +57,7 @@ Channel *findOrMake(MPI_Comm Comm) {
   Registry &R = registry();
   if (!hasWorld())
     return nullptr;
-static std::once_flag Started;
+  static std::once_flag Started;
   std::call_once(Started, start);
   int Inter = 0, Found = 0;
   if (Comm == MPI_COMM_NULL ||

@@ -60,7 +60,7 @@ public:
   /// Gives back the private communicators.
   void close();
 
-/// Blocks under SHINGLE_CHECK, until all ranks have come with an equal
+  /// Blocks under SHINGLE_CHECK, until all ranks have come with an equal
   /// \p Signature or time is up.
   void rendezvous(const Site &Who, uint64_t Signature = 0);
 

@@ -38,7 +38,7 @@ Execution &Execution::of(shingle_site &Handle) {
     return *E;
   requireSameAbi(Handle);
   auto &Pool = perThread<Executions>();
-if (Pool.empty())
+  if (Pool.empty())
     Pool.push_back(std::make_unique<Execution>());
   Execution &E = *Pool.back().release();
   Pool.pop_back();
@@ -116,7 +116,7 @@ const char *Execution::hindrance() const {
   if (Job.Doubt)
     return Job.Doubt;
   if (Phase != Described)
-    return "no work was described";
+    return Memo->Undescribed ? Memo->Undescribed : "no work was described";
   if (Pace.uncut())
     return "a dependence keeps the loops from advancing together";
   return nullptr;
@@ -145,13 +145,14 @@ void Execution::account() {
   Before.Hidden /= Flows;
   After.Hidden /= Flows;
 
-for (const Turn &T : Turns) {
+  for (const Turn &T : Turns) {
     if (T.Rule)
       T.Rule->finished(*T.Chosen, Ended - (Source ? Source->Began : *Began));
     if (!T.reported())
       continue;
-    const auto Record = [&](const Site &For, double Since, Traffic Moved, Times Spent,
-                            const char *Hindrance, const char *Otherwise) {
+    const auto Record = [&](const Site &For, double Since, Traffic Moved,
+                            Times Spent, const char *Hindrance,
+                            const char *Otherwise) {
       Tally Counted = T.tally(Moved, Spent, Hindrance ? Hindrance : Otherwise);
       Counted.Seconds = (Ended - Since) / Turns.size();
       record(For, Counted);
@@ -161,9 +162,11 @@ for (const Turn &T : Turns) {
     const Traffic Sent = T.Flow ? T.Flow->sent() : Traffic();
     After.Waiting = T.Flow ? T.Flow->timesAfter().Waiting : 0;
     if (Source)
-      Record(Source->Where, Source->Began, Sent, Before, Source->Hindrance, NotReady);
+      Record(Source->Where, Source->Began, Sent, Before, Source->Hindrance,
+             NotReady);
     if (isProducer()) {
-      Record(Where, *Began, Sent, {Before.Hidden, After.Waiting}, hindrance(), NotReady);
+      Record(Where, *Began, Sent, {Before.Hidden, After.Waiting}, hindrance(),
+             NotReady);
       continue;
     }
     const auto First = Phase == Described && !Job.Doubt ? Pace.firstIteration()
@@ -289,7 +292,7 @@ void Execution::distrustIfTouching(const Shape *Data, MPI_Op Reduction) {
   if (Audit)
     Audit->watch(*Data);
   const auto HasGaps = [](const Half &H) { return H.Type && !H.Type->dense(); };
-const std::vector<Interval> Written = Data->written();
+  const std::vector<Interval> Written = Data->written();
   if (mayTouch(Job.Terms, Written))
     doubt("a call receives into memory that subscripts or arguments use");
   else if (anyOverlap(Job.Variables, Written) ||

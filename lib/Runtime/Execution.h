@@ -95,7 +95,7 @@ private:
   Description Builder;
   Pacer Pace{Job};
   std::optional<Auditor> Audit;
-bool LoopBegan = false;
+  bool LoopBegan = false;
   size_t TermsCleared = 0; ///< By inDoubt.
   const char *InheritedHindrance = nullptr;
 

@@ -25,7 +25,7 @@ static bool undelivered(std::span<const Interval> Memory) {
 void Execution::expect(const Call &C) {
   begin();
   Auditor::stopAny();
-Turns.emplace_back(C).BesideWork = true;
+  Turns.emplace_back(C).BesideWork = true;
 }
 
 /// Reads the arguments of as many expected calls as can be trusted. Each call's
@@ -143,7 +143,9 @@ int Execution::perform(Turn &T, Execution *Consumer) {
   std::optional<Shape> Data;
   if (T.Link && (T.streams() || (Consumer && Consumer->pacer())))
     Data.emplace(C, T.Link->place());
-  const Work *W = Consumer ? Consumer->admit(Data ? &*Data : nullptr, C.Reduction) : nullptr;
+  const Work *W = Consumer
+                      ? Consumer->admit(Data ? &*Data : nullptr, C.Reduction)
+                      : nullptr;
   if (W && T.streams() && !errorsAreFatal(C.Comm)) {
     T.Late = "the call may return an error, so it completes before it returns";
     W = nullptr;
@@ -233,7 +235,8 @@ int Execution::callFused(const Call &Fresh) {
   if (T.reported()) {
     const int64_t Bytes =
         T.Flow ? T.Flow->sent().Bytes + T.Flow->received(Never).Bytes : 0;
-    record(Where, T.tally({Bytes, 0}, {.Waiting = T.CallSeconds}, "the messages could not be batched"));
+    record(Where, T.tally({Bytes, 0}, {.Waiting = T.CallSeconds},
+                          "the messages could not be batched"));
   }
   T.Flow.reset();
   return Code == MPI_SUCCESS ? Code : abandon(Code);

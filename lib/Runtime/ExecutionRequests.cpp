@@ -37,8 +37,8 @@ int Execution::startRequest(const Call &C, MPI_Request *Request) {
 
   const int Code = Sending ? MPI_Isend(M.Buffer, M.Count, M.Type, M.Peer, M.Tag,
                                        C.Comm, Request)
-                           : shingle_mpi_irecv(M.writable(), M.Count, M.Type, M.Peer,
-                                       M.Tag, C.Comm, Request);
+                           : shingle_mpi_irecv(M.writable(), M.Count, M.Type,
+                                               M.Peer, M.Tag, C.Comm, Request);
   if (Code != MPI_SUCCESS)
     return abandon(Code);
   Started.emplace_back(*Request, std::move(T));
@@ -90,14 +90,14 @@ int Execution::waitAll(std::span<MPI_Request> Requests, MPI_Status *Statuses,
   }
   const bool Timed = !PutOff && !Own.empty() && Turns.back().reported();
   const double Called = Timed ? MPI_Wtime() : 0;
-const int Code =
+  const int Code =
       Single
           ? MPI_Wait(Requests.data(), Statuses ? Statuses : MPI_STATUS_IGNORE)
           : MPI_Waitall(Requests.size(), Requests.data(),
                         Statuses ? Statuses : MPI_STATUSES_IGNORE);
   if (Timed)
     Turns.back().CallSeconds = MPI_Wtime() - Called;
-for (const Turn &T : std::span(Turns).subspan(FirstNew))
+  for (const Turn &T : std::span(Turns).subspan(FirstNew))
     if (T.Flow)
       T.Flow->settleThrough(Pace.now());
   return Code == MPI_SUCCESS ? Code : abandon(Code);

@@ -89,6 +89,8 @@ int shingle_describing(shingle_site *Handle) {
 void shingle_doubt(shingle_site *Handle, const char *Why) {
   if (Execution *E = Execution::current(Handle))
     E->doubt(Why);
+  else if (Handle)
+    SiteMemo::of(*Handle).Undescribed = Why;
 }
 
 int shingle_in_doubt(shingle_site *Handle) {

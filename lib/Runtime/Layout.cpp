@@ -36,8 +36,10 @@ Shared layoutOfDerived(MPI_Datatype Type) {
   return *Cached;
 }
 
-/// Calls \p Move with a buffer, a count and a type for \p Elements of \p Type at
-/// \p Base. MPICH will not pack at MPI_BOTTOM, so that is reached from elsewhere.
+/// Calls \p Move with a buffer, a count and a type for \p Elements of \p Type
+/// at
+/// \p Base. MPICH will not pack at MPI_BOTTOM, so that is reached from
+/// elsewhere.
 template <class Mover>
 void atAddress(int64_t Base, int Elements, MPI_Datatype Type, Mover Move) {
   if (Base != 0)

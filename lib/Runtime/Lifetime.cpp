@@ -134,18 +134,18 @@ bool operatorIsDefined(MPI_Op Reduction, MPI_Datatype Type) {
 void reportOver(MPI_Comm Comm) {
   Kept &K = kept();
   std::unique_lock Lock(K.Mutex);
-  int Votes[] = {std::ranges::none_of(
-                     K.Reporters,
-                     [&](MPI_Comm Reporter) { return includes(Reporter, Comm); }),
+  int Votes[] = {std::ranges::none_of(K.Reporters,
+                                      [&](MPI_Comm Reporter) {
+                                        return includes(Reporter, Comm);
+                                      }),
                  K.Reporters.size() >= MostReporters};
   Lock.unlock();
   PMPI_Allreduce(MPI_IN_PLACE, Votes, 2, MPI_INT, MPI_LOR, Comm);
   const auto [Needed, Full] = Votes;
-  const MPI_Comm Made = !Needed || Full
-                            ? MPI_COMM_NULL
-                            : tryToMake(Comm, [&](MPI_Comm *Into) {
-                                return MPI_Comm_split(Comm, 0, 0, Into);
-                              });
+  const MPI_Comm Made =
+      !Needed || Full ? MPI_COMM_NULL : tryToMake(Comm, [&](MPI_Comm *Into) {
+        return MPI_Comm_split(Comm, 0, 0, Into);
+      });
   Lock.lock();
   if (Made != MPI_COMM_NULL)
     K.Reporters.push_back(Made);

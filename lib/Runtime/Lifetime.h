@@ -13,8 +13,8 @@ namespace shingle {
 /// predefined communicator to hook MPI's end on, and nothing streams.
 bool hasWorld();
 
-/// Makes MPI_Finalize complete what is under way, write the report and free what
-/// is kept here, and then call \p Close. Local, and needed only once.
+/// Makes MPI_Finalize complete what is under way, write the report and free
+/// what is kept here, and then call \p Close. Local, and needed only once.
 void hookFinalize(void (*Close)());
 /// Whether that has happened. The program's own callbacks may still follow.
 bool hasClosed();

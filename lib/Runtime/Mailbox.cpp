@@ -1,6 +1,6 @@
 // On the wire an envelope is a Header and then, unless that announces tiles, a
-// length and the packed bytes for each enclosed message. Padding gives it a size
-// that few other messages have, so that a probe seldom has to look inside.
+// length and the packed bytes for each enclosed message. Padding gives it a
+// size that few other messages have, so that a probe seldom has to look inside.
 #include "Mailbox.h"
 
 #include "Channel.h"
@@ -45,8 +45,8 @@ int64_t lengthAt(const char *Record) {
 }
 
 [[noreturn]] void unmarked(const Site &Who, int Source, int Tag) {
-  fatal(Who, "the message from rank " + std::to_string(Source) +
-                 " with tag " + std::to_string(Tag) +
+  fatal(Who, "the message from rank " + std::to_string(Source) + " with tag " +
+                 std::to_string(Tag) +
                  " comes from an unmarked send, or from a rank with "
                  "SHINGLE_MODE=off; put '#pragma shingle overlap match(" +
                  Who.Match + ")' on that send");
@@ -167,8 +167,8 @@ bool Mailbox::open(MPI_Message &Probed, const MPI_Status &Status) {
     return false;
   }
   noteArrival(Status.MPI_SOURCE, H.Serial);
-  Kept.push_back({Status.MPI_SOURCE, Status.MPI_TAG, H.Serial, Content, sizeof H,
-                  int64_t{sizeof H} + H.Tiles.Bytes, H.Tiles});
+  Kept.push_back({Status.MPI_SOURCE, Status.MPI_TAG, H.Serial, Content,
+                  sizeof H, int64_t{sizeof H} + H.Tiles.Bytes, H.Tiles});
   return true;
 }
 
@@ -201,8 +201,9 @@ int Mailbox::probe(int Source, int Tag, int *Found, MPI_Status *Status) {
     }
     if (const auto Next = findLeftover(Source, Tag); Next != Kept.end()) {
       setStatus(Status, Next->Source, Next->Tag,
-                Next->Tiles.TileBytes > 0 ? Next->Tiles.Bytes
-                                          : lengthAt(&Next->Content[Next->Next]));
+                Next->Tiles.TileBytes > 0
+                    ? Next->Tiles.Bytes
+                    : lengthAt(&Next->Content[Next->Next]));
       return MPI_SUCCESS;
     }
     MPI_Status Seen;

@@ -82,7 +82,7 @@ public:
   std::optional<Delivery> deliverLeftover(const Message &Wanted,
                                           const Layout &Type);
 
-/// As MPI_Iprobe, but of the messages that the program sent. To tell an
+  /// As MPI_Iprobe, but of the messages that the program sent. To tell an
   /// envelope from an ordinary message of the same odd size, it must take that
   /// from MPI, and then keeps it as a stray.
   int probe(int Source, int Tag, int *Found, MPI_Status *Status);
@@ -110,7 +110,7 @@ private:
   Leftovers::iterator findStray(int Source, int Tag);
   /// Receives a message, and says whether it was an envelope.
   bool open(MPI_Message &Probed, const MPI_Status &Status);
-Letter take(const Leftovers::iterator &From);
+  Letter take(const Leftovers::iterator &From);
   void drop(const Leftovers::iterator &From, int64_t Bytes);
   void noteArrival(int Source, uint64_t Serial);
 

@@ -152,7 +152,7 @@ shingle_range Pacer::strip() {
   }
   if (Singly && !Uncut)
     StripEnd = std::min(StripEnd, Now + 1);
-settleThrough(StripEnd - 1);
+  settleThrough(StripEnd - 1);
   if (StripEnd == W.LoopSteps.End)
     forEachStream([](Stream &S) { S.endOverlap(); });
   if (!Stream::live().empty())

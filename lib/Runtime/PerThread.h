@@ -1,6 +1,6 @@
-// Per-thread state that lasts as long as a site can run. A `thread_local` object
-// would be destroyed ahead of `atexit` handlers and static destructors, which
-// may hold sites.
+// Per-thread state that lasts as long as a site can run. A `thread_local`
+// object would be destroyed ahead of `atexit` handlers and static destructors,
+// which may hold sites.
 #ifndef SHINGLE_RUNTIME_PERTHREAD_H
 #define SHINGLE_RUNTIME_PERTHREAD_H
 

@@ -1,5 +1,5 @@
-// The stand-ins for probes, and for the receives that may follow them, in a file
-// that holds the receiving end of a match.
+// The stand-ins for probes, and for the receives that may follow them, in a
+// file that holds the receiving end of a match.
 #include "Channel.h"
 #include "Visit.h"
 #include "shingle/shingle.h"
@@ -32,7 +32,8 @@ struct Finished {
 };
 
 Message wanted(void *Data, int Count, MPI_Datatype Type, int Source, int Tag) {
-  return {.Buffer = Data, .Count = Count, .Type = Type, .Peer = Source, .Tag = Tag};
+  return {
+      .Buffer = Data, .Count = Count, .Type = Type, .Peer = Source, .Tag = Tag};
 }
 
 } // namespace
@@ -58,8 +59,9 @@ int shingle_mpi_probe(int Source, int Tag, MPI_Comm Comm, MPI_Status *Status) {
 
 int shingle_mpi_recv(void *Data, int Count, MPI_Datatype Type, int Source,
                      int Tag, MPI_Comm Comm, MPI_Status *Status) {
-  return Call{Operation::Recv, {}, wanted(Data, Count, Type, Source, Tag), Comm,
-              0, MPI_OP_NULL, Status}
+  return Call{
+      Operation::Recv, {},    wanted(Data, Count, Type, Source, Tag), Comm, 0,
+      MPI_OP_NULL,     Status}
       .run();
 }
 
@@ -67,10 +69,14 @@ int shingle_mpi_sendrecv(const void *Send, int SendCount, MPI_Datatype SendType,
                          int To, int SendTag, void *Receive, int ReceiveCount,
                          MPI_Datatype ReceiveType, int From, int ReceiveTag,
                          MPI_Comm Comm, MPI_Status *Status) {
-  return Call{Operation::Sendrecv,
-              wanted(const_cast<void *>(Send), SendCount, SendType, To, SendTag),
-              wanted(Receive, ReceiveCount, ReceiveType, From, ReceiveTag),
-              Comm, 0, MPI_OP_NULL, Status}
+  return Call{
+      Operation::Sendrecv,
+      wanted(const_cast<void *>(Send), SendCount, SendType, To, SendTag),
+      wanted(Receive, ReceiveCount, ReceiveType, From, ReceiveTag),
+      Comm,
+      0,
+      MPI_OP_NULL,
+      Status}
       .run();
 }
 

@@ -26,9 +26,7 @@ void Client::track(Ticket Meaning, MPI_Request Request, int Code) {
   P.Finished.push_back({{this, Meaning}, Status});
 }
 
-Progress &Progress::ofThisThread() {
-  return perThread<Progress>();
-}
+Progress &Progress::ofThisThread() { return perThread<Progress>(); }
 
 bool Progress::needsPolling() const {
   return !Finished.empty() ||

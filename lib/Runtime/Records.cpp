@@ -25,7 +25,8 @@ std::string Entry::reason() const {
     return S.Reason;
   if (Work && Work->empty() && Match.empty())
     return "the work beside it holds no loop";
-  return S.Hidden == 0 ? "each message was complete before the work went on" : "";
+  return S.Hidden == 0 ? "each message was complete before the work went on"
+                       : "";
 }
 
 static void put(Json &Into, const Sums &S, const std::string &Reason) {
@@ -88,25 +89,27 @@ void merge(Records &Into, const std::string &Text) {
     E.Match = Site.value("match", "");
     E.Whole = Site.value("whole", false);
     // The ranks of a job may run different programs.
-    if (const Json Loops = Site.value("work", Json()); !E.Work && !Loops.empty()) {
+    if (const Json Loops = Site.value("work", Json());
+        !E.Work && !Loops.empty()) {
       E.Work.emplace();
       for (const Json &Item : Loops)
         E.Work->push_back({Item.at("file"), Item.at("line")});
     }
     for (const Json &Item : Site.at("rows")) {
-      const Row R{{Item.at("calls"), Item.at("streamed"), Item.at("bytes"),
-                   Item.at("bytes_overlapped"), Item.at("seconds"),
-                   Item.at("call_seconds"), Item.value("seconds_overlapped", 0.0), Item.value("seconds_waiting", 0.0), Item.value("reason", "")},
-                  Item.at("message_bytes"),
-                  Item.at("reporters"),
-                  {.Streams = Item.at("tile") != 0,
-                   .Tile = Item.at("tile"),
-                   .Depth = Item.at("depth"),
-                   .PollMicroseconds = Item.at("poll_us"),
-                   .Via = Item.at("transport") == "ledger"
-                              ? Transport::Ledger
-                              : Transport::Messages},
-                  Item.at("choice")};
+      const Row R{
+          {Item.at("calls"), Item.at("streamed"), Item.at("bytes"),
+           Item.at("bytes_overlapped"), Item.at("seconds"),
+           Item.at("call_seconds"), Item.value("seconds_overlapped", 0.0),
+           Item.value("seconds_waiting", 0.0), Item.value("reason", "")},
+          Item.at("message_bytes"),
+          Item.at("reporters"),
+          {.Streams = Item.at("tile") != 0,
+           .Tile = Item.at("tile"),
+           .Depth = Item.at("depth"),
+           .PollMicroseconds = Item.at("poll_us"),
+           .Via = Item.at("transport") == "ledger" ? Transport::Ledger
+                                                   : Transport::Messages},
+          Item.at("choice")};
       E.Rows[{Item.at("ranks"), sizeClass(R.MessageBytes)}].add(R);
     }
   }
@@ -127,20 +130,21 @@ void printTable(const Records &All) {
   int Width = 4;
   for (const auto &[Place, E] : All)
     Width = std::max<int>(Width, std::get<2>(Place).size());
-  const auto Print = [&](const std::array<std::string, 8> &Cells) {
-    std::fprintf(stderr, "%-*s %12s %10s %10s %9s %9s %10s  %s\n", Width,
+  const auto Print = [&](const std::array<std::string, 9> &Cells) {
+    std::fprintf(stderr, "%-*s %12s %10s %10s %9s %9s %10s %11s  %s\n", Width,
                  Cells[0].c_str(), Cells[1].c_str(), Cells[2].c_str(),
                  Cells[3].c_str(), Cells[4].c_str(), Cells[5].c_str(),
-                 Cells[6].c_str(), Cells[7].c_str());
+                 Cells[6].c_str(), Cells[7].c_str(), Cells[8].c_str());
   };
   Print({"site", "s overlapped", "s waiting", "s in all", "calls", "streamed",
-         "bytes", "place"});
+         "bytes", "beside work", "place"});
   for (const auto &[Place, E] : All) {
     const auto &[File, Line, Name] = Place;
     const Sums S = E.total();
     Print({Name, formatNumber(S.Hidden), formatNumber(S.Waiting),
            formatNumber(S.Seconds), std::to_string(S.Calls),
            std::to_string(S.Streamed), formatBytes(S.Bytes),
+           S.Bytes ? formatPercent(1.0 * S.Overlapped / S.Bytes) : "-",
            File + ":" + std::to_string(Line) + remark(E)});
   }
 }

@@ -133,7 +133,8 @@ void record(const Site &Where, const Tally &T) {
   E.Whole = Where.Tile == SHINGLE_WHOLE;
   Row &R = E.Rows[{T.Ranks, sizeClass(MessageBytes)}];
   R.Total.add({T.Calls, T.Streamed, T.Bytes, T.Overlapped, T.Seconds,
-               T.CallSeconds, T.Spent.Hidden, T.Spent.Waiting, T.Reason ? T.Reason : ""});
+               T.CallSeconds, T.Spent.Hidden, T.Spent.Waiting,
+               T.Reason ? T.Reason : ""});
   R.MessageBytes = std::max(R.MessageBytes, MessageBytes);
   R.Reporters = 1;
   R.Latest = T.Chosen;

@@ -19,7 +19,7 @@ struct Tally {
   int64_t Calls = 1, Streamed = 0, Bytes = 0, Overlapped = 0;
   double Seconds = 0, CallSeconds = 0;
   Times Spent = {};
-const char *Reason = nullptr; ///< Why nothing overlapped.
+  const char *Reason = nullptr; ///< Why nothing overlapped.
 };
 
 void record(const Site &Where, const Tally &Counted);

@@ -98,8 +98,8 @@ bool SiteMemo::tryBypass(const shingle_site &Handle, const Call &C) {
   Ignoring = false;
   forgetFreed();
   // The far end of a match expects an envelope, however the message travels.
-  if (Handle.role_ == SHINGLE_FUSION || (Handle.match_ && isPointToPoint(C.Op)) ||
-      Auditor::enabled())
+  if (Handle.role_ == SHINGLE_FUSION ||
+      (Handle.match_ && isPointToPoint(C.Op)) || Auditor::enabled())
     return false;
   const auto OnComm = std::ranges::find(Entries, C.Comm, &Entry::Comm);
   if (OnComm == Entries.end() || !Stream::live().empty() ||

@@ -38,6 +38,9 @@ public:
   /// been counted, so other ranks may take the long way to the same choice.
   bool tryBypass(const shingle_site &Handle, const Call &C);
 
+  /// Why the site's code describes no work in this build, if it has said so.
+  const char *Undescribed = nullptr;
+
 private:
   struct Entry {
     MPI_Comm Comm;

@@ -20,7 +20,8 @@ bool Claim::collides(const Claim &Other) const {
 }
 
 Stream::Stream(const StreamSetup &Setup, Shape Data)
-    : Setup(Setup), Data(std::move(Data)), Timed(Setup.Link->settings(Setup.Args.Op).Report) {
+    : Setup(Setup), Data(std::move(Data)),
+      Timed(Setup.Link->settings(Setup.Args.Op).Report) {
   perThread<Streams>().push_back(this);
   if (Setup.Link->settings(Setup.Args.Op).Check)
     Check.emplace(Setup.Where, this->Data);
@@ -63,7 +64,7 @@ bool Stream::heldBack(Direction Way, const Claim &Mine) const {
 
 void Stream::countSent(int64_t Bytes) {
   JustSent = true;
-Sent.Bytes += Bytes;
+  Sent.Bytes += Bytes;
   Sent.Overlapped += Early ? Bytes : 0;
 }
 
@@ -77,7 +78,7 @@ void Stream::startThrough(Step Now) {
     if (T.Way == Direction::Out && !SendsCopied)
       Data.Out.copy(T);
     Leaving += T.Way == Direction::Out;
-T.State = Tile::Started;
+    T.State = Tile::Started;
     start(T);
   }
   advance();

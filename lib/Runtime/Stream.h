@@ -102,7 +102,7 @@ public:
   Times timesBefore() const { return Before; }
   Times timesAfter() const { return After; }
 
-Traffic sent() const { return Sent; }
+  Traffic sent() const { return Sent; }
   /// What step \p First, or else the step of the call, needed did not overlap.
   Traffic received(std::optional<Step> First) const;
 

@@ -38,8 +38,9 @@ static Opener openerOf(const StreamSetup &Setup) {
     return openWholeStream;
   if (isReduction(Op))
     return openTreeStream;
-  return Setup.Chosen.Via == Transport::Ledger && Setup.Link->mayHaveLedger() ? openLedgerStream
-                                               : openPeerStream;
+  return Setup.Chosen.Via == Transport::Ledger && Setup.Link->mayHaveLedger()
+             ? openLedgerStream
+             : openPeerStream;
 }
 
 bool openingBlocks(const StreamSetup &Setup) {

@@ -44,8 +44,9 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
   Link = Channel::of(Args.Comm);
   if (!Link || !Args.valid(Link->place())) {
     Chosen = {.Why = Link ? "the arguments are not valid"
-                     : hasWorld() ? "the communicator is not an intracommunicator"
-                                  : "MPI was started by a session, without MPI_Init"};
+                     : hasWorld()
+                         ? "the communicator is not an intracommunicator"
+                         : "MPI was started by a session, without MPI_Init"};
     Link = nullptr;
     return;
   }
@@ -69,7 +70,7 @@ void Turn::decide(const Site &Where, SiteMemo &Memo, bool MayBlock) {
     Chosen = {.Why = Why};
     return;
   }
-Rule = &Memo.policy(Where, *Link, Args, MessageBytes);
+  Rule = &Memo.policy(Where, *Link, Args, MessageBytes);
   if (Rule->mustAgree(Where)) {
     if (!ClearToBlock())
       return;

@@ -16,7 +16,7 @@ void Description::open(Work &Target) {
   W->LoopSteps = {1, 1};
   W->StatementsBeforeLoop = 0;
   W->OtherAllocations = W->PrivateState = false;
-W->Doubt = nullptr;
+  W->Doubt = nullptr;
   Steps = {0, 1};
   Loop = -1;
   Statements = 0;

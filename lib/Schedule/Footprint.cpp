@@ -3,8 +3,8 @@
 #include "shingle/Schedule/Footprint.h"
 
 #include <algorithm>
-#include <functional>
 #include <cstdlib>
+#include <functional>
 
 namespace shingle {
 namespace {
@@ -231,7 +231,8 @@ static int64_t coveredUntil(int64_t Offset, int64_t Width,
   for (int64_t K = Stride ? std::min(Count - 1, Offset / Stride) : 0;
        K >= 0 && Offset - K * Stride < Reach; --K)
     if (const int64_t End =
-            K * Stride + coveredUntil(Offset - K * Stride, Width, Strides.subspan(1));
+            K * Stride +
+            coveredUntil(Offset - K * Stride, Width, Strides.subspan(1));
         End > Offset)
       return End;
   return Offset;

@@ -4,6 +4,7 @@
   differential.py 0:2000       tests these seeds, and prints the faults and a tally
   differential.py 17 --print   prints the program of one seed
 
+Each rewritten program runs under several settings, and also built with `shingle-cc --audit`.
 Many programs share a file and an MPI job. A fault is traced to its seed, and the rest go on.
 """
 
@@ -20,12 +21,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from program import is_cxx
+from program import is_cxx, wraps
 from sites import generate, source
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-RANKS = (1, 2, 3, 5)
+RANKS, AUDITED_RANKS = (1, 2, 3, 5), (2, 3)
 TILES = (8, 13, 16, 24, 40, 64, 100, 256)
 DEPTHS = (1, 1, 2, 3, 64)
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wno-unknown-pragmas")
@@ -51,16 +52,16 @@ class Tally:
 
     def fault(self, seed: int, what: str) -> None:
         self.faulty.add(seed)
-        print(f"seed {seed}: {what}", flush=True)
+        print(f"seed {seed}: {what} ({generate(seed)[0]})", flush=True)
 
     def show(self) -> None:
         columns = [self.programs, self.rewritten, self.overlapped, self.faulty]
         shapes = defaultdict(set)
         for seed in self.programs:
             shapes[generate(seed)[0]].add(seed)
-        print(f"{'':18}  programs rewritten overlapped    faults")
+        print(f"{'':22}  programs rewritten overlapped    faults")
         for shape, seeds in [*sorted(shapes.items()), ("all", self.programs)]:
-            print(f"{shape:18}" + "".join(f"{len(seeds & column):10}" for column in columns))
+            print(f"{shape:22}" + "".join(f"{len(seeds & column):10}" for column in columns))
         for reason, seeds in sorted(self.refused.items(), key=lambda item: -len(item[1])):
             examples = ", ".join(map(str, sorted(seeds)[:5]))
             print(f"refused {len(seeds)} as {reason}, such as {examples}")
@@ -73,7 +74,7 @@ def execute(*command: object, **environment: str) -> subprocess.CompletedProcess
 
 
 class Batch:
-    """Programs of one language that are built and run together."""
+    """Programs of one language and dialect that are built and run together."""
 
     def __init__(self, options: argparse.Namespace, tally: Tally, seeds: list[int]) -> None:
         self.options, self.tally, self.seeds = options, tally, seeds
@@ -82,6 +83,8 @@ class Batch:
         self.folder: Path = options.folder
         self.original = self.folder / ("original.cpp" if self.cxx else "original.c")
         self.rewritten = self.original.with_stem("rewritten")
+        self.audited = self.original.with_stem("audited")
+        self.flags = ["-fopenmp", *["-fwrapv"] * wraps(seeds[0]), f"-I{HERE}/Inputs"]
         text, self.owners = source(seeds)
         self.original.write_text(text)
 
@@ -99,7 +102,7 @@ class Batch:
     def rewrite(self) -> None:
         rewriter = self.options.rewriter or self.options.build / "bin/shingle-rewrite"
         done = execute("timeout", 900, rewriter, self.original, "-o", self.rewritten, "--",
-                       self.compiler, "-fopenmp", f"-I{HERE}/Inputs")
+                       self.compiler, *self.flags)
         self.require("the rewriter", done)
         for seed, _, _, name in self.diagnostics(done.stderr):
             if seed is not None and name == "shingle-applied":
@@ -107,11 +110,11 @@ class Batch:
             elif seed is not None and name.startswith("shingle-"):
                 self.tally.refused[name].add(seed)
 
-    def compile(self, path: Path) -> Counter[tuple[int | None, str]]:
+    def compile(self, path: Path, *prefix: object) -> Counter[tuple[int | None, str]]:
         """Returns how often each program draws each kind of warning."""
         options, lib = self.options, self.options.build / "lib"
-        done = execute(self.compiler, "-fopenmp", *WARNINGS,
-                       *shlex.split(options.flags), f"-I{HERE}/Inputs", f"-I{options.include}",
+        done = execute(*prefix, self.compiler, *self.flags, *WARNINGS,
+                       *shlex.split(options.flags), f"-I{options.include}",
                        path, self.folder / "harness.o", "-o", path.with_suffix(""), f"-L{lib}",
                        f"-Wl,-rpath,{lib}", "-lshingle")
         self.require(f"compiling {path.name}", done)
@@ -124,6 +127,11 @@ class Batch:
             if seed is None:
                 raise Faults({None: f"new warning {name}"})
             self.tally.fault(seed, f"new warning {name}")
+        if self.options.audit:
+            # The refused pragmas go, so that the prefix only adds the audit's flags.
+            self.audited.write_text(re.sub("(?m)^#pragma shingle .*", "",
+                                           self.rewritten.read_text()))
+            self.compile(self.audited, self.options.build / "bin/shingle-cc", "--audit")
 
     def run(self, path: Path, ranks: int, synchronous: bool, **settings: str) -> dict[int, str]:
         """Returns each seed's result. A seed that ends the job is a fault, and is dropped."""
@@ -134,6 +142,7 @@ class Batch:
                            ":".join(str(self.options.build / "test" / name) for name in preloads),
                            self.options.mpiexec, "-n", ranks, path.with_suffix(""), *pending,
                            LAUNCH_SECONDS="900", OMP_NUM_THREADS="2",
+                           SECONDS_PER_PROGRAM=str(self.options.patience),
                            OMP_WAIT_POLICY="passive", **settings)
             for number, hashes in re.findall(r"^result (\d+) (.*)$", done.stdout, re.M):
                 results[int(number)] = hashes
@@ -150,13 +159,16 @@ class Batch:
         chooser, report = random.Random(self.seeds[0]), self.folder / "report.json"
         for ranks in RANKS:
             expected = self.run(self.original, ranks, False)
-            for synchronous in [False, True] * self.options.rounds:
+            runs = [(self.rewritten, False), (self.rewritten, True)] * self.options.rounds
+            if self.options.audit and ranks in AUDITED_RANKS:
+                runs.append((self.audited, False))
+            for program, synchronous in runs:
                 settings = {"SHINGLE_TILE": str(chooser.choice(TILES)),
                             "SHINGLE_DEPTH": str(chooser.choice(DEPTHS)),
                             "SHINGLE_CHECK": chooser.choice("0001"),
                             "SHINGLE_TRANSPORT": chooser.choice(["messages"] * 5 + ["ledger"])}
                 report.unlink(missing_ok=True)
-                results = self.run(self.rewritten, ranks, synchronous, **settings,
+                results = self.run(program, ranks, synchronous, **settings,
                                    SHINGLE_REPORT=str(report))
                 for seed in [seed for seed in self.seeds if results[seed] != expected[seed]]:
                     self.tally.fault(seed, f"differs {describe(ranks, synchronous, settings)}")
@@ -210,6 +222,9 @@ def main() -> int:
     add("--batch", type=int, default=150, help="programs in one file")
     add("--rounds", type=int, default=1, help="pairs of settings to try on each number of ranks")
     add("--flags", default="-O0", help="for the compiler, as in --flags='-O2 -fsanitize=address'")
+    add("--no-audit", dest="audit", action="store_false", help="as for a sanitizer, or a rewriter "
+        "that does not say what its footprints leave out")
+    add("--patience", type=int, default=60, help="seconds after which a program counts as hung")
     add("--min-overlapped", type=float, default=0, help="fail if a smaller share overlaps")
     for tool in ("mpicc", "mpicxx", "mpiexec"):
         add(f"--{tool}", default=f"{tool}.mpich")
@@ -225,10 +240,12 @@ def main() -> int:
         options.folder.mkdir(parents=True, exist_ok=True)
         subprocess.run([options.mpicc, "-O2", "-c", HERE / "Inputs/harness.c", "-o",
                         options.folder / "harness.o"], check=True)
-        span = options.batch * 4 // 3
-        for first in range(0, len(seeds), span):
-            for cxx in (False, True):
-                test(options, tally, [s for s in seeds[first:first + span] if is_cxx(s) == cxx])
+        dialects = defaultdict(list)
+        for seed in seeds:
+            dialects[is_cxx(seed), wraps(seed)].append(seed)
+        for alike in dialects.values():
+            for first in range(0, len(alike), options.batch):
+                test(options, tally, alike[first:first + options.batch])
     tally.show()
     too_few = len(tally.overlapped) < options.min_overlapped * len(tally.programs)
     if too_few:

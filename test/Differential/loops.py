@@ -6,6 +6,7 @@ in a triangular nest. So every subscript is within [0, CELLS), and no term is ne
 
 from dataclasses import dataclass, field
 
+from hazards import HEADERS, STORES_IN_C, STORES_IN_CXX, Store, signed_overflow
 from program import ARRAYS, Program
 
 
@@ -55,6 +56,9 @@ def canonical_header(g: Program, index: str, bound: str) -> Header:
 
 def outer_header(g: Program, bound: str) -> Header:
     """A loop over i, in any of the ways that people write one."""
+    for hazard in [*HEADERS, signed_overflow]:
+        if g.takes_hazard(hazard.__name__):
+            return Header(hazard(g))
     if g.chance(0.7):
         return canonical_header(g, "i", bound)
     return g.pick(
@@ -145,6 +149,9 @@ class Nest:
         g, type = self.g, self.g.element
         array, index = self.array(self.target), self.subscript(self.target, True)
         assign, t = f"{g.pick('=', '=', '+=')} {self.value()};", self.temporary()
+        for hazard in STORES_IN_C + STORES_IN_CXX:
+            if not self.independent and g.takes_hazard(hazard.__name__):
+                return hazard(g, Store(array, index, self.value().replace("$next++", "i"), t))
         forms = [f"{array}[{index}] {assign}"] * 6 + [
             f"*({array} + ({index})) {assign}",
             f"{g.pick('int', 'const long', 'size_t', 'unsigned')} {t} = {index};\n"

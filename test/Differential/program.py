@@ -35,6 +35,11 @@ def is_cxx(seed: int) -> bool:
     return seed % 4 == 3
 
 
+def wraps(seed: int) -> bool:
+    """Whether the program is compiled with -fwrapv."""
+    return seed % 32 == 14
+
+
 def indented(text: str) -> str:
     lines, depth = [], 0
     for line in filter(None, text.splitlines()):
@@ -54,9 +59,15 @@ class Program:
         self.storage = self.pick("local", "local", "global", "member" if self.cxx else "field")
         self.vectors = self.cxx and self.chance(0.7)
         # How likely each hazard is. Tame programs should overlap, and wild ones must not break.
-        self.wildness = self.pick(0.0, 0.1, 0.2, 0.3)
+        self.wildness = self.pick(0.0, 0.0, 0.1, 0.2, 0.3)
         self.lambdas = self.cxx and self.storage == "local" and self.chance(0.5)
         self.helpers: dict[str, str] = {}
+        # The name of the program's one hazard, if any, and whether it has been used.
+        self.hazard, self.hazard_used = "", False
+        # Text for file scope, and statements for before and after each repetition of the site.
+        self.definitions: list[str] = []
+        self.steps: list[str] = []
+        self.results: list[str] = []
         self.variables = self.common_variables()
 
     def pick(self, *choices: T) -> T:
@@ -112,12 +123,27 @@ class Program:
         self.variables[name] = Variable(type, initial, per_step)
         return f"${name}"
 
+    def define(self, stem: str, text: str) -> str:
+        """Adds text at file scope. In it `~` is the name that is returned, and `@` a tilde."""
+        name = f"{stem}{self.seed}_{len(self.definitions)}"
+        self.definitions.append(text.replace("~", name).replace("@", "~"))
+        return name
+
+    def takes_hazard(self, name: str) -> bool:
+        """Whether this is the program's hazard, and it has yet to be used."""
+        takes = name == self.hazard and not self.hazard_used
+        self.hazard_used |= takes
+        return takes
+
     def used(self, text: str) -> list[str]:
         names = {name for name, _ in VARIABLE.findall(text)}
         return [name for name in self.variables if name in names]
 
     def is_vector(self, name: str) -> bool:
         return self.vectors and name in ARRAYS
+
+    def is_object(self, name: str) -> bool:
+        return self.variables[name].type.startswith(("std::", "pair"))
 
     def spelling(self, name: str) -> str:
         forms = {"global": f"{name}_{self.seed}", "field": f"s->{name}", "member": f"{name}_"}
@@ -143,7 +169,7 @@ class Program:
             self.helpers[name] = f"auto {name} = [&]({', '.join(parameters)}) {{\n{body}\n}};"
             return f"{name}({', '.join(arguments)});"
         if self.storage == "local":
-            parameters += [self.declaration(v, self.is_vector(v)) for v in self.used(body)]
+            parameters += [self.declaration(v, self.is_object(v)) for v in self.used(body)]
             arguments += [f"@{v}" for v in self.used(body)]
         elif self.storage == "field":
             parameters.append(f"struct state{self.seed} *s")
@@ -155,6 +181,7 @@ class Program:
 
     def text(self, site: str) -> str:
         """The whole program, which runs `site` twice. Its entry is programSEED."""
+        site = "\n".join([*self.steps, site, *self.results])
         uses = f"$comm $rank $ranks $rep {site}"
         helpers: list[str] = []
         for name, helper in reversed(self.helpers.items()):
@@ -193,4 +220,4 @@ class Program:
             "member": [f"{state} {{", fields, functions, "void run() {", body, "}", "};", entry,
                        f"state{self.seed}().run();", "}"],
         }
-        return indented(self.spell("\n".join(layouts[self.storage])))
+        return indented(self.spell("\n".join([*self.definitions, *layouts[self.storage]])))

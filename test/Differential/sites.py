@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from hazards import HEADERS, STORES_IN_C, STORES_IN_CXX, signed_overflow
 from loops import Buffer, Work, statement, work
-from program import Program, is_cxx
+from program import Program, is_cxx, wraps
+from traps import TRAPS_IN_C, TRAPS_IN_CXX
 
 
 @dataclass
@@ -279,10 +281,22 @@ SHAPES: list[Callable[[Program], str]] = [
 
 
 def generate(seed: int) -> tuple[str, str]:
-    """Returns the name of a seed's shape, and its program."""
+    """Returns the name of a seed's hazard, or else of its shape, and its program."""
     g = Program(seed)
     shape = g.pick(*SHAPES)
-    return shape.__name__, f"// seed {seed}: {shape.__name__}\n" + g.text(shape(g))
+    hazards = [*HEADERS, *HEADERS, *STORES_IN_C, *(2 * STORES_IN_CXX if g.cxx else [])]
+    if wraps(seed):
+        g.hazard = signed_overflow.__name__
+    elif g.chance(0.12):
+        shape = g.pick(*TRAPS_IN_C, *(3 * TRAPS_IN_CXX if g.cxx else []))
+    elif g.chance(0.45 if g.cxx else 0.2):
+        g.hazard = g.pick(*(hazard.__name__ for hazard in hazards))
+    # A hazard stands out best in a program that would otherwise overlap.
+    if g.hazard:
+        g.wildness = 0
+    text = g.text(shape(g))
+    kind = g.hazard if g.hazard_used else shape.__name__
+    return kind, f"// seed {seed}: {kind}\n{text}"
 
 
 def source(seeds: list[int]) -> tuple[str, list[int | None]]:

@@ -71,16 +71,16 @@ static void transform_and_pack(shingle_site *site, int mirrored) {
 }
 
 static void fuse(void) {
-  // CHECK: fused 3 3 48.0 KiB 96.9%
+  // CHECK: fused {{.*}} 3 3 48.0 KiB 96.9%
   SITE(fused, PRODUCER, "fused");
   transform_and_pack(&fused, 0);
-  // CHECK: mirrored 3 3 48.0 KiB 0.0% {{.*}}: a dependence keeps the loops from advancing together
+  // CHECK: mirrored {{.*}} 3 3 48.0 KiB 0.0% {{.*}}: a dependence keeps the loops from advancing together
   SITE(mirrored, PRODUCER, "mirrored");
   transform_and_pack(&mirrored, 1);
 }
 
 static void order_peers(void) {
-  // CHECK: peers 3 3 48.0 KiB 100.0%
+  // CHECK: peers {{.*}} 3 3 48.0 KiB 100.0%
   SITE(site, PRODUCER, "peers");
   int next = right;
   expect_alltoall(&site);
@@ -97,7 +97,7 @@ static void order_peers(void) {
 }
 
 static void share_among_threads(void) {
-  // CHECK: threads 3 3 48.0 KiB 9{{.*}}%
+  // CHECK: threads {{.*}} 3 3 48.0 KiB 9{{.*}}%
   SITE(site, PRODUCER, "threads");
   omp_set_num_threads(3);
   expect_alltoall(&site);
@@ -116,7 +116,7 @@ static void share_among_threads(void) {
 
 // The loop leaves halfway, and a statement after it does the rest.
 static void tick(void) {
-  // CHECK: ticks 3 3 48.0 KiB 50.0%
+  // CHECK: ticks {{.*}} 3 3 48.0 KiB 50.0%
   SITE(site, PRODUCER, "ticks");
   expect_alltoall(&site);
   while (shingle_describing(&site)) {
@@ -144,7 +144,7 @@ static void fill_in_callee(void) {
 }
 
 static void lend(void) {
-  // CHECK: lent 3 3 48.0 KiB 96.9%
+  // CHECK: lent {{.*}} 3 3 48.0 KiB 96.9%
   SITE(site, PRODUCER, "lent");
   expect_alltoall(&site);
   while (shingle_describing(&site))
@@ -155,13 +155,13 @@ static void lend(void) {
 }
 
 static void doubt(void) {
-  // CHECK: said 3 3 48.0 KiB 0.0% {{.*}}: for a reason
+  // CHECK: said {{.*}} 3 3 48.0 KiB 0.0% {{.*}}: for a reason
   SITE(said, PRODUCER, "said");
-  // CHECK: broken 3 3 48.0 KiB 0.0% {{.*}}: the description was cut short
+  // CHECK: broken {{.*}} 3 3 48.0 KiB 0.0% {{.*}}: the description was cut short
   SITE(broken, PRODUCER, "broken");
-  // CHECK: received 3 3 48.0 KiB 0.0% {{.*}}: a call receives into memory that subscripts
+  // CHECK: received {{.*}} 3 3 48.0 KiB 0.0% {{.*}}: a call receives into memory that subscripts
   SITE(received, PRODUCER, "received");
-  // CHECK: last 3 3 48.0 KiB 0.0% {{.*}}: every tile is written by the last iteration
+  // CHECK: last {{.*}} 3 3 48.0 KiB 0.0% {{.*}}: every tile is written by the last iteration
   SITE(last, PRODUCER, "last");
   shingle_site *sites[] = {&said, &broken, &received, &last};
   for (int s = 0; s < 4; s++) {

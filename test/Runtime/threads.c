@@ -2,8 +2,8 @@
 //
 // RUN: %mpicc -O1 -Wall -Werror -pthread %shingle_cflags %s %shingle_libs -o %t
 // RUN: env SHINGLE_TILE=8K SHINGLE_REPORT=- %mpiexec -n 2 %t 2>&1 | FileCheck %s
-// CHECK-DAG: producer 50 50
-// CHECK-DAG: consumer 48 48
+// CHECK-DAG: producer {{.*}} 50 50
+// CHECK-DAG: consumer {{.*}} 48 48
 // RUN: env SHINGLE_TILE=8K SHINGLE_CHECK=1 %mpiexec -n 2 %t
 // RUN: %mpiexec -n 2 %t
 #include "Inputs/trial.h"

@@ -71,7 +71,7 @@ Examples:
     append(Line, Tree.compileFlags());
   if (Chosen.Audit)
     append(Line, Tree.auditFlags(Command));
-append(Line, Tree.linkFlags(Command));
+  append(Line, Tree.linkFlags(Command));
   become(Line);
 }
 

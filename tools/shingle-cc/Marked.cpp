@@ -53,7 +53,7 @@ int compile(const Words &Typed) {
   append(Extra, Tree.compileFlags());
   if (Chosen.Audit)
     append(Extra, Tree.auditFlags(Command));
-append(Extra, Tree.linkFlags(Command));
+  append(Extra, Tree.linkFlags(Command));
   // Outlive an interrupted compiler, to remove the copies.
   std::signal(SIGINT, [](int) {});
   return Copies.compile(Extra, Chosen.TuningFile);

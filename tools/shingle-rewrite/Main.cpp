@@ -66,6 +66,11 @@ bool rewriteAll(const Options &Asked) {
     Outcome Parsed = rewrite(Each.Command, Each.Source, What);
     if (!Asked.Json || !Parsed.Succeeded)
       std::cerr << Parsed.Diagnostics;
+    if (Asked.Suggest && !Parsed.Succeeded)
+      std::cerr
+          << "shingle-rewrite: error: '" << Each.Source.Value
+          << "' did not parse, so nothing in it is suggested; give its "
+             "compiler and flags after '--', or its build folder with -p\n";
     Succeeded &= Parsed.Succeeded;
     Found.add(Parsed.Result, Each.Source.Value);
   }

@@ -46,7 +46,7 @@ struct CompileCommand {
   /// The compiler with its launchers, less those that only cache or distribute.
   Words compilerToAsk() const;
 
-bool has(std::initializer_list<std::string_view> Names) const;
+  bool has(std::initializer_list<std::string_view> Names) const;
   /// The values of these options, in order.
   Words values(std::initializer_list<std::string_view> Names) const;
   bool links() const;

@@ -55,7 +55,8 @@ struct Analysis {
 /// One entry for each function as written, holding each instantiation's result.
 /// Every mark has a verdict in every instantiation.
 std::vector<std::vector<Analysis>> analyse(clang::ASTContext &Context,
-                                           clang::Preprocessor &Preprocessor, const Conditionals &Branches,
+                                           clang::Preprocessor &Preprocessor,
+                                           const Conditionals &Branches,
                                            const std::vector<Mark> &Marks);
 
 /// A probe, or a receive that may follow one, that belongs to no site.
@@ -68,7 +69,8 @@ struct StandIn {
 };
 
 /// The calls that must go through the runtime because a probe may meet the
-/// tiles of a match. None unless the unit holds both a probe and such a receive.
+/// tiles of a match. None unless the unit holds both a probe and such a
+/// receive.
 std::vector<StandIn> findStandIns(clang::ASTContext &Context,
                                   clang::Preprocessor &Preprocessor,
                                   const std::vector<const Site *> &Rewritten);
@@ -84,7 +86,8 @@ struct Candidate {
 };
 
 std::vector<Candidate> findCandidates(clang::ASTContext &Context,
-                                      clang::Preprocessor &Preprocessor, const Conditionals &Branches,
+                                      clang::Preprocessor &Preprocessor,
+                                      const Conditionals &Branches,
                                       const std::vector<Mark> &Marks);
 
 } // namespace shingle

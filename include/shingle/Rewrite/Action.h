@@ -37,7 +37,7 @@ struct RewriteOptions {
   /// Adds code within the user's lines wherever it can, for tools that ignore
   /// `#line`. The text is then for one compile by Clang only.
   bool KeepLines = false;
-/// Declares the runtime; goes in at file scope, ahead of a file's first edit.
+  /// Declares the runtime; goes in at file scope, ahead of a file's first edit.
   std::string Prelude = "#include <shingle/shingle.h>\n";
   /// Gives the text of the tuning file to bake into a site, or none if empty.
   std::function<std::string(const std::string &Name, const std::string &Match)>

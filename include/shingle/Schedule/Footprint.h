@@ -62,8 +62,8 @@ std::optional<Step> firstTouch(const Footprint &F, Interval Memory);
 /// The last step that may touch \p Memory. May answer too late, never early.
 std::optional<Step> lastTouch(const Footprint &F, Interval Memory);
 
-/// The end of a run of \p F's bytes that holds \p Address, or \p Address if none
-/// does. It is exact, and so may take time where strides interleave.
+/// The end of a run of \p F's bytes that holds \p Address, or \p Address if
+/// none does. It is exact, and so may take time where strides interleave.
 int64_t coveredUntil(const Footprint &F, int64_t Address);
 
 /// Whether the two may share a byte.

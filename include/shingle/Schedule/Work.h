@@ -33,7 +33,7 @@ struct Work {
   int StatementsBeforeLoop = 0;
   /// What the accesses leave out; see shingle_unlisted.
   bool OtherAllocations = false, PrivateState = false;
-/// Why none of this can be trusted, if so.
+  /// Why none of this can be trusted, if so.
   const char *Doubt = nullptr;
 
   Step stepOfStatement(int Number) const {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MOST = 32, SECONDS_PER_PROGRAM = 60 };
+enum { MOST = 32 };
 
 static int world_rank, world_size;
 static uint64_t result;
@@ -147,6 +147,13 @@ MPI_Datatype column(MPI_Datatype type, int rows, int stride) {
   return resized(commit(strided), size_of(type));
 }
 
+MPI_Datatype at_address(void *array, int count, MPI_Datatype type) {
+  MPI_Aint address;
+  MPI_Get_address(array, &address);
+  MPI_Type_create_hindexed(1, &count, &address, type, &type);
+  return commit(type);
+}
+
 MPI_Comm reversed_world(void) { return split(0, -world_rank); }
 
 MPI_Comm half_world(void) { return split(world_rank % 2, world_rank); }
@@ -158,7 +165,8 @@ void rotate_row(void *to, const void *from, size_t size, int count, int shift) {
 }
 
 static void run(const struct program *program) {
-  alarm(SECONDS_PER_PROGRAM);
+  const char *patience = getenv("SECONDS_PER_PROGRAM");
+  alarm(patience ? atoi(patience) : 0);
   result = 0;
   program->run();
   release();

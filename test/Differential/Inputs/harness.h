@@ -3,12 +3,21 @@
 #ifndef SHINGLE_DIFFERENTIAL_HARNESS_H
 #define SHINGLE_DIFFERENTIAL_HARNESS_H
 
+#include <errno.h>
 #include <mpi.h>
+#include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #ifdef __cplusplus
 #include <algorithm>
+#include <array>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
 #include <vector>
 extern "C" {
 #endif
@@ -55,6 +64,8 @@ MPI_Datatype spaced(MPI_Datatype type);
 MPI_Datatype padded_rows(MPI_Datatype type, int rows, int cols);
 MPI_Datatype reversed_rows(MPI_Datatype type, int rows, int cols);
 MPI_Datatype column(MPI_Datatype type, int rows, int stride);
+
+MPI_Datatype at_address(void *array, int count, MPI_Datatype type);
 
 // The world in the opposite order, or one of its two halves.
 MPI_Comm reversed_world(void);

@@ -1,0 +1,7 @@
+#!/bin/bash
+# shingle-profile summary exits 0 in silence when its result cannot be written. So do `report` and shingle-tune.
+# shellcheck source=test/Faults/common.sh
+source "$(dirname "$0")/../common.sh"
+
+echo 'shingle-job 1 time=1772409599 user=u program=p ranks=2 wall=7200 mpi=1800 MPI_Allreduce=64,1800,512 end' > jobs.log
+! timeout 120 shingle-profile summary jobs.log >/dev/full
