@@ -2,6 +2,7 @@
 
 Runs both forms of an example on 2 and 3 ranks. Fails unless they print the same results, by default
 and in checked streams of small tiles, and unless those streams overlap most of the site's bytes.
+REWRITTEN.audited, its build for the audit, must print the same too.
 """
 
 import json
@@ -30,6 +31,8 @@ for ranks in (2, 3):
         found = results(rewritten, ranks, **settings)
         if found != expected:
             sys.exit(f"{ranks} ranks with {settings} printed {found}, not {expected}")
+    if results(f"{rewritten}.audited", ranks) != expected:
+        sys.exit(f"{ranks} ranks printed other results under the audit")
     sites = json.loads(report.read_text())["sites"]
     if [site["name"] for site in sites if 2 * site["bytes_overlapped"] > site["bytes"]] != [name]:
         sys.exit(f"expected overlap at {name} on {ranks} ranks, and the report says {sites}")
