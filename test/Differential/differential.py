@@ -95,9 +95,10 @@ class Batch:
 
     def require(self, what: str, done: subprocess.CompletedProcess[str]) -> None:
         if done.returncode != 0:
-            errors = {seed: f"{what}: {message} {name}" for seed, level, message, name
-                      in reversed(self.diagnostics(done.stderr)) if level == "error"}
-            raise Faults(errors or {None: f"{what} failed:\n{done.stderr[-2000:]}"})
+            # Only the first error is blamed: it can leave the parser astray in later programs.
+            errors = [{seed: f"{what}: {message} {name}"} for seed, level, message, name
+                      in self.diagnostics(done.stderr) if level == "error"]
+            raise Faults(errors[0] if errors else {None: f"{what} failed:\n{done.stderr[-2000:]}"})
 
     def rewrite(self) -> None:
         rewriter = self.options.rewriter or self.options.build / "bin/shingle-rewrite"
