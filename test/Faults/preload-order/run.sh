@@ -6,7 +6,8 @@ source "$(dirname "$0")/../common.sh"
 need mpicc.mpich -g site.c -o app
 need mpicc.mpich -shared -fPIC tool.c -o tool.so
 LD_PRELOAD=$work/tool.so timeout 120 shingle-profile -- mpiexec.mpich -n 2 ./app >out 2>&1
-{ [ "$(grep -c '^tool saw' out)" = 4 ] && grep -q site.c:9 out; } ||
+# The ranks' lines may run together.
+{ [ "$(grep -o 'tool saw' out | wc -l)" = 4 ] && grep -q site.c:9 out; } ||
   wrong "with a PMPI tool: $(head -5 out)"
 export ASAN_OPTIONS=detect_leaks=0
 need mpicc.mpich -g -fsanitize=address site.c -o app
