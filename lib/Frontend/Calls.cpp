@@ -18,6 +18,10 @@ std::optional<std::string> callFormat(const CXXMethodDecl *Callee,
     return std::nullopt;
   std::string List;
   for (unsigned I = 0; I < Callee->getNumParams(); ++I) {
+    if (const QualType Taken = Callee->getParamDecl(I)->getType();
+        Taken->isLValueReferenceType() &&
+        !Taken->getPointeeType().isConstQualified())
+      return std::nullopt;
     // The cast keeps overload resolution as it was.
     const auto Type = Names.spell(Callee->getParamDecl(I)
                                       ->getType()
@@ -75,7 +79,8 @@ Value Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
                          const Place &Closure) {
   if (Lending && llvm::any_of(handovers(), [&](const CallPath *Path) {
         return llvm::any_of(*Path, [&](const CallExpr *Step) {
-          return userCallee(Step) == Callee;
+          // The instances of a template share its edits.
+          return userCallee(Step)->getLocation() == Callee->getLocation();
         });
       }))
     refuse(Reason::Conflict, locationOf(Call),
@@ -315,8 +320,12 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
   if (Method && Method->isTrivial()) {
     if (!Given.empty()) {
       const QualType Type = Method->getThisType()->getPointeeType();
-      store(This, Type, load(Given[0].pointee(), Type, locationOf(Call)),
-            locationOf(Call));
+      // Assigning to a base leaves the rest of the object as it was.
+      const bool Whole =
+          !This.Local || (!This.Type.isNull() &&
+                          Context.hasSameUnqualifiedType(This.Type, Type));
+      store(Whole ? This : anywhereIn(This), Type,
+            load(Given[0].pointee(), Type, locationOf(Call)), locationOf(Call));
     }
     return Value::to(This);
   }

@@ -88,8 +88,7 @@ void Interpreter::executeTarget(int Index) {
       Cutting.Nest ? Cutting.Nest : Cutting.Whole);
   Loop.Threaded =
       Directive && isOpenMPParallelDirective(Directive->getDirectiveKind());
-  if (IsRegion)
-    judgeParallelRegion(Index);
+  judgeThreads(Index, IsRegion);
   judgeOrder(Index);
 }
 
@@ -122,11 +121,11 @@ void Interpreter::judgeOrder(int Index) {
   }
   const bool Cuttable =
       Result.Facts[Index].Variable && !Result.Facts[Index].Breaks;
-  Loop.Reorderable = Cuttable && !Carries && !Use.Ordered && !Use.MayThrow;
+  Loop.Reorderable = Cuttable && !Carries && !Use.Ordered && !Use.KeepsOrder;
   // A shared loop promises independent iterations, unless it takes care of
   // their dependences itself.
   const bool Promised = Loop.Threaded && !Loop.Nested && !Carries &&
-                        !Use.Synchronises && !Threads.Conditional;
+                        !Use.Synchronises && !Threads.Fixed;
   Loop.Independent =
       Cuttable && !Counts && (Code.Settings.AnyOrder || Promised);
   if (Sum && Cuttable && !Counts && !Loop.Independent)

@@ -57,12 +57,16 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
   if (At && Kind != Family::Array)
     touch(Access::Kind::Read, Container, Address.extentOf(Container, Type), At);
   const Place Header = Kind == Family::Span ? original(Container) : Container;
+  const auto IsTaken = [&](StringRef Method) {
+    return Names.isMacro(Method) || redeclares(Header, Method);
+  };
   const auto Query = [&](const AtomRef &Text, Atom::Type ValueType) {
     Atom Asked = *Text;
     Asked.ValueType = ValueType;
     Asked.NonNegative = ValueType != Atom::Type::Other;
-    Asked.Hidden |= Names.isMacro("size") || Names.isMacro("data") ||
-                    Names.isMacro("get") || Names.isMacro("capacity");
+    Asked.Hidden |= ValueType == Atom::Type::Other
+                        ? IsTaken(Kind == Family::Owner ? "get" : "data")
+                        : IsTaken("size") || IsTaken("capacity");
     Asked.In = Kind == Family::Vector ? elementsOf(Header, Type) : Allocation();
     if (const auto Source = Address.extentOf(Header, Type);
         Source && Kind != Family::Array) {
@@ -74,8 +78,22 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
 
   if (Kind == Family::Array) {
     Place First = Address.firstElement(Header, Element);
-    if (First.Array)
-      First.Array = member(Header.Name, ".data()");
+    if (First.Array) {
+      First.Array = member(Header.Name, ".data()", IsTaken("data"));
+      First.Name =
+          IsTaken("operator[]") ? member(First.Array, "[0]") : First.Name;
+    }
+    if (IsTaken("operator[]"))
+      First.Shape.clear();
+    // A derived class may put the array anywhere in itself.
+    if (!Header.Type.isNull() && !Header.Local &&
+        !Context.hasSameUnqualifiedType(Header.Type, Type))
+      First = First.Array
+                  ? Address.pointedAt(
+                        leadingInto(First.Array, Header.Root ? Header.Root->In
+                                                             : Allocation()),
+                        Element, "")
+                  : anywhereIn(Header);
     if (const auto Whole = Address.extentOf(Header, Type);
         Whole && !Header.Blur)
       First.Object = Whole;
@@ -99,7 +117,7 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
           : member(Header.Name, Kind == Family::Owner ? ".get()" : ".data()");
   Value View = Value::to(Address.pointedAt(
       Query(Data, Atom::Type::Other), Element,
-      Header.Shape.empty()
+      Header.Shape.empty() || IsTaken("operator[]") || IsTaken("get")
           ? ""
           : Header.Shape + (Kind == Family::Owner ? ".get()" : "")));
   if (Kind == Family::Owner)
@@ -366,7 +384,9 @@ Value Interpreter::callMember(const CallExpr *Call, Arguments Given,
   const std::string Name = Callee->getNameAsString();
   const Place Object = Values[0].pointee();
   const Location At = locationOf(Call);
-  if (Kind == Family::Stream || Kind == Family::Random)
+  if (Kind == Family::Stream)
+    useStream(Call);
+  else if (Kind == Family::Random)
     noteOrdered(Call);
   if (Name == "at" || Name == "substr")
     noteMayThrow(Call);

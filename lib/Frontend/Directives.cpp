@@ -54,16 +54,44 @@ bool callsOwnCode(const OMPDeclareReductionDecl *Reduction,
   return Calls;
 }
 
-/// Whether the program fixes which thread runs which iteration.
-bool fixesThreads(const OMPExecutableDirective *Directive,
-                  const ASTContext &Context) {
+/// Notes what a directive lets the program know of its iterations' threads.
+void noteSchedule(const OMPExecutableDirective *Directive,
+                  const ASTContext &Context, ThreadUse &Threads) {
+  const auto IsOne = [&](const OMPClause *Clause) {
+    const auto Count = expressionOf(Clause)->getIntegerConstantExpr(Context);
+    return Count && *Count == 1;
+  };
   const auto *Schedule = Directive->getSingleClause<OMPScheduleClause>();
-  const auto *Threads = Directive->getSingleClause<OMPNumThreadsClause>();
-  const auto Count =
-      Threads ? expressionOf(Threads)->getIntegerConstantExpr(Context)
-              : std::nullopt;
-  return (Schedule && Schedule->getScheduleKind() == OMPC_SCHEDULE_static) ||
-         Directive->hasClausesOfKind<OMPIfClause>() || (Count && *Count == 1);
+  const auto *Team = Directive->getSingleClause<OMPNumThreadsClause>();
+  const bool Static =
+      Schedule && Schedule->getScheduleKind() == OMPC_SCHEDULE_static;
+  Threads.Pinned |=
+      (Schedule && Schedule->getChunkSize() && (Static || !IsOne(Schedule))) ||
+      Directive->hasClausesOfKind<OMPIfClause>() || (Team && IsOne(Team));
+  Threads.Fixed |= Threads.Pinned || Static;
+}
+
+/// The first use of a reduction's \p Variable that shows how the iterations are
+/// shared out: a read of the partial result, or a store that forgets it.
+const Stmt *findPartialUse(const Stmt *Body, const VarDecl *Variable,
+                           bool Idempotent) {
+  const Stmt *Found = nullptr;
+  const Expr *Test = nullptr;
+  walk(Body, [&](const Stmt *S) {
+    if (const auto *If = dyn_cast<IfStmt>(S); If && Idempotent)
+      Test = If->getCond();
+    const auto *Store = dyn_cast<BinaryOperator>(S);
+    const auto *Load = dyn_cast<ImplicitCastExpr>(S);
+    const bool Updates = Store && Store->isAssignmentOp() &&
+                         variableOf(Store->getLHS()) == Variable;
+    if (Updates ? !Idempotent && Store->getOpcode() == BO_Assign &&
+                      !mentions(Store->getRHS(), Variable)
+                : Load && Load->getCastKind() == CK_LValueToRValue &&
+                      variableOf(Load) == Variable)
+      Found = Found ? Found : S;
+    return !Updates && S != Test;
+  });
+  return Found;
 }
 
 } // namespace
@@ -136,12 +164,33 @@ void Interpreter::executeClause(const OMPClause *Clause, bool PerStrip) {
       touchContainer(Access::Kind::Read, locate(Item), Item->getType(), At);
     if (isa<OMPLastprivateClause, OMPReductionClause>(Clause))
       noteCombined(Item);
+    // A reduction's copy starts from the operator's identity.
+    if (isa<OMPReductionClause>(Clause) && variableOf(Item))
+      if (const auto Copy = locate(Item).Local; Copy && Copy->Key)
+        Now.Slots[Copy->Key] = {};
     if (const VarDecl *Variable = variableOf(Item);
         Variable && PerStrip && isa<OMPPrivateClause>(Clause))
       Threads.Private.insert(Variable);
     if (!Item->getType()->isScalarType())
       Result.Found.PrivateState = true;
   }
+}
+
+/// Each strip starts the threads' partial results afresh, and combines them.
+void Interpreter::judgeReduction(const OMPExecutableDirective *Directive,
+                                 const OMPReductionClause *Clause) {
+  const bool Idempotent = llvm::is_contained(
+      {"min", "max", "operator|", "operator&", "operator||", "operator&&"},
+      Clause->getNameInfo().getAsString());
+  for (const Stmt *Item : Clause->children())
+    if (const VarDecl *Variable = variableOf(cast<Expr>(Item)))
+      if (const Stmt *Use =
+              findPartialUse(Directive->getRawStmt(), Variable, Idempotent))
+        refuse(
+            Reason::OpenMP, locationOf(Use),
+            "strips would change the partial result in '" +
+                Variable->getNameAsString() + "'",
+            "only add to it in the loop, and use it after the parallel region");
 }
 
 void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
@@ -184,9 +233,12 @@ void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
   const size_t CombinedAround = Combined.size();
   for (const OMPClause *Clause : Directive->clauses())
     executeClause(Clause, PerStrip);
+  if (PerStrip || Repeated)
+    for (const auto *Reduction :
+         Directive->getClausesOfKind<OMPReductionClause>())
+      judgeReduction(Directive, Reduction);
   if (PerStrip) {
-    Threads.Fixed |= fixesThreads(Directive, Context);
-    Threads.Conditional |= Directive->hasClausesOfKind<OMPIfClause>();
+    noteSchedule(Directive, Context, Threads);
   } else {
     touchCombined(At);
     Combined.resize(CombinedAround);
@@ -261,7 +313,11 @@ void Interpreter::evaluateAtomic(const AtomicExpr *Atomic) {
 /// The statements around the shared loop of a parallel region run once for each
 /// strip. That is harmless if they neither feed on the loop nor on themselves,
 /// and if no thread's copy of anything lives on from iteration to iteration.
-void Interpreter::judgeParallelRegion(int Index) {
+/// A combined `parallel for` has no such statements, and its private variables
+/// can only be relied on if its schedule is pinned.
+void Interpreter::judgeThreads(int Index, bool IsRegion) {
+  if (!IsRegion && !Threads.Pinned)
+    return;
   const SlotUse &Loop = TargetUses[Index];
   const auto &[Before, After] = Threads.Glue;
   const auto IsPerThread = [&](const void *Key) {

@@ -58,55 +58,14 @@ handovers(const Program &TU, const CallPath &Path,
   return Result;
 }
 
-/// The text by which \p Increment changes \p Variable.
-std::optional<std::string> stepOf(const Source &Text, const Expr *Increment,
-                                  const VarDecl *Variable) {
-  Increment = Increment->IgnoreParenImpCasts();
-  if (const auto *Unary = dyn_cast<UnaryOperator>(Increment);
-      Unary && Unary->isIncrementDecrementOp() &&
-      variableOf(Unary->getSubExpr()) == Variable)
-    return Unary->isIncrementOp() ? "1" : "-1";
-  const auto *Binary = dyn_cast<BinaryOperator>(Increment);
-  if (Binary && Binary->isCommaOp()) {
-    const auto Left = stepOf(Text, Binary->getLHS(), Variable),
-               Right = stepOf(Text, Binary->getRHS(), Variable);
-    return Left && Right ? std::nullopt : Left ? Left : Right;
-  }
-  if (!Binary || !Binary->isAssignmentOp() ||
-      variableOf(Binary->getLHS()) != Variable)
-    return std::nullopt;
-  if (Binary->getOpcode() == BO_Assign)
-    Binary = dyn_cast<BinaryOperator>(Binary->getRHS()->IgnoreParenImpCasts());
-  if (!Binary || variableOf(Binary->getLHS()) != Variable ||
-      Binary->getRHS()->HasSideEffects(Variable->getASTContext(), false) ||
-      mentions(Binary->getRHS(), Variable) ||
-      Text.dependsOnPlace(Binary->getRHS()))
-    return std::nullopt;
-  const auto Amount = Text.text(Binary->getRHS()->getSourceRange());
-  if (Amount &&
-      (Binary->getOpcode() == BO_Sub || Binary->getOpcode() == BO_SubAssign))
-    return "-(long long)(" + *Amount + ")";
-  return Binary->getOpcode() == BO_Add || Binary->getOpcode() == BO_AddAssign
-             ? Amount
-             : std::nullopt;
-}
-
-const Expr *firstValue(const Stmt *Init, const VarDecl *Variable) {
-  if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(Init)) {
-    const bool Alone = Declarations->isSingleDecl() &&
-                       Declarations->getSingleDecl() == Variable;
-    const auto *List = Alone && Variable->getInit()
-                           ? dyn_cast<InitListExpr>(Variable->getInit())
-                           : nullptr;
-    return !Alone ? nullptr
-           : List ? (List->getNumInits() == 1 ? List->getInit(0) : nullptr)
-                  : Variable->getInit();
-  }
-  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
-  return Assignment && Assignment->getOpcode() == BO_Assign &&
-                 variableOf(Assignment->getLHS()) == Variable
-             ? Assignment->getRHS()
-             : nullptr;
+/// The text of \p Step, with its sign.
+std::optional<std::string> textOf(const Source &Text, const LoopStep &Step) {
+  if (!Step.Amount)
+    return Step.Descends ? "-1" : "1";
+  const auto Amount = Text.dependsOnPlace(Step.Amount)
+                          ? std::nullopt
+                          : Text.text(Step.Amount->getSourceRange());
+  return Amount && Step.Descends ? "-(long long)(" + *Amount + ")" : Amount;
 }
 
 /// Whether a variable of \p Type is sure to keep the value of \p E.
@@ -123,7 +82,7 @@ bool holds(const ASTContext &Context, QualType Type, const Expr *E) {
               : Signed && Given < Bits);
 }
 
-bool cutCounted(const Program &TU, const Target &Cutting,
+bool cutCounted(Program &TU, const Target &Cutting,
                 const FunctionDecl *Function, const VarDecl *Variable,
                 LoopSyntax &Syntax) {
   const auto *For = dyn_cast<ForStmt>(Cutting.Loop);
@@ -140,7 +99,8 @@ bool cutCounted(const Program &TU, const Target &Cutting,
       cast<BinaryOperator>(For->getCond()->IgnoreParenImpCasts());
   const Expr *Bound =
       variableOf(Test->getLHS()) == Variable ? Test->getRHS() : Test->getLHS();
-  const auto Step = stepOf(TU.Text, For->getInc(), Variable);
+  const auto Change = stepOf(For->getInc(), Variable);
+  const auto Step = Change ? textOf(TU.Text, *Change) : std::nullopt;
   const auto FirstText = TU.Text.span(First->getSourceRange()),
              BoundText = TU.Text.span(Bound->getSourceRange());
   if (!Step || !TU.Text.text(First->getSourceRange()) || !FirstText ||
@@ -148,10 +108,14 @@ bool cutCounted(const Program &TU, const Target &Cutting,
       Bound->HasSideEffects(TU.Context, false))
     return false;
 
-  // The first value and the step move out to where the strips begin.
-  bool Movable = true;
+  // The first value and the step move out to where the strips begin. A callee
+  // then takes the step for its other callers too, though they make no
+  // iteration.
+  bool Movable = !Change->Amount || Cutting.Path.empty() ||
+                 isa<OMPExecutableDirective>(Cutting.Whole) ||
+                 !mayTrap(Change->Amount, TU.Context);
   const Stmt *Outermost = Cutting.Nest ? Cutting.Nest : Cutting.Whole;
-  for (const Expr *Moved : {First, For->getInc()})
+  for (const Expr *Moved : {First, Change->Amount})
     walk(Moved, [&](const Stmt *S) {
       const VarDecl *Used =
           isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
@@ -159,15 +123,13 @@ bool cutCounted(const Program &TU, const Target &Cutting,
           Used &&
           (TU.Text.contains({Outermost->getBeginLoc(), For->getBeginLoc()},
                             Used->getLocation()) ||
-           (Cutting.Nest && Moved == First &&
-            !Used->getType().isConstQualified()));
+           (Cutting.Nest && !TU.Uses.isFixed(Used)));
       return Movable &= Used == Variable || !Inner;
     });
 
   const auto Spell = [&](QualType Type) {
-    const bool Aliased =
-        !TU.Context.getLangOpts().CPlusPlus ||
-        (!Function->isTemplateInstantiation() && !Type->getContainedAutoType());
+    const bool Aliased = isa<TypedefType, ElaboratedType>(Type) &&
+                         !Function->isTemplateInstantiation();
     return (Aliased ? Type : Type.getCanonicalType())
         .getUnqualifiedType()
         .getAsString(TU.Context.getPrintingPolicy());
@@ -203,7 +165,10 @@ bool cutRange(const Program &TU, const Target &Cutting,
   const Expr *Range = For->getRangeInit();
   const CXXRecordDecl *Class = Range->getType()->getAsCXXRecordDecl();
   const auto Text = TU.Text.span(Range->getSourceRange());
-  if (!Text || !Class || !Class->isInStdNamespace() || !Range->isLValue() ||
+  // A slice calls `begin` as a member, which a `valarray` lacks.
+  const bool HasBegin =
+      Class && !Class->lookup(&TU.Context.Idents.get("begin")).empty();
+  if (!Text || !HasBegin || !Class->isInStdNamespace() || !Range->isLValue() ||
       Range->HasSideEffects(TU.Context, false))
     return false;
   Syntax.Range = *Text;
@@ -214,9 +179,8 @@ std::optional<Refusal> checkClauses(Program &TU,
                                     const OMPExecutableDirective *Directive,
                                     bool AnyOrder, LoopSyntax &Syntax) {
   for (const OMPClause *Clause : Directive->clauses()) {
-    const Location At = encode(Clause->getBeginLoc());
-    if (Clause->isImplicit())
-      continue;
+    const Location At = Clause->isImplicit() ? locationOf(Directive)
+                                             : encode(Clause->getBeginLoc());
     bool Restarts =
              isa<OMPLinearClause, OMPOrderedClause, OMPCopyinClause>(Clause),
          Rounds = false;

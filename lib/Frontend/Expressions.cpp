@@ -90,8 +90,9 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
     Value Given = evaluate(Operand);
     if (Given.Pointer &&
         (Operand->isGLValue() || Operand->getType()->isPointerType()))
-      Given.Pointer = Address.baseOf(
-          Address.viewAs(*Given.Pointer, classOf(Operand)), classOf(Operand));
+      Given.Pointer =
+          Address.baseOf(Address.viewAs(*Given.Pointer, classOf(Operand)),
+                         classOf(Operand), classOf(Cast));
     return Given;
   }
   case CK_BaseToDerived: {
@@ -117,6 +118,11 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
   case CK_IntegralToBoolean:
   case CK_PointerToBoolean:
     return {.Int = test(Operand)};
+  case CK_Dynamic:
+    evaluate(Operand);
+    if (Cast->isGLValue())
+      noteMayThrow(Cast);
+    return {};
   case CK_LValueToRValueBitCast:
     evaluateLoaded(Operand);
     return {};
@@ -136,7 +142,8 @@ Value Interpreter::evaluateUnary(const UnaryOperator *Unary) {
         Context.isPromotableIntegerType(Type) ? Context.IntTy : Type;
     Value New = applyOperator(Unary->isIncrementOp() ? BO_Add : BO_Sub, Old,
                               Computed, {.Int = Term(1)}, Context.IntTy);
-    New.Int = convert(New.Int, Computed, Type);
+    New.Int = Operand->refersToBitField() ? std::nullopt
+                                          : convert(New.Int, Computed, Type);
     store(Where, Type, New, locationOf(Unary));
     return Unary->isGLValue()  ? Value::to(Where)
            : Unary->isPrefix() ? New
@@ -245,6 +252,8 @@ Value Interpreter::evaluateBinary(const BinaryOperator *Binary) {
     New.Int =
         convert(New.Int, Compound->getComputationResultType(), Left->getType());
   }
+  if (Left->refersToBitField())
+    New = {};
   store(Where, Left->getType(), New, locationOf(Left));
   return Binary->isGLValue() ? Value::to(Where) : New;
 }
@@ -297,8 +306,10 @@ Value Interpreter::evaluateOther(const Expr *E) {
       evaluate(Size->getArgumentExpr());
   } else if (isa<StringLiteral, PredefinedExpr, CXXTypeidExpr>(E)) {
     if (const auto *Kind = dyn_cast<CXXTypeidExpr>(E);
-        Kind && Kind->isPotentiallyEvaluated())
+        Kind && Kind->isPotentiallyEvaluated()) {
       evaluateLoaded(Kind->getExprOperand());
+      noteMayThrow(Kind);
+    }
     return Value::to(Place::of(nullptr, true));
   } else if (!isa<FloatingLiteral, ImplicitValueInitExpr,
                   CXXScalarValueInitExpr, CXXNullPtrLiteralExpr, GNUNullExpr,

@@ -10,19 +10,48 @@ using namespace clang;
 namespace shingle {
 namespace {
 
-/// Whether \p E is the same wherever it stands in the program.
-bool isPlainConstant(const Expr *E) {
-  bool Plain = true;
-  walk(E, [&](const Stmt *S) {
-    const auto *Reference = dyn_cast<DeclRefExpr>(S);
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
-    if (isa<CallExpr, StmtExpr, CXXThisExpr, StringLiteral, CompoundLiteralExpr,
-            PredefinedExpr>(S) ||
-        (Cast && Cast->getCastKind() == CK_LValueToRValue) ||
-        (Reference && Reference->getDecl()->getParentFunctionOrMethod()))
-      Plain = false;
-    return Plain;
+/// Whether a `sizeof` evaluates something, as `sizeof(long[n])` does. The size
+/// of an array that has been declared is settled.
+bool evaluatesSize(const UnaryExprOrTypeTraitExpr *Size) {
+  if (!Size->getTypeOfArgument()->isVariableArrayType())
+    return false;
+  if (Size->isArgumentType())
+    return !Size->getArgumentType()->getAs<TypedefType>();
+  bool Evaluates = false;
+  walk(Size->getArgumentExpr(), [&](const Stmt *S) {
+    const auto *Unary = dyn_cast<UnaryOperator>(S);
+    return !(Evaluates |= !isa<DeclRefExpr, ParenExpr, ImplicitCastExpr,
+                               IntegerLiteral, ArraySubscriptExpr>(S) &&
+                          !(Unary && Unary->getOpcode() == UO_Deref));
   });
+  return Evaluates;
+}
+
+/// Whether a node of an expression neither reads nor changes anything, and
+/// names nothing that is out of reach of \p Names.
+bool isConstantNode(const Stmt *S, const Scope &Names) {
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
+    return !Reference->getDecl()->getParentFunctionOrMethod() &&
+           Names.isDeclaredEarlier(Reference->getDecl());
+  if (const auto *Cast = dyn_cast<CastExpr>(S))
+    return Cast->getCastKind() != CK_LValueToRValue &&
+           Cast->getCastKind() != CK_Dynamic;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+    return !Unary->isIncrementDecrementOp();
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S))
+    return !Binary->isAssignmentOp();
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
+    return !evaluatesSize(Size);
+  return isa<IntegerLiteral, CharacterLiteral, FloatingLiteral,
+             CXXBoolLiteralExpr, CXXNullPtrLiteralExpr, GNUNullExpr, ParenExpr,
+             ConditionalOperator, MemberExpr, ArraySubscriptExpr, OffsetOfExpr,
+             ConstantExpr, TypeTraitExpr>(S);
+}
+
+/// Whether \p E has one value throughout the program's run.
+bool isPlainConstant(const Expr *E, const Scope &Names) {
+  bool Plain = true;
+  walk(E, [&](const Stmt *S) { return Plain &= isConstantNode(S, Names); });
   return Plain;
 }
 
@@ -41,8 +70,8 @@ int64_t wrapTo(int64_t Number, unsigned Bits, bool Signed) {
 } // namespace
 
 bool Interpreter::isWritable(const Expr *E) {
-  bool Good = Frames.size() == 1 && TU.Text.text(E->getSourceRange()) &&
-              !TU.Text.dependsOnPlace(E) &&
+  bool Good = Frames.size() == 1 && !DeclaresNames &&
+              TU.Text.text(E->getSourceRange()) && !TU.Text.dependsOnPlace(E) &&
               !TU.Text.hasDefinitionBetween(Names.location(), E->getBeginLoc());
   const auto IsNew = [&](QualType Type) {
     Type = Type->isPointerType() ? Type->getPointeeType() : Type;
@@ -56,6 +85,12 @@ bool Interpreter::isWritable(const Expr *E) {
     const auto *Reference = dyn_cast<DeclRefExpr>(S);
     const auto *Cast = dyn_cast<ExplicitCastExpr>(S);
     const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S);
+    // A template's arguments are not searched for the region's own variables.
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    if (!Frames[0].Variables.empty() &&
+        ((Reference && Reference->hasExplicitTemplateArgs()) ||
+         (Member && Member->hasExplicitTemplateArgs())))
+      Good = false;
     const auto IsElsewhere = [&](const ValueDecl *Entity) {
       const auto Spelled = Names.spell(Entity);
       const ValueDecl *Found =
@@ -86,19 +121,10 @@ std::optional<Value> Interpreter::evaluateConstant(const Expr *E) {
   // The spelling stands for the value, which may differ in the next build.
   std::optional<std::string> Spelling;
   if (auto Macro = TU.Text.macroFor(E->getSourceRange());
-      Macro && isPlainConstant(E) && !TU.Text.dependsOnPlace(E)) {
-    IdentifierInfo *Name = TU.Preprocessor.getIdentifierInfo(*Macro);
-    const auto DefinitionAt = [&](SourceLocation At) {
-      return TU.Preprocessor
-          .getMacroDefinitionAtLoc(
-              Name, Context.getSourceManager().getExpansionLoc(At))
-          .getMacroInfo();
-    };
+      Macro && isPlainConstant(E, Names) && !TU.Text.dependsOnPlace(E)) {
     if (*Macro == "MPI_SUCCESS")
       return Value{.Int = Term(0)};
-    if (const MacroInfo *Here = DefinitionAt(Names.location());
-        Here && !Here->isBuiltinMacro() &&
-        Here == DefinitionAt(E->getBeginLoc()))
+    if (Names.expandsAlike(*Macro, E->getBeginLoc()))
       Spelling = isa<BinaryOperator, AbstractConditionalOperator>(E)
                      ? "(" + *Macro + ")"
                      : *Macro;
@@ -108,6 +134,8 @@ std::optional<Value> Interpreter::evaluateConstant(const Expr *E) {
   const auto *Parameter = dyn_cast<SubstNonTypeTemplateParmExpr>(E);
   if (!Spelling && Reference)
     Spelling = Names.spell(Reference->getDecl());
+  if (Size && evaluatesSize(Size))
+    return std::nullopt;
   if (!Spelling && Size && isWritable(E))
     Spelling = TU.Text.text(E->getSourceRange());
   if (!Spelling && Parameter && Frames.size() == 1 &&

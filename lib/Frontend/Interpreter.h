@@ -39,8 +39,10 @@ struct SlotUse {
   std::map<const void *, std::optional<Term>> Inductions;
   /// Where it first does output, or something else whose order shows.
   std::optional<Location> Ordered;
-  /// It holds a critical section or an atomic update. It may throw.
-  bool Synchronises = false, MayThrow = false;
+  /// It holds a critical section or an atomic update.
+  bool Synchronises = false;
+  /// The program can tell which iteration ran last, as a handler can.
+  bool KeepsOrder = false;
   /// The slots that it makes, that it loads from, and that it loads from ahead
   /// of any store to the same fields.
   std::set<const void *> Made, Loaded, LoadedFirst;
@@ -58,9 +60,10 @@ struct ThreadUse {
   std::array<SlotUse, 2> Glue;
   bool InGlue = false, PastLoop = false;
   std::set<const void *> Private;
-  /// The program fixes which thread runs which iteration. It may run the loop
-  /// on one thread for the sake of its dependences.
-  bool Fixed = false, Conditional = false;
+  /// The program may know that two iterations share a thread, and so let one
+  /// depend on the other. If Pinned, it knows that without asking for the
+  /// thread's number: from a chunk's size, or from running on one thread.
+  bool Fixed = false, Pinned = false;
 };
 
 class Interpreter {
@@ -143,7 +146,9 @@ private:
   void touchCombined(Location At);
   void synchronise(Location At, bool Observes, bool Signals);
   void evaluateAtomic(const clang::AtomicExpr *Atomic);
-  void judgeParallelRegion(int Index);
+  void judgeReduction(const clang::OMPExecutableDirective *Directive,
+                      const clang::OMPReductionClause *Clause);
+  void judgeThreads(int Index, bool IsRegion);
 
   // Loops.cpp
   void executeLoop(const Stmt *Loop);
@@ -156,6 +161,8 @@ private:
   int targetIndex(const Stmt *S, const Stmt *Target::*Part) const;
   bool isSetAlikeInEachIteration() const;
   bool givesSameRange(const Stmt *Loop);
+  bool canHoistHeader(const Stmt *Loop, const clang::VarDecl *Variable,
+                      const std::optional<Term> &Advance, const State &Entry);
 
   // Carried.cpp
   void executeTarget(int Index);
@@ -242,6 +249,7 @@ private:
                    const std::vector<Value> &Given);
   void runCallbacks(const Callbacks &Found, const Expr *Cause);
   void runCallback(const clang::FunctionDecl *Callee, const Expr *Cause);
+  void useStream(const Expr *Call);
 
   // Objects.cpp
   Value construct(const clang::CXXConstructExpr *Construction);
@@ -357,9 +365,15 @@ private:
   size_t StoreCount = 0, WriteCount = 0, CheckCount = 0, UnseenCount = 0,
          ModifiedReads = 0;
   /// Counts of reads that may see another thread's write, and of accesses in a
-  /// loop's test whose addresses vary.
+  /// loop's test whose addresses vary with that loop.
   size_t SharedReads = 0, VaryingInTest = 0;
-  bool InTest = false;
+  /// The outermost loop whose test is under way, or 0.
+  Counter InTestOf = 0;
+  /// The site's function has declared a type or imported a name since the
+  /// anchor.
+  bool DeclaresNames = false;
+  /// Whether that function uses `errno`, once that has been asked.
+  std::optional<bool> ReadsErrno;
   /// The arguments of a call that hands the site over are being evaluated.
   bool Lending = false;
   /// While above zero, nothing is recorded.

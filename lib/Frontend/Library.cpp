@@ -13,6 +13,27 @@ using namespace clang;
 
 namespace shingle {
 
+/// Whether \p E is a `FILE *` other than one of the three standard ones.
+static bool isFile(const Expr *E) {
+  const RecordDecl *Record =
+      E->getType()->isPointerType()
+          ? E->getType()->getPointeeType()->getAsRecordDecl()
+          : nullptr;
+  const VarDecl *Named = variableOf(E);
+  return Record && Record->getName().contains("FILE") &&
+         !(Named && Named->hasExternalStorage() &&
+           Named->getName().starts_with("std"));
+}
+
+static bool readsErrno(const FunctionDecl *Function) {
+  bool Found = false;
+  walk(Function->getBody(), [&](const Stmt *S) {
+    return !(Found |= isa<CallExpr>(S) &&
+                      calleeName(cast<CallExpr>(S)) == "__errno_location");
+  });
+  return Found;
+}
+
 /// One call, its arguments evaluated, with the verbs that the table uses.
 struct LibraryCall {
   using Number = std::optional<Term>;
@@ -64,6 +85,12 @@ struct LibraryCall {
       Returned = Value::to(Run.Address.advance(place(I), place(I).Type, Count));
   }
 
+  /// A count below zero stands for none.
+  Number count(unsigned I) const {
+    const Number Given = number(I);
+    return Given ? Number(maximum(*Given, 0)) : std::nullopt;
+  }
+
   void references(unsigned From) const {
     for (unsigned I = From; I < Given.size(); ++I) {
       Run.touchArgument(Given[I], Call->getArg(I));
@@ -82,8 +109,27 @@ struct LibraryCall {
         Run.store(place(I), type(I)->getPointeeType(), {}, locationOf(Call));
   }
 
+  void ordered() const {
+    if (llvm::any_of(Call->arguments(), isFile))
+      Run.useStream(Call);
+    else
+      Run.noteOrdered(Call);
+  }
+
+  /// What libm leaves in `signgam`, and in `errno`, depends on the last call.
+  void mathematics() const {
+    results();
+    const bool Observed = calleeName(Call).starts_with("lgamma") ||
+                          calleeName(Call).starts_with("gamma");
+    if (!Run.ReadsErrno)
+      Run.ReadsErrno = readsErrno(Run.Names.function());
+    if (Observed || *Run.ReadsErrno)
+      if (SlotUse *Use = Run.currentUse())
+        Use->KeepsOrder = true;
+  }
+
   void output(unsigned From) const {
-    Run.noteOrdered(Call);
+    ordered();
     for (unsigned I = From; I < Given.size(); ++I)
       if (type(I)->isPointerType() && type(I)->getPointeeType()->isCharType())
         bytes(Read, I, std::nullopt);
@@ -92,7 +138,8 @@ struct LibraryCall {
   /// Argument \p Format is that of `printf`. A conversion may read a string of
   /// any kind through its pointer, and `%n` stores through it.
   void print(unsigned Format) const {
-    static const llvm::Regex Counts("%[^a-zA-Z%]*[hljztqL]*n");
+    static const llvm::Regex Counts("%[^a-zA-Z%]*[hljztqL]*n"),
+        Strings("%[^a-zA-Z%]*l?[sS]");
     output(Format);
     const auto *Literal =
         dyn_cast<StringLiteral>(Call->getArg(Format)->IgnoreParenImpCasts());
@@ -101,7 +148,8 @@ struct LibraryCall {
       if (!type(I)->isPointerType())
         continue;
       const QualType Pointee = type(I)->getPointeeType();
-      if (!Pointee->isCharType() && !Text.contains("%p"))
+      if (!Pointee->isCharType() &&
+          (!Text.contains("%p") || Strings.match(Text)))
         bytes(Read, I, std::nullopt);
       const bool MayCount =
           Literal ? Counts.match(Text)
@@ -225,7 +273,7 @@ struct LibraryCall {
   void seed() const {
     Run.load(place(0), type(0)->getPointeeType(), locationOf(Call));
   }
-  void ordered() const { Run.noteOrdered(Call); }
+
   void allocate() { Returned = Value::to(Run.create(Call, {}, true)); }
   void release() const { Run.release(place(0), locationOf(Call)); }
   void iterators() {
@@ -289,9 +337,9 @@ constexpr KnownFunction Known[] = {
   {"std::min", 2, [](LibraryCall &C) { C.extreme(minimum); }},
   {"std::max", 2, [](LibraryCall &C) { C.extreme(maximum); }},
   {"std::copy", 3, [](LibraryCall &C) { C.elements(Read, 0, C.length()); C.elements(Write, 2, C.length()); C.returnsEnd(2, C.length()); }},
-  {"std::copy_n", 3, [](LibraryCall &C) { C.elements(Read, 0, C.number(1)); C.elements(Write, 2, C.number(1)); C.returnsEnd(2, C.number(1)); }},
+  {"std::copy_n", 3, [](LibraryCall &C) { C.elements(Read, 0, C.number(1)); C.elements(Write, 2, C.number(1)); C.returnsEnd(2, C.count(1)); }},
   {"std::fill std::iota", 3, [](LibraryCall &C) { C.references(2); C.elements(Write, 0, C.length()); }},
-  {"std::fill_n", 3, [](LibraryCall &C) { C.references(2); C.elements(Write, 0, C.number(1)); C.returnsEnd(0, C.number(1)); }},
+  {"std::fill_n", 3, [](LibraryCall &C) { C.references(2); C.elements(Write, 0, C.number(1)); C.returnsEnd(0, C.count(1)); }},
   {"std::sort std::reverse", 2, [](LibraryCall &C) { C.elements(Read, 0, C.length()); C.elements(Write, 0, C.length()); }},
   {"cblas_sgemv cblas_dgemv cblas_cgemv cblas_zgemv", 12, [](LibraryCall &C) { C.gemv(); }},
   {"cblas_sgemm cblas_dgemm cblas_cgemm cblas_zgemm", 14, [](LibraryCall &C) { C.gemm(); }},
@@ -304,7 +352,7 @@ constexpr KnownFunction Known[] = {
 // clang-format on
 
 constexpr KnownFunction Mathematics = {"", 0,
-                                       [](LibraryCall &C) { C.results(); }};
+                                       [](LibraryCall &C) { C.mathematics(); }};
 
 const KnownFunction *findKnown(StringRef Name) {
   static const llvm::StringMap<const KnownFunction *> ByName = [] {

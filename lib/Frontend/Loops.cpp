@@ -157,17 +157,19 @@ Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
   const size_t Returns = Frames.back().Returns.size(), Stores = StoreCount;
 
   const size_t Effects = effectCount(), Varying = VaryingInTest,
-               Depth = Cleanups.size();
-  const bool WasInTest = std::exchange(InTest, true);
+               Checks = CheckCount, Depth = Cleanups.size();
+  const Counter WasInTestOf =
+      std::exchange(InTestOf, InTestOf ? InTestOf : Loop);
   execute(Parts.TestVariable);
   const auto Holds = Parts.Test ? test(Parts.Test) : std::nullopt;
-  InTest = WasInTest;
+  InTestOf = WasInTestOf;
   Pass.TestHasEffects =
       Effects != effectCount() || !std::ranges::includes(Created, Written);
   // The last test fails, and belongs to no iteration. So what it touches is in
   // no footprint, which matters if it is of use.
   if (Holds && Stores == StoreCount && Holds->atom() &&
-      !(Pass.TestHasEffects && Varying != VaryingInTest))
+      !((Pass.TestHasEffects || Checks != CheckCount) &&
+        Varying != VaryingInTest))
     Pass.Comparison = Holds->atom();
   if (Pass.Comparison)
     Pass.Self->Value = tripCount(*Pass.Comparison, Loop, Parts.EndsEarly);
@@ -294,6 +296,41 @@ bool Interpreter::givesSameRange(const Stmt *Loop) {
          Again == slotValue(For->getRangeStmt()->getSingleDecl());
 }
 
+/// Strips take a counted loop's first value and its step once, ahead of the
+/// header, which begins in the state \p Entry. So the step must be \p Advance
+/// already, and have no effect.
+bool Interpreter::canHoistHeader(const Stmt *Loop, const VarDecl *Variable,
+                                 const std::optional<Term> &Advance,
+                                 const State &Entry) {
+  const auto *For = dyn_cast<ForStmt>(Loop);
+  const Expr *First =
+      For && Variable ? firstValue(For->getInit(), Variable) : nullptr;
+  const auto Step = First ? stepOf(For->getInc(), Variable) : std::nullopt;
+  if (!Step)
+    return true;
+  const llvm::SaveAndRestore Kept(Now, Entry);
+  const auto IsReady = [&] {
+    if (!Step->Amount)
+      return true;
+    const llvm::SaveAndRestore Quiet(Rehearsing, Rehearsing + 1);
+    const size_t Effects = effectCount() + CheckCount;
+    const auto Amount = evaluate(Step->Amount).Int;
+    return Effects == effectCount() + CheckCount && Amount &&
+           Advance == *Amount * (Step->Descends ? -1 : 1);
+  };
+  if (!IsReady())
+    return false;
+  {
+    // In a block, the first value is taken in each round, as the statements
+    // between the loops are run.
+    const llvm::SaveAndRestore Between(CurrentTarget, -1);
+    const llvm::SaveAndRestore Quiet(Rehearsing,
+                                     Rehearsing + !Code.Loops.Block);
+    evaluate(First);
+  }
+  return IsReady();
+}
+
 void Interpreter::executeLoop(const Stmt *Loop) {
   if (LoopDepth >= MaxLoopDepth)
     return refuse(Reason::TooComplex, locationOf(Loop),
@@ -309,8 +346,14 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   const size_t FirstAccess = Result.Found.Accesses.size(),
                Effects = effectCount(), Observed = SharedReads;
   const llvm::SaveAndRestore Glue(Threads.InGlue, Index < 0 && Threads.InGlue);
+  const State Entry = Index >= 0 ? Now : State();
+  const size_t Objects = Cleanups.size();
   for (const Stmt *Each : Parts.Setup)
     execute(Each);
+  if (Index >= 0 && Cleanups.size() > Objects)
+    refuse(Reason::LoopForm, locationOf(Loop),
+           "the loop's header makes an object with a destructor",
+           "make the object above the pragma");
   if (Refused || Now.Dead)
     return;
   const bool QuietSetup = Effects == effectCount();
@@ -447,7 +490,8 @@ void Interpreter::executeLoop(const Stmt *Loop) {
       true, Variable, Pass.Breaks || !Parts.LaterTests.empty(),
       Parts.LaterTests.empty() && !Parts.Element,
       !Pass.TestHasEffects && (QuietSetup || !Parts.Element) &&
-          givesSameRange(Loop)};
+          givesSameRange(Loop) &&
+          canHoistHeader(Loop, Variable, Advances[Variable], Entry)};
   Threads.PastLoop = true;
 }
 

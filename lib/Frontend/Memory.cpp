@@ -1,5 +1,6 @@
 /// \file
 /// Variables, loads and stores, and the record of accesses.
+#include "Families.h"
 #include "Interpreter.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -29,6 +30,23 @@ Allocation allocationOf(const VarDecl *Variable) {
       Latest->hasAttr<AsmLabelAttr>() || Latest->hasAttr<WeakRefAttr>())
     return {};
   return {Allocation::Kind::Variable, Variable};
+}
+
+/// Whether a static variable can hold no buffer though its methods are called:
+/// it is a generator, a stream, or a table of numbers that go out by value.
+bool keepsToItself(const VarDecl *Static) {
+  const Family Kind = LibraryType(Static->getType()).Kind;
+  if (Kind != Family::Nodes)
+    return Kind == Family::Random || Kind == Family::Stream;
+  const auto *Class = cast<ClassTemplateSpecializationDecl>(
+      Static->getType()->getAsCXXRecordDecl());
+  const auto *Owner = dyn_cast<FunctionDecl>(Static->getDeclContext());
+  return Class->getName().ends_with("map") &&
+         Class->getTemplateArgs()[1].getAsType()->isArithmeticType() && Owner &&
+         Owner->getReturnType()->isArithmeticType() &&
+         llvm::all_of(Owner->parameters(), [](const ParmVarDecl *Each) {
+           return Each->getType()->isArithmeticType();
+         });
 }
 
 const LambdaCapture *captureOf(const FunctionDecl *Function,
@@ -159,11 +177,9 @@ Place Interpreter::placeOf(const ValueDecl *Entity) {
       !Context.getBaseElementType(Type)->isPointerType())
     return Place::of(nullptr, true);
   // A callee's own static is no message buffer, unless it hands it out.
-  const auto *Class = Type->getAsCXXRecordDecl();
   const bool Private =
       !Spelled && Variable->isStaticLocal() &&
-      (!TU.Uses.isExposed(Variable) ||
-       (Class && Class->isInStdNamespace() && !viewOf({}, Type, 0)));
+      (!TU.Uses.isExposed(Variable) || keepsToItself(Variable));
   if (!IsReference && (Type->isScalarType() || Private)) {
     Outer[Variable] = Variable;
     Where.Local = Slot{Variable};
@@ -375,9 +391,10 @@ void Interpreter::touch(Access::Kind Mode, const Place &Where,
     Exact = Where.Object;
     Mode = Mode == Access::Kind::Write ? Access::Kind::Assign : Mode;
   }
-  if (InTest)
+  if (InTestOf)
     VaryingInTest +=
-        !Exact || !(Term(Exact->Root) + Exact->Offset).counters().empty();
+        !Exact || llvm::any_of((Term(Exact->Root) + Exact->Offset).counters(),
+                               [&](Counter Loop) { return Loop >= InTestOf; });
   if (Rehearsing)
     return;
   if (Repeated && Mode == Access::Kind::Write)

@@ -7,6 +7,14 @@ using namespace clang;
 
 namespace shingle {
 
+/// Whether an argument leads to the program's memory. Some MPIs' handles are
+/// pointers too, to types that they keep to themselves.
+static bool isAddress(const Expr *Argument) {
+  const QualType Pointee = Argument->getType()->getPointeeType();
+  return !Pointee.isNull() &&
+         (Pointee->isVoidType() || !Pointee->isIncompleteType());
+}
+
 Value Interpreter::query(const CallExpr *Call) {
   const StringRef Name = calleeName(Call);
   const std::vector<Value> Given =
@@ -52,7 +60,7 @@ CallEffects::Argument Interpreter::expectArgument(const Expr *Argument) {
   const Value Given = evaluate(Argument);
   const Place Target = Given.pointee();
   CallEffects::Argument Expected{locationOf(Argument), std::nullopt,
-                                 Target.Root};
+                                 Target.Root, isAddress(Argument)};
   if (Target.Local && !Target.Root)
     return Expected;
 
@@ -117,8 +125,8 @@ CallEffects::Argument Interpreter::consumeArgument(const MpiCall &Call,
     Now.Slots[Target.Local->Key] = {};
     Modified.insert(Target.Local->Key);
   }
-  return {locationOf(Argument), std::nullopt,
-          IsBuffer || Target.Root ? Target.Root : nullptr};
+  return {locationOf(Argument), std::nullopt, Target.Root,
+          IsBuffer || !Target.Local};
 }
 
 Value Interpreter::callMpi(const CallExpr *Call) {

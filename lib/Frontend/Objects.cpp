@@ -147,7 +147,8 @@ void Interpreter::destroy(const Place &Object, QualType Type,
     destroy(Address.field(Object, Field, Names.canAccess(Field)),
             Field->getType(), Cause);
   for (const CXXBaseSpecifier &Base : llvm::reverse(Class->bases()))
-    destroy(Address.baseOf(Object, Type), Base.getType(), Cause);
+    destroy(Address.baseOf(Object, Type, Base.getType()), Base.getType(),
+            Cause);
 }
 
 void Interpreter::destroyLater(const Place &Object, QualType Type,
@@ -227,13 +228,14 @@ void Interpreter::noteMayThrow(const Expr *Call) {
   if (!Context.getLangOpts().CXXExceptions || Rehearsing)
     return;
   if (SlotUse *Use = currentUse())
-    Use->MayThrow = true;
+    Use->KeepsOrder = true;
   const bool Caught = llvm::any_of(Code.Anchor.Path, llvm::IsaPred<CXXTryStmt>);
   if (Caught && (!Code.Produced.empty() || Code.Loops.Block))
-    refuse(Reason::Jump, locationOf(Call),
-           "an exception from here would be caught with the work half done",
-           "use '[]', or move the 'try' into this function's caller if the "
-           "handler ends the job");
+    refuse(
+        Reason::Jump, locationOf(Call),
+        "an exception from here would be caught with the work half done",
+        "test beforehand, or move the 'try' into this function's caller if the "
+        "handler ends the job");
   if (!Code.Consumed.empty() && CurrentTarget >= 0 && CleanupsAtTarget > 0)
     refuse(Reason::Jump, locationOf(Call),
            "an exception from here would run a destructor before the message "

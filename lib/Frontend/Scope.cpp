@@ -4,6 +4,8 @@
 #include "Syntax.h"
 
 #include "clang/AST/ASTLambda.h"
+#include "clang/AST/CXXInheritance.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -34,11 +36,15 @@ const VarDecl *storageOf(const Expr *E) {
   return isa<DeclRefExpr>(E) ? variableOf(E) : nullptr;
 }
 
-/// Whether the library only looks at an argument that it takes by reference.
-bool onlyLooks(const CallExpr *Call, const Expr *Argument) {
-  const StringRef Name = calleeName(Call);
-  return Argument->getType().isConstQualified() && !userCallee(Call) &&
-         (Name == "min" || Name == "max" || isa<CXXOperatorCallExpr>(Call));
+/// Whether the library only looks at the arguments that it takes by constant
+/// reference. `std::max` gives one back, so that depends on its result's use.
+bool onlyLooks(const CallExpr *Call, bool OnlyLoaded) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
+  if (userCallee(Call) ||
+      (!Operator && calleeName(Call) != "min" && calleeName(Call) != "max"))
+    return false;
+  return OnlyLoaded || (Operator && Operator->getOperator() != OO_Call) ||
+         (Call->isPRValue() && Call->getType()->isArithmeticType());
 }
 
 /// Whether the arguments of a template's instance have names outside it.
@@ -64,7 +70,7 @@ bool canName(QualType Type) {
 
 } // namespace
 
-void Usage::scan(const Stmt *S, bool InLambda) {
+void Usage::scan(const Stmt *S, bool InLambda, bool OnlyLoaded) {
   const Expr *Harmless = nullptr;
   const auto *Binary = dyn_cast<BinaryOperator>(S);
   const auto *Unary = dyn_cast<UnaryOperator>(S);
@@ -99,6 +105,10 @@ void Usage::scan(const Stmt *S, bool InLambda) {
             Variables[variableOf(cast<Expr>(Part))].CapturedForGood = true;
           return true;
         });
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
+        scanLocalClass(Class);
   if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
     for (const LambdaCapture &Capture : Lambda->captures())
       if (const auto *Variable =
@@ -119,23 +129,45 @@ void Usage::scan(const Stmt *S, bool InLambda) {
     return;
   }
   const auto *Call = dyn_cast<CallExpr>(S);
+  const bool Looks = Call && onlyLooks(Call, OnlyLoaded);
+  const bool Loads =
+      Cast ? Cast->getCastKind() == CK_LValueToRValue || OnlyLoaded
+           : isa<ParenExpr>(S) && OnlyLoaded;
   for (const Stmt *Part : partsOf(S)) {
     const auto *Operand = dyn_cast<Expr>(Part);
-    if ((!Named || Part != Harmless) &&
-        !(Call && variableOf(Operand) && Operand->isLValue() &&
-          onlyLooks(Call, Operand)))
-      scan(Part, InLambda);
+    const bool LookedAt =
+        Looks && Operand->isLValue() && Operand->getType().isConstQualified();
+    if ((!Named || Part != Harmless) && !(LookedAt && variableOf(Operand)))
+      scan(Part, InLambda, Loads || LookedAt);
+  }
+}
+
+void Usage::scanFunction(const FunctionDecl *Function) {
+  if (!Function->hasBody() || !Scanned.insert(Function).second)
+    return;
+  scan(Function->getBody(), false);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Initializer : Constructor->inits())
+      scan(Initializer->getInit(), false);
+}
+
+/// A local class sees the static variables of the function around it.
+void Usage::scanLocalClass(const CXXRecordDecl *Class) {
+  for (const Decl *Member : Class->decls()) {
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Member))
+      scanFunction(Method);
+    else if (const auto *Inner = dyn_cast<CXXRecordDecl>(Member))
+      scanLocalClass(Inner);
+    else if (const auto *Field = dyn_cast<FieldDecl>(Member);
+             Field && Field->getInClassInitializer())
+      scan(Field->getInClassInitializer(), false);
   }
 }
 
 const Usage::Uses &Usage::usesOf(const VarDecl *Variable) {
   const FunctionDecl *Function = outermostFunction(Variable);
-  if (Function && Function->hasBody() && Scanned.insert(Function).second) {
-    scan(Function->getBody(), false);
-    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-      for (const CXXCtorInitializer *Initializer : Constructor->inits())
-        scan(Initializer->getInit(), false);
-  }
+  if (Function)
+    scanFunction(Function);
   Uses &Found = Variables[Variable];
   Found.Escapes |= !Function || Variable->isLocalExternDecl();
   return Found;
@@ -360,13 +392,44 @@ bool Scope::canAccess(const NamedDecl *Member) const {
   const auto *Owner = dyn_cast<CXXRecordDecl>(Member->getDeclContext());
   if (Member->getIdentifier() && isMacro(Member->getName()))
     return false;
-  if (!Owner || Member->getAccess() == AS_public)
-    return true;
+  return !Owner || Member->getAccess() == AS_public || isInside(Owner);
+}
+
+bool Scope::isInside(const CXXRecordDecl *Class) const {
   for (const DeclContext *Context = Function->getParent(); Context;
        Context = Context->getParent())
-    if (Context->Equals(Owner))
+    if (Context->Equals(Class))
       return true;
   return false;
+}
+
+bool Scope::canReachBase(const CXXRecordDecl *Class,
+                         const CXXRecordDecl *Base) const {
+  CXXBasePaths Paths;
+  return !Class->isDerivedFrom(Base, Paths) ||
+         llvm::any_of(Paths, [&](const CXXBasePath &Path) {
+           return Path.Access == AS_public ||
+                  (Path.Access != AS_none && isInside(Class));
+         });
+}
+
+bool Scope::expandsAlike(StringRef Name, SourceLocation Use) const {
+  if (!Text.macroAt(Name, At))
+    return false;
+  llvm::SmallSetVector<StringRef, 8> Words;
+  Words.insert(Name);
+  for (size_t I = 0; I < Words.size(); ++I) {
+    const MacroInfo *Macro = Text.macroAt(Words[I], At);
+    if (Macro != Text.macroAt(Words[I], Use) ||
+        (Macro ? Macro->isBuiltinMacro()
+               : Locals.contains(Words[I]) || Hiding.contains(Words[I])))
+      return false;
+    for (const Token &Each : Macro ? Macro->tokens() : ArrayRef<Token>())
+      if (const IdentifierInfo *Word = Each.getIdentifierInfo();
+          Word && Macro->getParameterNum(Word) < 0)
+        Words.insert(Word->getName());
+  }
+  return true;
 }
 
 bool Scope::isDeclaredEarlier(const Decl *Entity) const {
@@ -377,6 +440,12 @@ bool Scope::isDeclaredEarlier(const Decl *Entity) const {
 
 std::optional<std::string> Scope::spell(const ValueDecl *Entity) const {
   if (!Entity->getIdentifier() || isMacro(Entity->getName()))
+    return std::nullopt;
+  // A description takes the addresses of a struct's fields, which C forbids
+  // here.
+  if (const auto *Variable = dyn_cast<VarDecl>(Entity);
+      Variable && Variable->getStorageClass() == SC_Register &&
+      !Variable->getType()->isScalarType())
     return std::nullopt;
   const ValueDecl *Local = Locals.lookup(Entity->getName());
   if (Local == Entity)

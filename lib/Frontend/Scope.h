@@ -34,7 +34,10 @@ private:
   };
 
   const Uses &usesOf(const clang::VarDecl *Variable);
-  void scan(const clang::Stmt *S, bool InLambda);
+  /// \p OnlyLoaded says that the value of \p S is used, and not its address.
+  void scan(const clang::Stmt *S, bool InLambda, bool OnlyLoaded = false);
+  void scanFunction(const clang::FunctionDecl *Function);
+  void scanLocalClass(const clang::CXXRecordDecl *Class);
 
   llvm::DenseMap<const clang::VarDecl *, Uses> Variables;
   llvm::DenseSet<const clang::Decl *> Scanned;
@@ -59,6 +62,13 @@ public:
   std::optional<std::string> spell(clang::QualType Type) const;
   bool canAccess(const clang::NamedDecl *Member) const;
   bool isMacro(llvm::StringRef Name) const { return Text.isMacro(Name, At); }
+  /// Whether the macro \p Name gives the same words here as at \p Use, and no
+  /// local name hides one of them.
+  bool expandsAlike(llvm::StringRef Name, clang::SourceLocation Use) const;
+  bool isDeclaredEarlier(const clang::Decl *Entity) const;
+  /// Whether an object of \p Class may be treated as its base \p Base here.
+  bool canReachBase(const clang::CXXRecordDecl *Class,
+                    const clang::CXXRecordDecl *Base) const;
 
   /// The variable, field or enumerator that \p Name means here.
   const clang::ValueDecl *lookUp(llvm::StringRef Name) const;
@@ -71,7 +81,7 @@ public:
 
 private:
   void declare(const clang::Stmt *S);
-  bool isDeclaredEarlier(const clang::Decl *Entity) const;
+  bool isInside(const clang::CXXRecordDecl *Class) const;
   void hideEnclosingNames();
   void noteNamesUsed(const Position &Anchor);
   bool isHidden(const clang::NamedDecl *Entity) const;

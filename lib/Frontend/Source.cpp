@@ -63,11 +63,41 @@ std::optional<std::string> Source::text(SourceRange Tokens) const {
   return Text.str();
 }
 
+/// Whether \p Words are one `_Pragma` for another tool, or one macro that gives
+/// such a pragma or, for this compiler, nothing.
+bool Source::isHint(StringRef Words, SourceLocation At) const {
+  constexpr int MaxMacros = 8;
+  StringRef Name = Words.take_while(
+      [](char Letter) { return isAsciiIdentifierContinue(Letter); });
+  const StringRef Arguments = Words.substr(Name.size()).trim();
+  if (Name.empty() || Words.contains("shingle") ||
+      !(Arguments.empty() ||
+        (Arguments.starts_with("(") && Arguments.ends_with(")"))))
+    return false;
+  for (int Depth = 0; Name != "_Pragma"; ++Depth) {
+    const MacroInfo *Macro = Depth < MaxMacros ? macroAt(Name, At) : nullptr;
+    if (!Macro || Macro->tokens_empty())
+      return Macro;
+    const IdentifierInfo *First = Macro->tokens().front().getIdentifierInfo();
+    if (!First || llvm::any_of(Macro->tokens(), [&](const Token &Each) {
+          return Each.isOneOf(tok::semi, tok::l_brace, tok::kw_for, tok::kw_if,
+                              tok::kw_while) ||
+                 StringRef(Macros.getSpelling(Each)).contains("shingle");
+        }))
+      return false;
+    Name = First->getName();
+  }
+  return true;
+}
+
 SourceLocation Source::abovePragmas(SourceLocation Begin) const {
   const auto [File, Offset] = SM.getDecomposedLoc(Begin);
   const StringRef Text = SM.getBufferData(File);
   size_t Best = Offset, Line = lineStart(Text, Offset);
-  if (!Text.slice(Line, Offset).trim().empty())
+  if (const StringRef Before = Text.slice(Line, Offset).trim();
+      isHint(Before, Begin))
+    Best = Line;
+  else if (!Before.empty())
     return Begin;
   // An OpenMP directive may begin inside a conditional of its own.
   int Open = 0;
@@ -86,6 +116,10 @@ SourceLocation Source::abovePragmas(SourceLocation Begin) const {
     StringRef Directive = Text.slice(Line, End).trim();
     if (Directive.empty() || Directive.starts_with("//"))
       continue;
+    if (!AboveOurs && Open == 0 && isHint(Directive, Begin)) {
+      Best = Line;
+      continue;
+    }
     if (!Directive.consume_front("#"))
       break;
     Directive = Directive.ltrim();
@@ -180,11 +214,16 @@ bool Source::dependsOnPlace(const Expr *E) const {
   return Found;
 }
 
+const MacroInfo *Source::macroAt(StringRef Name, SourceLocation At) const {
+  return Macros
+      .getMacroDefinitionAtLoc(Macros.getIdentifierInfo(Name),
+                               SM.getExpansionLoc(At))
+      .getMacroInfo();
+}
+
 bool Source::isMacro(StringRef Name, SourceLocation At) const {
   const IdentifierInfo *Word = Macros.getIdentifierInfo(Name);
-  const MacroInfo *Macro =
-      Macros.getMacroDefinitionAtLoc(Word, SM.getExpansionLoc(At))
-          .getMacroInfo();
+  const MacroInfo *Macro = macroAt(Name, At);
   // The C library defines `stdout` as itself.
   return Macro && Macro->isObjectLike() &&
          !(Macro->getNumTokens() == 1 &&

@@ -40,6 +40,10 @@ public:
   /// made, through however many macros. A copy would get another.
   bool dependsOnPlace(const clang::Expr *E) const;
 
+  /// The definition that \p Name has at \p At, or null.
+  const clang::MacroInfo *macroAt(llvm::StringRef Name,
+                                  clang::SourceLocation At) const;
+
   /// Whether a macro would replace the word \p Name at \p At.
   bool isMacro(llvm::StringRef Name, clang::SourceLocation At) const;
 
@@ -53,6 +57,7 @@ public:
 
 private:
   clang::SourceLocation abovePragmas(clang::SourceLocation Begin) const;
+  bool isHint(llvm::StringRef Words, clang::SourceLocation At) const;
 
   const clang::SourceManager &SM;
   const clang::LangOptions &Language;

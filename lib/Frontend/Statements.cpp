@@ -338,6 +338,14 @@ void Interpreter::execute(const Stmt *S) {
 
   const size_t Depth = Cleanups.size();
   if (aborts(S)) {
+    // A function that never returns may throw instead.
+    walk(S, [&](const Stmt *Part) {
+      if (const auto *Call = dyn_cast<CallExpr>(Part);
+          Call && Call->getDirectCallee() &&
+          Call->getDirectCallee()->isNoReturn() && mayThrow(Call))
+        noteMayThrow(Call);
+      return true;
+    });
     ++CheckCount;
     Now.Dead = true;
     Now.Jumped = false;
@@ -349,6 +357,9 @@ void Interpreter::execute(const Stmt *S) {
       execute(Part);
     Frames.back().Variables.resize(InScope);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    DeclaresNames |=
+        Frames.size() == 1 &&
+        !llvm::all_of(Declarations->decls(), llvm::IsaPred<VarDecl>);
     for (const Decl *D : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         declare(Variable);

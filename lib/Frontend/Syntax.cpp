@@ -187,6 +187,79 @@ const Stmt *bodyOf(const Stmt *Loop) {
   return partsOf(Loop).back();
 }
 
+const Expr *firstValue(const Stmt *Init, const VarDecl *Variable) {
+  if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(Init)) {
+    const bool Alone = Declarations->isSingleDecl() &&
+                       Declarations->getSingleDecl() == Variable;
+    const auto *List = Alone && Variable->getInit()
+                           ? dyn_cast<InitListExpr>(Variable->getInit())
+                           : nullptr;
+    return !Alone ? nullptr
+           : List ? (List->getNumInits() == 1 ? List->getInit(0) : nullptr)
+                  : Variable->getInit();
+  }
+  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
+  return Assignment && Assignment->getOpcode() == BO_Assign &&
+                 variableOf(Assignment->getLHS()) == Variable
+             ? Assignment->getRHS()
+             : nullptr;
+}
+
+std::optional<LoopStep> stepOf(const Expr *Increment, const VarDecl *Variable) {
+  Increment = Increment ? Increment->IgnoreParenImpCasts() : nullptr;
+  if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(Increment);
+      Unary && Unary->isIncrementDecrementOp() &&
+      variableOf(Unary->getSubExpr()) == Variable)
+    return LoopStep{nullptr, Unary->isDecrementOp()};
+  const auto *Binary = dyn_cast_or_null<BinaryOperator>(Increment);
+  if (Binary && Binary->isCommaOp()) {
+    const auto Left = stepOf(Binary->getLHS(), Variable),
+               Right = stepOf(Binary->getRHS(), Variable);
+    return Left && Right ? std::nullopt : Left ? Left : Right;
+  }
+  if (!Binary || !Binary->isAssignmentOp() ||
+      variableOf(Binary->getLHS()) != Variable)
+    return std::nullopt;
+  if (Binary->getOpcode() == BO_Assign)
+    Binary = dyn_cast<BinaryOperator>(Binary->getRHS()->IgnoreParenImpCasts());
+  if (!Binary || variableOf(Binary->getLHS()) != Variable ||
+      mentions(Binary->getRHS(), Variable))
+    return std::nullopt;
+  const BinaryOperatorKind Kind = Binary->getOpcode();
+  if (!llvm::is_contained({BO_Add, BO_AddAssign, BO_Sub, BO_SubAssign}, Kind))
+    return std::nullopt;
+  return LoopStep{Binary->getRHS(), Kind == BO_Sub || Kind == BO_SubAssign};
+}
+
+bool mayTrap(const Expr *E, const ASTContext &Context) {
+  bool Traps = false;
+  walk(E->isEvaluatable(Context) ? nullptr : E, [&](const Stmt *S) {
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    const auto *Unary = dyn_cast<UnaryOperator>(S);
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    Traps |=
+        isa<CallExpr, ArraySubscriptExpr>(S) ||
+        (Member && Member->isArrow() &&
+         !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts())) ||
+        (Unary && Unary->getOpcode() == UO_Deref) ||
+        (Binary &&
+         (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&
+         !Binary->getRHS()->isEvaluatable(Context));
+    return !Traps && !isa<UnaryExprOrTypeTraitExpr>(S);
+  });
+  return Traps;
+}
+
+bool mayThrow(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const auto *Prototype =
+      Callee ? Callee->getType()->getAs<FunctionProtoType>() : nullptr;
+  return !Callee ||
+         (Prototype && !Callee->isExternC() && !Callee->getBuiltinID() &&
+          !Callee->hasAttr<NoThrowAttr>() &&
+          !isNoexceptExceptionSpec(Prototype->getExceptionSpecType()));
+}
+
 StringRef calleeName(const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   StringRef Name = Callee && Callee->getIdentifier() ? Callee->getName() : "";

@@ -35,6 +35,23 @@ const clang::Stmt *unwrap(const clang::Stmt *S);
 bool isLoop(const clang::Stmt *S);
 const clang::Stmt *bodyOf(const clang::Stmt *Loop);
 
+/// What the first clause of a `for` sets \p Variable to, if it does no more.
+const clang::Expr *firstValue(const clang::Stmt *Init,
+                              const clang::VarDecl *Variable);
+
+struct LoopStep {
+  /// Null for `++` and `--`.
+  const clang::Expr *Amount;
+  bool Descends;
+};
+
+/// The step by which \p Increment changes \p Variable, if it does so just once.
+std::optional<LoopStep> stepOf(const clang::Expr *Increment,
+                               const clang::VarDecl *Variable);
+
+/// Whether \p E goes through a pointer, divides by a variable or makes a call.
+bool mayTrap(const clang::Expr *E, const clang::ASTContext &Context);
+
 /// The callee's plain name, without any `__builtin_`; empty if it has none.
 llvm::StringRef calleeName(const clang::CallExpr *Call);
 
@@ -57,6 +74,9 @@ declaredReduction(const clang::OMPClause *Clause);
 
 /// Whether \p S always ends the job as a failure.
 bool aborts(const clang::Stmt *S);
+
+/// Whether \p Call is of C++ code that is free to throw.
+bool mayThrow(const clang::CallExpr *Call);
 
 /// Visits each function of the user's that has a body and is no template:
 /// instantiations, methods and lambdas too.

@@ -9,6 +9,26 @@ using namespace clang;
 
 namespace shingle {
 
+/// Whether the library gives \p Callee no pointers but to its own storage, as
+/// it does a deleter, an allocator or a stream's buffer. Any other may be one
+/// that the program passed in, as `emplace` passes them on.
+static bool takesStorage(const FunctionDecl *Callee) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  const OverloadedOperatorKind Operator = Callee->getOverloadedOperator();
+  return Operator == OO_Delete || Operator == OO_Array_Delete ||
+         (Operator == OO_Call && Callee->getReturnType()->isVoidType()) ||
+         (Method && overridesStreamBuffer(Method)) ||
+         llvm::is_contained({"deallocate", "construct", "destroy"},
+                            Callee->getNameAsString());
+}
+
+void Interpreter::useStream(const Expr *Call) {
+  noteOrdered(Call);
+  if (TU.Callbacks.streamsUseMemory())
+    for (const auto Mode : {Access::Kind::Read, Access::Kind::Write})
+      touch(Mode, {}, std::nullopt, locationOf(Call));
+}
+
 Value Interpreter::callUnseen(const Expr *Call, const FunctionDecl *Callee,
                               const std::vector<Value> &Given) {
   const std::string Name = Callee ? "'" + Callee->getNameAsString() + "'"
@@ -25,6 +45,11 @@ Value Interpreter::callUnseen(const Expr *Call, const FunctionDecl *Callee,
            Name + " may leave the code between the loop and the call",
            "set a flag, and act on it after both");
   applyClauses(Call, Name);
+  // A handler around the site would see how far the loop got.
+  if (SlotUse *Use = currentUse();
+      Use && isa<CallExpr>(Call) && mayThrow(cast<CallExpr>(Call)))
+    Use->KeepsOrder |=
+        llvm::any_of(Code.Anchor.Path, llvm::IsaPred<CXXTryStmt>);
 
   // The clauses need not mention what the region itself made: neither what the
   // arguments point at, nor what they may lead to through other objects.
@@ -80,7 +105,8 @@ void Interpreter::runCallback(const FunctionDecl *Callee, const Expr *Cause) {
     for (const ParmVarDecl *Parameter : Definition->parameters()) {
       const QualType Pointee = Parameter->getType()->getPointeeType();
       Given.push_back(
-          Pointee.isNull()
+          Pointee.isNull() || (Parameter->getType()->isPointerType() &&
+                               !takesStorage(Definition))
               ? Value()
               : Value::to(Pointee.isConstQualified() ? Constant : Changing));
     }

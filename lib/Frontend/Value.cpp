@@ -141,6 +141,7 @@ AtomRef receiverFor(const CXXMethodDecl *Method, const Place &Object) {
   const CXXRecordDecl *Owner = Method->getParent();
   const DeclarationName Name = Method->getDeclName();
   if (!Object.Name || Object.Type.isNull() || Method->isVirtual() ||
+      Method->getRefQualifier() == RQ_RValue ||
       anyClassOf(Object.Type->getAsCXXRecordDecl(),
                  [&](const CXXRecordDecl *Class) {
                    return Class != Owner && !Class->lookup(Name).empty() &&
@@ -153,6 +154,19 @@ AtomRef receiverFor(const CXXMethodDecl *Method, const Place &Object) {
     return Object.Name;
   return makeAtom({.Format = "static_cast<const __typeof__(@@0) &>(@@0)",
                    .Operands = {Object.Name}});
+}
+
+bool redeclares(const Place &Object, StringRef Name) {
+  return !Object.Type.isNull() &&
+         anyClassOf(Object.Type->getAsCXXRecordDecl(),
+                    [&](const CXXRecordDecl *Class) {
+                      return !Class->isInStdNamespace() &&
+                             llvm::any_of(Class->decls(), [&](const Decl *D) {
+                               const auto *Member = dyn_cast<NamedDecl>(D);
+                               return Member &&
+                                      Member->getNameAsString() == Name;
+                             });
+                    });
 }
 
 AtomRef member(const AtomRef &Object, const std::string &Suffix, bool Hidden) {
@@ -209,6 +223,14 @@ Place Addressing::viewAs(Place Where, QualType Type) const {
     return Where;
   if (Where.Local)
     return anywhereIn(Where);
+  // A wider type reaches past the element that a field stands for.
+  if (Where.Blur && !Type->isIncompleteType() && !Type->isFunctionType()) {
+    if (!Type->isConstantSizeType())
+      return {.Root = Where.Root, .Object = Where.Object};
+    if (Where.Type->isIncompleteType() || !Where.Type->isConstantSizeType() ||
+        Context.getTypeSize(Type) > Context.getTypeSize(Where.Type))
+      Where.Blur = *Where.Blur + sizeOf({}, Type).value_or(0);
+  }
   const AtomRef Pointer = addressOf(Where);
   const auto Cast = Names.spell(Context.getPointerType(Type));
   Where.Array = Pointer && Cast ? makeAtom({.Format = "(" + *Cast + ")@0",
@@ -266,7 +288,17 @@ Place Addressing::partOf(Place Whole, QualType Type) const {
   return anywhereIn(Whole);
 }
 
-Place Addressing::baseOf(Place Derived, QualType Type) const {
+Place Addressing::baseOf(Place Derived, QualType Type, QualType Base) const {
+  if (const CXXRecordDecl *Whole = Derived.Name && !Derived.Type.isNull()
+                                       ? Derived.Type->getAsCXXRecordDecl()
+                                       : nullptr;
+      Whole && Whole->hasDefinition() && !Whole->isInStdNamespace() &&
+      !Names.canReachBase(Whole, Base->getAsCXXRecordDecl())) {
+    Atom Private = *Derived.Name;
+    Private.Hidden = true;
+    Derived.Name = makeAtom(std::move(Private));
+    Derived.Shape.clear();
+  }
   std::vector<const CXXRecordDecl *> Bases;
   if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl())
     collectBases(Class, Bases);

@@ -85,6 +85,10 @@ AtomRef member(const AtomRef &Object, const std::string &Suffix,
 /// no other overload or override, or null.
 AtomRef receiverFor(const clang::CXXMethodDecl *Method, const Place &Object);
 
+/// Whether \p Object is of a class of the program's that has a member called
+/// \p Name, which hides that of a base from the library.
+bool redeclares(const Place &Object, llvm::StringRef Name);
+
 /// \p Pointer, known to lead into \p In.
 AtomRef leadingInto(const AtomRef &Pointer, Allocation In);
 
@@ -109,9 +113,10 @@ public:
   Place firstElement(Place Array, clang::QualType Element) const;
   /// Some part of an object of type \p Type.
   Place partOf(Place Whole, clang::QualType Type) const;
-  /// An object of class \p Type, as one of its bases. The place keeps the type
-  /// and the address of the whole, and its fields are found by name.
-  Place baseOf(Place Derived, clang::QualType Type) const;
+  /// An object of class \p Type, as its \p Base. The place keeps the type and
+  /// the
+  /// address of the whole, and its fields are found by name.
+  Place baseOf(Place Derived, clang::QualType Type, clang::QualType Base) const;
   Place field(Place Record, const clang::FieldDecl *Field,
               bool Accessible) const;
 

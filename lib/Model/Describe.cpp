@@ -85,7 +85,7 @@ private:
                      "leaves alone"};
     Expectation Expected{Call.Op, *Within, {}};
     for (int I = 0; I < Call.Op->Arguments; ++I) {
-      const auto &[At, Value, Root] = Call.Arguments[I];
+      const auto &[At, Value, Root, IsAddress] = Call.Arguments[I];
       const bool Known = Value && Builder.admit({*Value}, Call.Under, true);
       Expected.Arguments.push_back(Known ? Value : std::nullopt);
       const bool MayBeLate = I == Call.Op->ReceiveBuffer &&
@@ -254,15 +254,11 @@ private:
 
   bool isApartFromBuffers(const AtomRef &Root) const {
     return std::ranges::all_of(Region.Calls, [&](const CallEffects &Call) {
-      return std::ranges::all_of(Call.Arguments,
-                                 [&](const CallEffects::Argument &Argument) {
-                                   return !Argument.Root ||
-                                          isInPlace(Argument.Root) ||
-                                          isApart(Root, Argument.Root);
-                                 }) &&
-             (Call.Op->SendBuffer == Operation::None ||
-              bufferRoot(Call, Call.Op->SendBuffer)) &&
-             (Call.Op->ReceiveBuffer == Operation::None || receivedRoot(Call));
+      return std::ranges::all_of(
+          Call.Arguments, [&](const CallEffects::Argument &Argument) {
+            return !Argument.IsAddress || isInPlace(Argument.Root) ||
+                   isApart(Root, Argument.Root);
+          });
     });
   }
 

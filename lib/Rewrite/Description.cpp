@@ -214,7 +214,9 @@ Lines describeTo(const std::string &Site, const Description &Described,
       for (const auto &[Counter, Advance] : Skips) {
         const std::string Variable =
             skipVariable(Counter, Suffix + "_" + std::to_string(Index));
-        Declarations.push_back("long long " + Variable + " = 0;");
+        // C++ lets a jump pass a declaration only if it has no initialiser.
+        Declarations.push_back(
+            fmt::format("long long {0}; {0} = 0;", Variable));
         Out.print(Each.Within, Lines{Variable + " = " + Advance.print() + ";"});
       }
       ++Index;

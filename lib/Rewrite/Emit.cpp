@@ -221,6 +221,9 @@ private:
                         Each.Anchor.Begin != Sites.front().Home.Begin;
     const std::string Suffix = suffix(Each.Anchor.Begin);
     Lines Opening = Braces ? Lines{"{"} : Lines{};
+    // Before C23, no declaration may follow a label.
+    if (Sites.front().HoistTo && Each.Rounds)
+      Opening.emplace_back(";");
     if (!Each.Described.Expected.empty())
       append(Opening, expectations(address(Consumes ? Index + 1 : Index),
                                    Each.Described));

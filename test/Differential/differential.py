@@ -33,11 +33,11 @@ WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wno-unknown-pragmas")
 DIAGNOSTIC = re.compile(r"^\S+?:(\d+):\d+: (warning|error|remark): (.*?)(?: \[(\S+)\])?$", re.M)
 
 
-class Faults(Exception):
-    """What went wrong with some seeds of a batch, or with None if no seed is to blame yet."""
+class Fault(Exception):
+    """What went wrong with the build of a batch, and the seed at whose lines it did, if any."""
 
-    def __init__(self, found: dict[int | None, str]) -> None:
-        self.found = found
+    def __init__(self, suspect: int | None, what: str) -> None:
+        self.suspect, self.what = suspect, what
 
 
 @dataclass
@@ -95,10 +95,9 @@ class Batch:
 
     def require(self, what: str, done: subprocess.CompletedProcess[str]) -> None:
         if done.returncode != 0:
-            # Only the first error is blamed: it can leave the parser astray in later programs.
-            errors = [{seed: f"{what}: {message} {name}"} for seed, level, message, name
+            errors = [Fault(seed, f"{what}: {message} {name}") for seed, level, message, name
                       in self.diagnostics(done.stderr) if level == "error"]
-            raise Faults(errors[0] if errors else {None: f"{what} failed:\n{done.stderr[-2000:]}"})
+            raise errors[0] if errors else Fault(None, f"{what} failed:\n{done.stderr[-2000:]}")
 
     def rewrite(self) -> None:
         rewriter = self.options.rewriter or self.options.build / "bin/shingle-rewrite"
@@ -126,7 +125,7 @@ class Batch:
         self.rewrite()
         for seed, name in self.compile(self.rewritten) - self.compile(self.original):
             if seed is None:
-                raise Faults({None: f"new warning {name}"})
+                raise Fault(None, f"new warning {name}")
             self.tally.fault(seed, f"new warning {name}")
         if self.options.audit:
             # The refused pragmas go, so that the prefix only adds the audit's flags.
@@ -191,15 +190,14 @@ def test(options: argparse.Namespace, tally: Tally, seeds: list[int]) -> None:
     batch = Batch(options, tally, list(seeds))
     try:
         batch.build()
-    except Faults as faults:
-        if None in faults.found and len(seeds) > 1:
-            test(options, tally, seeds[:len(seeds) // 2])
-            test(options, tally, seeds[len(seeds) // 2:])
+    except Fault as fault:
+        if len(seeds) == 1:
+            tally.fault(seeds[0], fault.what)
             return
-        blamed = {seeds[0] if seed is None else seed: what for seed, what in faults.found.items()}
-        for seed, what in blamed.items():
-            tally.fault(seed, what)
-        test(options, tally, [seed for seed in seeds if seed not in blamed])
+        # Generated lines are numbered on into the next programs, so a suspect is tried alone.
+        at = seeds.index(fault.suspect) if fault.suspect in seeds else len(seeds) // 2
+        for part in (seeds[:at], seeds[at:at + 1], seeds[at + 1:]):
+            test(options, tally, part)
         return
     batch.compare()
     print(f"{len(tally.programs)} programs so far", file=sys.stderr, flush=True)

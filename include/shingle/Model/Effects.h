@@ -77,6 +77,8 @@ struct CallEffects {
     std::optional<Term> Value;
     /// For a buffer, the pointer that it derives from, if known.
     AtomRef Root;
+    /// The call goes through it while the work runs, as it does a buffer.
+    bool IsAddress = false;
   };
   std::vector<Argument> Arguments = {};
 };

@@ -1,0 +1,23 @@
+// The value of an assignment to a bit-field is cut to its width.
+// expect: refuse unknown-write
+// ranks: 2
+#include "twice.h"
+
+struct packed {
+  unsigned slot : 10;
+};
+
+static void test(int rep) {
+  int n = 2000;
+  long *a = calloc(n * ranks, sizeof *a), *b = calloc(n * ranks, sizeof *b);
+  for (int i = 0; i < n * ranks; i++)
+    a[i] = payload(rank, i, rep);
+#pragma shingle overlap
+  for (int i = 0; i < n; i++) {
+    struct packed p;
+    int k = (p.slot = i);
+    a[k] = payload(rank, i, rep) + 5;
+  }
+  MPI_Allgather(a, n, MPI_LONG, b, n, MPI_LONG, MPI_COMM_WORLD);
+  CHECKSUM(b, n * ranks);
+}

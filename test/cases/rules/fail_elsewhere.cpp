@@ -1,0 +1,1 @@
+[[noreturn]] void fail(const char *why) { throw why; }
