@@ -287,6 +287,10 @@ enum {
 /* Opens a loop part of at most `trips_` iterations, numbered from 0. */
 void shingle_loop(shingle_site *site_, shingle_int trips_, int flags_);
 
+/* Makes the strips of the open loop multiples of `iterations_`, so that the
+ * chunks of an OpenMP schedule hold the iterations that they did. */
+void shingle_chunk(shingle_site *site_, shingle_int iterations_);
+
 /* Confines the footprints that follow to one iteration of the open loop. With
  * -1 they hold for all of them again. */
 void shingle_iteration(shingle_site *site_, shingle_int iteration_);

@@ -88,7 +88,8 @@ extern "C" {
 // NOLINTBEGIN(readability-non-const-parameter)
 PLAIN(1)
 PLAIN(2)
-PLAIN(4) PLAIN(8) PLAIN(16) ATOMIC(8) ATOMIC(16) ATOMIC(32) ATOMIC(64)
+PLAIN(4)
+PLAIN(8) PLAIN(16) ATOMIC(8) ATOMIC(16) ATOMIC(32) ATOMIC(64)
     // NOLINTEND(readability-non-const-parameter)
     BULK(__tsan_) BULK(__wrap_)
 

@@ -128,11 +128,20 @@ void Interpreter::executeClause(const OMPClause *Clause, bool PerStrip) {
                   "drop the clause");
   if (const Expr *Given = expressionOf(Clause)) {
     const size_t Before = effectCount();
-    evaluateLoaded(Given);
+    const auto Number = exact(evaluateLoaded(Given).Int, Given->getType());
     if (PerStrip && effectCount() != Before)
       refuse(Reason::OpenMP, At,
              "this clause has a side effect, which each strip would repeat",
              "compute its value into a variable above the pragma");
+    // An iteration may rely on an earlier one of its chunk.
+    if (PerStrip && isa<OMPScheduleClause>(Clause) && Number != 1 &&
+        !Code.Settings.AnyOrder) {
+      if (!Number)
+        refuse(Reason::OpenMP, At,
+               "the size of the chunks is not known before the loop",
+               "compute it into a variable above the pragma");
+      Result.Found.Loops[CurrentTarget].Chunk = Number;
+    }
   }
   if (!isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause,
            OMPReductionClause>(Clause))

@@ -125,6 +125,8 @@ private:
     std::vector<Term> Terms = {*Loop.Self->Value};
     for (const auto &[Name, Advance] : Loop.Skips)
       Terms.push_back(Advance);
+    if (Loop.Chunk)
+      Terms.push_back(*Loop.Chunk);
 
     // Alternatives exclude each other, so each needs its exact conditions.
     const bool Alternatives = !Region.Fused && Loops.size() > 1;

@@ -208,6 +208,8 @@ Lines describeTo(const std::string &Site, const Description &Described,
     if (Each.Loop) {
       Out.print(Each.Within, Out.call("loop", {Each.Trips.print(),
                                                flagsOf(Each, *Each.Loop)}));
+      if (Each.Loop->Chunk)
+        Out.print(Each.Within, Out.call("chunk", {Each.Loop->Chunk->print()}));
       std::map<std::string, Term> Skips = Each.Loop->Skips;
       if (!Skips.empty())
         Skips[""] = Each.Trips;

@@ -53,6 +53,8 @@ const char *irregularity(const Chain &Sites) {
   for (const Part &Next : Described.Parts) {
     Inspect(Next.Footprints);
     Simple &= !Next.ReadsAnything;
+    if (Next.Loop && Next.Loop->Chunk)
+      return "the loop's schedule has a chunk size";
   }
   if (Each.Loops[0].Form != LoopSyntax::Kind::Counted || !Simple)
     return "its loop or its subscripts are not simply linear";

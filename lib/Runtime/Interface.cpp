@@ -115,6 +115,11 @@ void shingle_loop(shingle_site *Handle, shingle_int Trips, int Flags) {
              .Nested = Has(SHINGLE_NESTED)});
 }
 
+void shingle_chunk(shingle_site *Handle, shingle_int Iterations) {
+  if (Description *D = descriptionOf(Handle))
+    D->chunk(Iterations);
+}
+
 void shingle_iteration(shingle_site *Handle, shingle_int Iteration) {
   if (Description *D = descriptionOf(Handle))
     D->iteration(Iteration);

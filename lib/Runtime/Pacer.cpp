@@ -121,14 +121,15 @@ Step Pacer::stepsUntilPoll(double Elapsed, Step Ran) {
   return PollSteps > 64 ? PollSteps & -16 : PollSteps;
 }
 
-/// Gives each thread an equal share, and several iterations while that leaves
-/// the loop eight strips.
+/// Gives each thread an equal share of whole chunks, and several iterations
+/// while that leaves the loop eight strips.
 Step Pacer::forThreads(Step Length) const {
-  if (Threads == 1)
-    return Length;
-  Length = std::max(Length,
-                    std::min<Step>(Step{8} * Threads, W.LoopSteps.size() / 8));
-  return (Length + Threads - 1) / Threads * Threads;
+  if (Threads > 1)
+    Length = std::max(
+        Length, std::min<Step>(Step{8} * Threads, W.LoopSteps.size() / 8));
+  const Step Unit =
+      W.Chunk * (W.Chunk * Threads <= Length || W.Chunk == 1 ? Threads : 1);
+  return (Length + Unit - 1) / Unit * Unit;
 }
 
 /// Moves on to the strip after the one that ended at StripEnd.

@@ -2,6 +2,7 @@
 #include "shingle/Schedule/Description.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace shingle {
 
@@ -14,6 +15,7 @@ void Description::open(Work &Target) {
   W->Variables.clear();
   W->Loops.clear();
   W->LoopSteps = {1, 1};
+  W->Chunk = 1;
   W->StatementsBeforeLoop = 0;
   W->OtherAllocations = W->PrivateState = false;
   W->Doubt = nullptr;
@@ -47,6 +49,14 @@ void Description::loop(LoopPart Part) {
   W->Loops.push_back(Part);
   Steps = {W->LoopSteps.Begin, W->LoopSteps.Begin + Part.Trips};
   W->LoopSteps.End = std::max(W->LoopSteps.End, Steps.End);
+}
+
+void Description::chunk(int64_t Iterations) {
+  constexpr int64_t Largest = 1 << 30;
+  if (Iterations > Largest || W->Chunk > Largest)
+    doubt(Overflow);
+  else if (Iterations > 1)
+    W->Chunk = std::lcm(W->Chunk, Iterations);
 }
 
 void Description::iteration(int64_t Number) {

@@ -45,6 +45,25 @@ def pointer_macro(g: Program, s: Store) -> str:
     return f"{macro}[{g.pick(s.index, '$order[i]')}] = {s.value};"
 
 
+def wide_access(g: Program, s: Store) -> str:
+    cell = g.define("cell", f"struct ~ {{ {g.element} v; }};\ntypedef struct __attribute__(("
+                            f"may_alias)) {{ {g.element} a[3]; }} ~wide;")
+    return f"(({cell}wide *)&((struct {cell} *)({s.array}))[{s.index}].v)[0].a[2] = {s.value};"
+
+
+def bit_field(g: Program, s: Store) -> str:
+    ring = g.define("ring", f"struct ~ {{ unsigned at : {g.pick(3, 12)}; }};")
+    return f"struct {ring} {s.t};\n{s.at(f'{s.t}.at = {s.index}')}\n(void){s.t};"
+
+
+def derived_classes(g: Program, s: Store) -> str:
+    view = g.define("view", f"struct ~b {{ {g.element} *to; }};\nstruct ~ : "
+                            f"{g.pick('public', 'private')} ~b {{ int by; "
+                            f"void aim({g.element} *p) {{ ~b::operator=({{p}}); }} "
+                            f"void set(int at, {g.element} v) {{ to[at + by] = v; }} }};")
+    return f"{view} {s.t};\n{s.t}.by = 1;\n{s.t}.aim({s.array});\n{s.t}.set({s.index}, {s.value});"
+
+
 def nested_vectors(g: Program, s: Store) -> str:
     type = f"std::vector<{g.element} *>"
     rows = g.variable("views", type, f"{type}(2)")
@@ -135,6 +154,17 @@ def static_initialiser(g: Program, s: Store) -> str:
     return f"{s.at(s.index)}\nif ((int)i == $rows - 1)\n  {late}({s.array});"
 
 
+def emplaced(g: Program, s: Store) -> str:
+    put = g.define("put", f"struct ~ {{ ~({g.element} *to, {g.element} v) {{ *to = v; }} }};")
+    return (f"std::vector<{put}> {s.t};\n{g.element} *{s.t}p = &{s.array}[{s.index}];\n"
+            f"{s.t}.emplace_back({s.t}p, {s.value});")
+
+
+def macro_with_effect(g: Program, s: Store) -> str:
+    serial = g.define("SERIAL", f"static int ~n;\n#define ~ ({g.pick('~n++', '++~n', '~n += 2')})")
+    return f"{s.array}[{s.index}] = mix({s.value}, {serial});"
+
+
 def stored_count(g: Program, s: Store) -> str:
     return (f"char {s.t}[32];\nsnprintf({s.t}, sizeof {s.t}, \"%d%hhn\", (int)i * 99, "
             f"(signed char *)&{s.array}[{s.index}]);")
@@ -202,12 +232,13 @@ def atomics(g: Program, s: Store) -> str:
 
 STORES_IN_C: list[Callable[[Program, Store], str]] = [
     field_as_array, pointer_macro, stored_count, shadowed_name, place_dependent_macro,
-    conditional_variable, signed_zero, sum_through_pointer, atomics,
+    conditional_variable, signed_zero, sum_through_pointer, atomics, wide_access, bit_field,
+    macro_with_effect,
 ]
 STORES_IN_CXX: list[Callable[[Program, Store], str]] = [
     nested_vectors, map_of_pointers, closures, repeated_base, self_pointer, smart_pointers, views,
     destructors, virtual_destructor, comparator, conversion, static_initialiser, namesake,
-    overloads,
+    overloads, derived_classes, emplaced,
 ]
 
 
@@ -238,6 +269,12 @@ def first_and_last(g: Program) -> str:
                   "for (int i = advance(&$previous); i < $rows; i++) {")
 
 
+def changing_step(g: Program) -> str:
+    step = g.variable("step", "int", "3", True)
+    return g.pick(f"for (int i = 0; i < $rows; i += {step}) {{\n{step} = 1;",
+                  "for (int i = 0; i < $rows; i += 1 + 0 * advance(&$previous)) {")
+
+
 def signed_overflow(g: Program) -> str:
     """Only under -fwrapv."""
     big = g.variable("big", "int", "1 << 30")
@@ -246,4 +283,6 @@ def signed_overflow(g: Program) -> str:
                   f"for (int i = 0; i < $rows + {big} + {big} + {big} + {big}; i++) {{")
 
 
-HEADERS: list[Callable[[Program], str]] = [narrow_counter, unsigned_counter, first_and_last]
+HEADERS: list[Callable[[Program], str]] = [
+    narrow_counter, unsigned_counter, first_and_last, changing_step,
+]

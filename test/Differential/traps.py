@@ -31,6 +31,7 @@ def parallel_region(g: Program) -> str:
         ("", "long own[2];", "reduction(+ : sum)", "own[0] = i;\nown[1] = own[0];\nsum += own[1];",
          ""),
         ("", "", "", "", "#pragma omp master\nsum++;"),
+        ("reduction(+ : sum)", "sum = 1;", "", "", ""),
         ("", "const int by = $rep + 1;", "reduction(+ : sum)", "sum += by;", ""))
     return around(g, lambda store: (
         f"#pragma omp parallel num_threads(2) {clause}\n{{\n{before}\n#pragma omp for {shared}\n"
@@ -42,10 +43,12 @@ def openmp_clauses(g: Program) -> str:
     g.results.append("keep(bins[1] + 7 * bins[2] + latest);")
     clause, inside = g.pick(
         ("num_threads(2 + 0 * advance(&$previous))", ""),
-        ("schedule(static, 1 + advance(&$previous))", ""),
+        ("schedule(static, 1 + $rep)", ""),
         ("if($rep > 5)", "$spare[i + 1] = mix($spare[i], 1);"),
         ("reduction(max : bins)", "bins[i % 4] = bins[i % 4] > i ? bins[i % 4] : i;"),
         ("lastprivate(latest)", "latest = i;"),
+        ("num_threads(1)", "$spare[i + 1] = mix($spare[i], 1);"),
+        ("schedule(dynamic, 4)", "if (i % 4)\n  $spare[i] = mix($spare[i - 1], 1);"),
         ("", "#pragma omp atomic\nlatest += i;"),
         ("", "#pragma omp critical\nbins[i % 4] += i;"))
     return around(g, lambda store: f"#pragma omp parallel for {clause}\n{ROWS} {{\n{store}\n"
@@ -135,6 +138,11 @@ def error_number(g: Program) -> str:
     return (f"{PRAGMA}\n{ROWS}\n  $send[i] = mix(i, $rank);\n$previous = errno;\n{gather(g)}")
 
 
+def picked_reference(g: Program) -> str:
+    g.steps.append("int cursor = 1, least = 0;\nconst int &higher = std::max(cursor, least);")
+    return f"{PRAGMA}\n{gather(g)}\n{ROWS} {{\n$grid[i] = $recv[higher];\ncursor += $ranks;\n}}"
+
+
 def exception(g: Program) -> str:
     g.steps.append(f"std::vector<{g.element}> kept($n + 1);")
     g.results.append("for (auto cell : kept)\n  keep(mix(cell, 1));")
@@ -157,4 +165,4 @@ TRAPS_IN_C: list[Callable[[Program], str]] = [
     master_and_barrier, entered_again, absolute_addresses, own_operator, rank_in_operator, probes,
     error_number,
 ]
-TRAPS_IN_CXX: list[Callable[[Program], str]] = [exception, vector_of_vectors]
+TRAPS_IN_CXX: list[Callable[[Program], str]] = [exception, vector_of_vectors, picked_reference]

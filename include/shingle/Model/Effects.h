@@ -59,6 +59,8 @@ struct LoopEffects {
   /// No variable and no output ties one iteration to the next.
   bool Reorderable = false;
   bool Independent = false, LastStaysLast = false;
+  /// The size of the chunks in which threads take the iterations, if it is set.
+  std::optional<Term> Chunk;
   /// A variable that ties them, where `order(any)` would set them free.
   std::string TiedBy;
   /// The advance per iteration of each running counter that every round resets,

@@ -16,6 +16,7 @@ public:
 
   void statement();
   void loop(LoopPart Part);
+  void chunk(int64_t Iterations);
   void iteration(int64_t Number);
   void footprint(Use Kind, int64_t Base, int64_t Offset, int64_t Width,
                  int64_t Advance);

@@ -30,6 +30,7 @@ struct Work {
   std::vector<Interval> Variables; ///< Assigned by name.
   std::vector<LoopPart> Loops;
   Interval LoopSteps = {1, 1};
+  int64_t Chunk = 1; ///< Strips are multiples of this many iterations.
   int StatementsBeforeLoop = 0;
   /// What the accesses leave out; see shingle_unlisted.
   bool OtherAllocations = false, PrivateState = false;
