@@ -152,7 +152,8 @@ int shingle_sendrecv(shingle_site *, const void *, int, MPI_Datatype, int, int,
 
 /* Announces a producer's calls, in order, before its description. The arguments
  * prove stale only if the description ends in doubt. Arrays are read no earlier
- * than that, and count as shingle_depends. */
+ * than that, and count as shingle_depends. Within a consumer's description,
+ * they only tell shingle_in_doubt what its calls will receive into. */
 
 SHINGLE_ADDRESS_ONLY
 void shingle_expect_allgather(shingle_site *, const void *, int, MPI_Datatype,
@@ -305,6 +306,11 @@ SHINGLE_ADDRESS_ONLY
 void shingle_reads(shingle_site *site_, const volatile void *base_,
                    shingle_int offset_, shingle_int width_, shingle_int step_);
 void shingle_reads_anything(shingle_site *site_);
+
+/* The open part reads or writes a file, and a message may be what tells a rank
+ * that it can. So a consumer's calls complete before the part, and the last
+ * tile of each of a producer's messages leaves after it. */
+void shingle_uses_files(shingle_site *site_);
 
 enum {
   /* Accesses within allocations that hold none of the calls' buffers. */

@@ -86,16 +86,20 @@ extern "C" {
 
 // Overloads cannot differ in the constness of what the compilers pass.
 // NOLINTBEGIN(readability-non-const-parameter)
-PLAIN(1)
-PLAIN(2)
-PLAIN(4)
-PLAIN(8) PLAIN(16) ATOMIC(8) ATOMIC(16) ATOMIC(32) ATOMIC(64)
-    // NOLINTEND(readability-non-const-parameter)
-    BULK(__tsan_) BULK(__wrap_)
+PLAIN(1);
+PLAIN(2);
+PLAIN(4);
+PLAIN(8);
+PLAIN(16);
+ATOMIC(8);
+ATOMIC(16);
+ATOMIC(32);
+ATOMIC(64);
+// NOLINTEND(readability-non-const-parameter)
+BULK(__tsan_);
+BULK(__wrap_);
 
-        void __tsan_read_range(void *At, size_t Bytes) {
-  READS(At, Bytes);
-}
+void __tsan_read_range(void *At, size_t Bytes) { READS(At, Bytes); }
 void __tsan_write_range(void *At, size_t Bytes) { WRITES(At, Bytes); }
 void __tsan_atomic_thread_fence(int) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);

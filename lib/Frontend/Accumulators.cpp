@@ -12,6 +12,56 @@ namespace {
 
 enum class Total { None, Sum, Maximum, Minimum };
 
+/// For a call of the library: it gets only numbers and constants, or
+/// subscripts.
+bool onlyLooksAtArguments(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!Callee ||
+      !(Callee->getBuiltinID() || Callee->isInStdNamespace() ||
+        Callee->getParent()->isRecord()) ||
+      (!Callee->getBuiltinID() && !Callee->hasBody()))
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  if (Method && !Method->isConst() &&
+      Callee->getOverloadedOperator() != OO_Subscript &&
+      calleeName(Call) != "at")
+    return false;
+  return llvm::all_of(Callee->parameters(), [](const ParmVarDecl *Each) {
+    const QualType Pointee = Each->getType()->getPointeeType();
+    return Pointee.isNull() || Pointee.isConstQualified();
+  });
+}
+
+/// Whether \p Code may change anything but a callee's own variables. How often
+/// a maximum's candidate is evaluated depends on the order.
+bool mayHaveEffect(const Stmt *Code, size_t Depth = 0) {
+  constexpr size_t MaxDepth = 4;
+  bool Found = Depth > MaxDepth;
+  walk(Code, [&](const Stmt *S) {
+    const auto *Unary = dyn_cast<UnaryOperator>(S);
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    if (const Expr *Changed =
+            Unary && Unary->isIncrementDecrementOp() ? Unary->getSubExpr()
+            : Binary && Binary->isAssignmentOp()     ? Binary->getLHS()
+                                                     : nullptr) {
+      const VarDecl *Own = variableOf(Changed);
+      Found |= Depth == 0 || !Own || !Own->hasLocalStorage() ||
+               Own->getType()->isReferenceType() ||
+               cast<DeclRefExpr>(Changed->IgnoreParenImpCasts())
+                   ->refersToEnclosingVariableOrCapture();
+    }
+    if (const auto *Call = dyn_cast<CallExpr>(S); Call && !Found) {
+      const FunctionDecl *Callee = userCallee(Call);
+      Found = Callee ? mayHaveEffect(Callee->getBody(), Depth + 1)
+                     : !onlyLooksAtArguments(Call);
+    }
+    Found |=
+        isa<AtomicExpr, CXXNewExpr, CXXDeleteExpr, CXXBindTemporaryExpr>(S);
+    return !Found;
+  });
+  return Found;
+}
+
 class Matcher {
 public:
   Matcher(const VarDecl *Variable, Usage &Uses)
@@ -92,7 +142,7 @@ private:
     const auto *Comparison =
         dyn_cast<BinaryOperator>(Test->IgnoreParenImpCasts());
     if (!Comparison || !Comparison->isRelationalOp() || !isCandidate(New) ||
-        New->HasSideEffects(Variable->getASTContext(), false))
+        mayHaveEffect(New))
       return Total::None;
     const bool OnLeft = is(Comparison->getLHS()),
                Less = Comparison->getOpcode() == BO_LT ||

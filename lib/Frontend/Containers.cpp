@@ -385,7 +385,7 @@ Value Interpreter::callMember(const CallExpr *Call, Arguments Given,
   const Place Object = Values[0].pointee();
   const Location At = locationOf(Call);
   if (Kind == Family::Stream)
-    useStream(Call);
+    useStream(Call, mayBeFile(Given[0]));
   else if (Kind == Family::Random)
     noteOrdered(Call);
   if (Name == "at" || Name == "substr")
@@ -503,7 +503,7 @@ Interpreter::constructContainer(const CXXConstructExpr *Construction) {
                          : viewOf(Values[0].pointee(), Given[0]->getType(), At)
                                .value_or(Value());
   if (Kind == Family::Stream)
-    noteOrdered(Construction);
+    useStream(Construction, mayBeFile(Construction));
   for (const auto &[Argument, Each] : llvm::zip(Given, Values)) {
     if (Argument->isGLValue())
       touchArgument(Each, Argument);

@@ -107,7 +107,7 @@ void Interpreter::noteCombined(const Expr *Item) {
   }
   const Expr *Base = Section->getBase();
   const QualType Element(Base->getType()->getPointeeOrArrayElementType(), 0);
-  const auto Number = [&](const Expr *E, std::optional<Term> Otherwise) {
+  const auto Number = [&](const Expr *E, const std::optional<Term> &Otherwise) {
     return E ? exact(evaluateLoaded(E).Int, E->getType()) : Otherwise;
   };
   const Place First =

@@ -212,15 +212,22 @@ std::optional<Refusal> checkClauses(Program &TU,
   return std::nullopt;
 }
 
-std::optional<Refusal> checkOpenMP(Program &TU, const Position &Where,
-                                   const Target &Cutting, bool AnyOrder,
-                                   LoopSyntax &Syntax) {
+/// Each thread of a team would drive the site.
+std::optional<Refusal> checkOutsideOpenMP(const Position &Where) {
   for (const Stmt *Around : llvm::ArrayRef(Where.Path).drop_back())
     if (isa<OMPExecutableDirective>(Around))
       return Refusal{
           Reason::OpenMP, locationOf(Around),
           "the loop is inside an OpenMP construct",
           "put the pragma above the OpenMP directive, on a 'parallel for'"};
+  return std::nullopt;
+}
+
+std::optional<Refusal> checkOpenMP(Program &TU, const Position &Where,
+                                   const Target &Cutting, bool AnyOrder,
+                                   LoopSyntax &Syntax) {
+  if (auto Refused = checkOutsideOpenMP(Where))
+    return Refused;
   const Position Inner = positionOf(Where.Function, Cutting.Loop);
   for (const Stmt *Around : Inner.Path) {
     const auto *Directive = dyn_cast<OMPExecutableDirective>(Around);
@@ -286,9 +293,12 @@ OrRefusal<CallSyntax> callSyntax(const Program &TU, const MpiCall &Call,
 OrRefusal<LoopSyntax> loopSyntax(Program &TU, const Region &Code, size_t Index,
                                  const LoopFacts &Facts) {
   const Target &Cutting = Code.Loops.Targets[Index];
-  const FunctionDecl *Function = Cutting.Path.empty()
-                                     ? Code.Anchor.Function
-                                     : userCallee(Cutting.Path.back());
+  const FunctionDecl *Function = Code.Anchor.Function;
+  for (const CallExpr *Step : Cutting.Path) {
+    if (auto Refused = checkOutsideOpenMP(positionOf(Function, Step)))
+      return *Refused;
+    Function = userCallee(Step);
+  }
   // The loops that one call leads to share the site that it hands over.
   auto Through = handovers(TU, Cutting.Path, [&](size_t Depth) {
     const Target &First =

@@ -4,6 +4,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -80,6 +81,18 @@ bool isView(QualType Type) {
          llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
            return isView(Base.getType());
          });
+}
+
+bool mayBeFile(const Expr *Stream) {
+  Stream = Stream->IgnoreParenImpCasts();
+  if (const auto *Chained = dyn_cast<CXXOperatorCallExpr>(Stream);
+      Chained && llvm::is_contained({OO_LessLess, OO_GreaterGreater},
+                                    Chained->getOperator()))
+    return mayBeFile(Chained->getArg(0));
+  const auto *Named = dyn_cast<DeclRefExpr>(Stream);
+  const CXXRecordDecl *Class = Stream->getType()->getAsCXXRecordDecl();
+  return !(Named && Named->getDecl()->isInStdNamespace()) &&
+         !(Class && Class->getName().ends_with("stringstream"));
 }
 
 bool ownsItsElements(QualType Type) {

@@ -3,7 +3,7 @@
 #ifndef SHINGLE_FRONTEND_FAMILIES_H
 #define SHINGLE_FRONTEND_FAMILIES_H
 
-#include "clang/AST/Type.h"
+#include "clang/AST/Expr.h"
 
 namespace shingle {
 
@@ -33,6 +33,9 @@ struct LibraryType {
 /// Whether \p Type is a library's class that leads to memory which it does not
 /// own, as a `string_view` or an iterator does, or a container of such.
 bool isView(clang::QualType Type);
+
+/// Whether \p Stream may be other than a string's or one of the standard ones.
+bool mayBeFile(const clang::Expr *Stream);
 
 /// Whether a container gets its memory from the standard allocator, so that it
 /// overlaps nothing else.

@@ -175,7 +175,7 @@ std::optional<Value> Interpreter::evaluateConstant(const Expr *E) {
 Term Interpreter::wrapped(const Term &Modular) const {
   if (const auto Known = Modular.constant())
     return Modular + (wrapTo(*Known, 32, true) - *Known);
-  if (Unwrapped.contains(Modular.key()) ||
+  if (FitInt.contains(Modular.key()) ||
       (Modular.atom() && Modular.atom()->ValueType == Atom::Type::Int &&
        Modular.atom()->Within != Atom::Bound::Choice))
     return Modular;
@@ -197,7 +197,7 @@ std::optional<Term> Interpreter::exact(const std::optional<Term> &Modular,
   const AtomRef Only = Modular->atom();
   if (const auto Known = Modular->constant())
     return *Modular + (wrapTo(*Known, 32, false) - *Known);
-  if (Unwrapped.contains(Modular->key()) ||
+  if (FitUnsigned.contains(Modular->key()) ||
       (Only && (Only->ValueType == Atom::Type::Unsigned ||
                 (Only->ValueType == Atom::Type::Int && Only->NonNegative &&
                  Only->Operands.empty()))))
@@ -294,8 +294,13 @@ std::optional<Term> Interpreter::arithmetic(BinaryOperatorKind Kind,
                            : Kind == BO_Shr && Context.getIntWidth(Type) == 64
                                ? "(long long)"
                                : "";
+  // Memory may hold a zero now, and the true divisor by the time it is used.
+  // The runtime finds that out later, so the term only has to survive.
+  const bool Guarded = !Safe && B.readsMemory();
+  GuardedDivisions += Guarded;
   return risky(
-      {.Format = "(" + Cast + "@0 " + Operator + " @1)",
+      {.Format = "(" + Cast + "@0 " + Operator +
+                 (Guarded ? " (@1 != 0 ? @1 : 1))" : " @1)"),
        .Operands = {A, B},
        .ValueType = Unsigned ? Atom::Type::WideUnsigned : Atom::Type::Int,
        .Within = Kind == BO_Rem ? Atom::Bound::Remainder : Atom::Bound::None,

@@ -249,7 +249,7 @@ private:
                    const std::vector<Value> &Given);
   void runCallbacks(const Callbacks &Found, const Expr *Cause);
   void runCallback(const clang::FunctionDecl *Callee, const Expr *Cause);
-  void useStream(const Expr *Call);
+  void useStream(const Expr *Call, bool MayBeFile);
 
   // Objects.cpp
   Value construct(const clang::CXXConstructExpr *Construction);
@@ -295,7 +295,7 @@ private:
   // MpiCalls.cpp
   Value callMpi(const clang::CallExpr *Call);
   Value query(const clang::CallExpr *Call);
-  CallEffects::Argument expectArgument(const Expr *Argument);
+  CallEffects::Argument expectArgument(const Expr *Argument, Place &Target);
   CallEffects::Argument consumeArgument(const MpiCall &Call, int Position);
 
   // Sections.cpp
@@ -339,8 +339,11 @@ private:
   std::map<std::pair<const Stmt *, std::vector<const Expr *>>,
            std::set<const void *>>
       ChangedBy;
-  /// The values of loop variables that their loop's test keeps from wrapping.
-  std::set<std::string> Unwrapped;
+  /// The values of loop variables that their loop's test keeps within the range
+  /// of an `int`, and of an `unsigned`.
+  std::set<std::string> FitInt, FitUnsigned;
+  /// Counts the divisions by a value from memory.
+  size_t GuardedDivisions = 0;
   /// The variables that inner loops count with, and those of them that some
   /// iterations of the target may set and others not.
   std::set<const void *> LoopVariables, UnevenVariables;

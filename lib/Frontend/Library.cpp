@@ -110,8 +110,8 @@ struct LibraryCall {
   }
 
   void ordered() const {
-    if (llvm::any_of(Call->arguments(), isFile))
-      Run.useStream(Call);
+    if (isFile(Call) || llvm::any_of(Call->arguments(), isFile))
+      Run.useStream(Call, /*MayBeFile=*/true);
     else
       Run.noteOrdered(Call);
   }

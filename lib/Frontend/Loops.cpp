@@ -426,8 +426,13 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   if (Variable && Advances[Variable] == 1 && Pass.Comparison->Relation == "<" &&
       Context.hasSameType(Variable->getType(), Comparison->getLHS()->getType()))
     if (const auto &Start = Closed[Variable].Int;
-        Start && isInRange(Start->substitute(Self, 0), Variable->getType()))
-      Unwrapped.insert(Start->key());
+        Start && Context.getIntWidth(Variable->getType()) == 32 &&
+        isInRange(Start->substitute(Self, 0), Variable->getType())) {
+      if (Variable->getType()->isSignedIntegerType())
+        FitInt.insert(Start->key());
+      if (Start->isNonNegative())
+        FitUnsigned.insert(Start->key());
+    }
   // What the header set is carried from iteration to iteration like the rest.
   if (Index >= 0)
     std::erase_if(Now.Defined, [&](const void *Key) {

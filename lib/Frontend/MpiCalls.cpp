@@ -52,22 +52,30 @@ Value Interpreter::query(const CallExpr *Call) {
 
 /// An argument as it can be given before the work: in the user's own words if
 /// they mean the same there, or else worked back to what holds there.
-CallEffects::Argument Interpreter::expectArgument(const Expr *Argument) {
+CallEffects::Argument Interpreter::expectArgument(const Expr *Argument,
+                                                  Place &Target) {
   std::vector<Access> &Accesses = Result.Found.Accesses;
   const size_t First = Accesses.size(), Writes = WriteCount,
                Ordered = OrderedCount, Stale = ModifiedReads,
-               Unseen = UnseenCount;
+               Unseen = UnseenCount, Divisions = GuardedDivisions;
   const Value Given = evaluate(Argument);
-  const Place Target = Given.pointee();
+  Target = Given.pointee();
   CallEffects::Argument Expected{locationOf(Argument), std::nullopt,
                                  Target.Root, isAddress(Argument)};
   if (Target.Local && !Target.Root)
     return Expected;
 
   Atom Words{.Format = TU.Text.text(Argument->getSourceRange()).value_or("")};
+  // Those words would divide by a value that may still be zero.
+  const AtomRef Pointer = addressOf(Target);
+  const auto WorkedBack = Given.Int ? Given.Int
+                          : Pointer ? std::optional<Term>(Pointer)
+                                    : std::nullopt;
+  const bool Divides =
+      Divisions != GuardedDivisions && WorkedBack && WorkedBack->isSpellable();
   bool Same = isWritable(Argument) && Writes == WriteCount &&
               Ordered == OrderedCount && Stale == ModifiedReads &&
-              Unseen == UnseenCount;
+              Unseen == UnseenCount && !Divides;
   for (const Access &Each : llvm::drop_begin(Accesses, First)) {
     // What only one arm of a `?:` reads counts as read.
     Same &= Each.Exact &&
@@ -76,19 +84,15 @@ CallEffects::Argument Interpreter::expectArgument(const Expr *Argument) {
     if (Each.Exact)
       Words.Sources.push_back(*Each.Exact);
   }
-  if (Same)
-    Expected.Value = makeAtom(Words);
-  else if (Given.Int)
-    Expected.Value = Given.Int;
-  else if (const AtomRef Pointer = addressOf(Target))
-    Expected.Value = Pointer;
+  Expected.Value = Same ? Term(makeAtom(Words)) : WorkedBack;
   return Expected;
 }
 
 CallEffects::Argument Interpreter::consumeArgument(const MpiCall &Call,
                                                    int Position) {
   const Expr *Argument = Call.Call->getArg(Position);
-  const Place Target = evaluate(Argument).pointee();
+  Place Target;
+  const std::optional<Term> Early = expectArgument(Argument, Target).Value;
   const bool IsBuffer =
       Position == Call.Op->SendBuffer || Position == Call.Op->ReceiveBuffer;
   if (Code.Fuses || (!IsBuffer && Position != Call.Op->Status)) {
@@ -97,7 +101,7 @@ CallEffects::Argument Interpreter::consumeArgument(const MpiCall &Call,
         !Argument->getType()->getPointeeType().isConstQualified())
       touch(Access::Kind::Write, anywhereIn(Target), std::nullopt,
             locationOf(Argument));
-    return {locationOf(Argument), std::nullopt, nullptr};
+    return {locationOf(Argument), Early, nullptr};
   }
   if (Target.Local && !Target.Root && Target.Local->Key) {
     const auto Variable = Declared.find(Target.Local->Key);
@@ -125,8 +129,7 @@ CallEffects::Argument Interpreter::consumeArgument(const MpiCall &Call,
     Now.Slots[Target.Local->Key] = {};
     Modified.insert(Target.Local->Key);
   }
-  return {locationOf(Argument), std::nullopt, Target.Root,
-          IsBuffer || !Target.Local};
+  return {locationOf(Argument), Early, Target.Root, IsBuffer || !Target.Local};
 }
 
 Value Interpreter::callMpi(const CallExpr *Call) {
@@ -165,8 +168,9 @@ Value Interpreter::callMpi(const CallExpr *Call) {
            "'" + Name + "' is called in a loop of its own",
            "send the loop's results in one call");
   CallEffects Noted{Made.Op, locationOf(Call), Now.Under, Produces};
+  Place Target;
   for (int I = 0; I < Made.Op->Arguments; ++I)
-    Noted.Arguments.push_back(Produces ? expectArgument(Call->getArg(I))
+    Noted.Arguments.push_back(Produces ? expectArgument(Call->getArg(I), Target)
                                        : consumeArgument(Made, I));
   if (const auto *Sent =
           Produces && Made.Op->SendBuffer != Operation::None

@@ -228,6 +228,12 @@ OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
       Body->getLBracLoc().isFileID())
     Made.HoistTo = encode(Body->getLBracLoc().getLocWithOffset(1));
 
+  const std::vector<MpiCall> First =
+      findMpiCalls(Group.Statements.front().statement());
+  for (const MpiCall &Later : llvm::drop_begin(First))
+    Made.CallsInARow +=
+        Later.Op->Family == First.front().Op->Family && !Later.Path.empty() &&
+        Later.Op->Family != Operation::Kind::Exchange && Later.Branches.empty();
   for (const MpiCall &Call : Group.calls()) {
     auto Syntax =
         callSyntax(TU, Call, Group.Leading,

@@ -22,8 +22,10 @@ static bool takesStorage(const FunctionDecl *Callee) {
                             Callee->getNameAsString());
 }
 
-void Interpreter::useStream(const Expr *Call) {
+void Interpreter::useStream(const Expr *Call, bool MayBeFile) {
   noteOrdered(Call);
+  if (MayBeFile)
+    touch(Access::Kind::File, {}, std::nullopt, locationOf(Call));
   if (TU.Callbacks.streamsUseMemory())
     for (const auto Mode : {Access::Kind::Read, Access::Kind::Write})
       touch(Mode, {}, std::nullopt, locationOf(Call));

@@ -108,6 +108,11 @@ std::vector<std::string> unusedClauses(const Clauses &Pragma, const Site &Made,
   if (Pragma.Depth && (Pragma.Depth != Kept.Depth || MadeWhole))
     Unused("depth", MadeWhole ? Whole : Joined);
 
+  if (!Kept.Match.empty() && Made.CallsInARow > 1)
+    Found.push_back("all " + std::to_string(Made.CallsInARow) +
+                    " calls of this wrapper belong to match '" + Kept.Match +
+                    "', so the other end must mark each of its own");
+
   bool Frees = false, Loops = false;
   for (const Work &Each : Made.SharesWork ? Shared : llvm::ArrayRef(Made.Works))
     for (const Part &Described : Each.Described.Parts) {

@@ -12,7 +12,8 @@ namespace shingle {
 std::string summary(const Program &TU, const Site &Made,
                     llvm::ArrayRef<Work> Shared);
 
-/// A sentence for each clause of \p Pragma that does not reach \p Made.
+/// A sentence for each clause of \p Pragma that does not reach \p Made, or that
+/// reaches further than the user may think.
 std::vector<std::string> unusedClauses(const Clauses &Pragma, const Site &Made,
                                        llvm::ArrayRef<Work> Shared);
 

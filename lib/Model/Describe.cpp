@@ -2,6 +2,7 @@
 /// Builds a region's description, and decides what an access that cannot be
 /// described means for the site.
 #include "Footprints.h"
+#include "StaleLoads.h"
 
 #include <algorithm>
 #include <utility>
@@ -71,6 +72,8 @@ public:
                         Loops.begin(), Loops.end());
     for (Part &Each : Result.Parts)
       dropImplied(Each);
+    if (const auto Refused = guardStaleLoads(Region, Result))
+      return *Refused;
     return Result;
   }
 
@@ -210,8 +213,12 @@ private:
         {Access::Kind::Write, Writes},
         {Access::Kind::Assign, Assigns},
         {Access::Kind::Reread, Depends}};
-    const Footprint::Kind Mode = Modes.at(Each.Mode);
     Part &Home = Each.Loop < 0 ? Statements[Each.Statement] : Loops[Each.Loop];
+    if (Each.Mode == Access::Kind::File) {
+      Home.UsesFiles = true;
+      return std::nullopt;
+    }
+    const Footprint::Kind Mode = Modes.at(Each.Mode);
     if (Mode == Reads && (Home.ReadsAnything || isAssigned(Each.Root)))
       return std::nullopt;
 

@@ -199,6 +199,12 @@ void Term::forEachFactor(const std::function<void(const Atom &)> &Visit) const {
       Visit(*Factor);
 }
 
+bool Term::readsMemory() const {
+  bool Found = false;
+  forEachFactor([&](const Atom &Factor) { Found |= Factor.Loads > 0; });
+  return Found;
+}
+
 bool Term::isSpellable() const {
   return std::ranges::none_of(Products, [](const auto &Entry) {
     return std::ranges::any_of(Entry.second.Factors, &Atom::Hidden);

@@ -59,6 +59,14 @@ public:
     print(Within, Statement);
   }
 
+  void print(const Expectation &Each) {
+    Lines Arguments;
+    for (const auto &Argument : Each.Arguments)
+      Arguments.push_back(Argument ? Argument->print() : "shingle_later()");
+    print(Each.Within,
+          call(("expect_" + Each.Op->shortName()).c_str(), Arguments));
+  }
+
   Lines finish() {
     closeTo(0);
     for (const std::string &Each : Undeclared)
@@ -163,13 +171,8 @@ std::string sameBuildTest(const Description &Described) {
 
 Lines expectations(const std::string &Site, const Description &Described) {
   Printer Out(Site);
-  for (const Expectation &Each : Described.Expected) {
-    Lines Arguments;
-    for (const auto &Argument : Each.Arguments)
-      Arguments.push_back(Argument ? Argument->print() : "shingle_later()");
-    Out.print(Each.Within,
-              Out.call(("expect_" + Each.Op->shortName()).c_str(), Arguments));
-  }
+  for (const Expectation &Each : Described.Expected)
+    Out.print(Each);
   Lines Text = Out.finish();
   if (!Described.Conditions.empty()) {
     Text.insert(Text.begin(), sameBuildTest(Described));
@@ -183,6 +186,11 @@ Lines describeTo(const std::string &Site, const Description &Described,
   Printer Out(Site, C89);
   Out.print({}, Out.call("statement", {}));
   const Lines Recheck = {"if (shingle_in_doubt(" + Site + "))", "  break;"};
+  for (const Expectation &Each : Described.EarlyReceives)
+    Out.print(Each);
+  for (const Footprint &Each : Described.EarlyWrites)
+    Out.print({}, Each);
+  const bool MayBeStale = Consumes || !Described.EarlyWrites.empty();
   bool Unchecked = false;
   for (const Footprint &Each : Described.Premises) {
     const bool Risky =
@@ -192,7 +200,7 @@ Lines describeTo(const std::string &Site, const Description &Described,
     if (Risky && std::exchange(Unchecked, false))
       Out.print({}, Recheck);
     Out.print({}, Each);
-    Unchecked |= Consumes && Each.Mode == Footprint::Kind::Depends;
+    Unchecked |= MayBeStale && Each.Mode == Footprint::Kind::Depends;
   }
   if (Unchecked)
     Out.print({}, Recheck);
@@ -224,10 +232,12 @@ Lines describeTo(const std::string &Site, const Description &Described,
       ++Index;
     } else if (&Each != &Described.Parts.front() &&
                (&Each != &Described.Parts.back() || !Each.Footprints.empty() ||
-                Each.ReadsAnything || Described.Parts.size() > Index + 2 ||
-                Index == 0)) {
+                Each.ReadsAnything || Each.UsesFiles ||
+                Described.Parts.size() > Index + 2 || Index == 0)) {
       Out.print({}, Out.call("statement", {}));
     }
+    if (Each.UsesFiles)
+      Out.print(Each.Within, Out.call("uses_files", {}));
     if (Each.ReadsAnything)
       Out.print(Each.Within, Out.call("reads_anything", {}));
     for (const Footprint &Touched : Each.Footprints)

@@ -53,6 +53,8 @@ const char *irregularity(const Chain &Sites) {
   for (const Part &Next : Described.Parts) {
     Inspect(Next.Footprints);
     Simple &= !Next.ReadsAnything;
+    if (Next.UsesFiles && !Next.Loop)
+      return "a file is used beside the loop";
     if (Next.Loop && Next.Loop->Chunk)
       return "the loop's schedule has a chunk size";
   }

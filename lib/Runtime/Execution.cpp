@@ -104,6 +104,7 @@ void Execution::finish() {
   LoopBegan = false;
   Source.reset();
   Started.clear();
+  Announced.clear();
   Batches.reset();
   Audit.reset();
   perThread<Executions>().emplace_back(this);
@@ -241,10 +242,10 @@ bool Execution::inDoubt() {
     return Job.Doubt;
   TermsCleared = Job.Terms.size();
 
-  // A table of any length may ask, and the full test comes at the end anyway.
-  constexpr size_t FewFootprints = 64;
-  if (Job.Accesses.size() + Job.Terms.size() < FewFootprints)
-    Builder.checkTerms();
+  // A table of any length may ask, so only its newest entries are tested.
+  if (mayTouch(NewTerms, Announced))
+    doubt("a call receives into memory that subscripts or arguments use");
+  Builder.checkTerms(NewTerms);
 
   // All of a chain's earlier calls come before the work, but only those of a
   // producer that are followed by another come before any of its terms.

@@ -97,6 +97,8 @@ private:
   std::optional<Auditor> Audit;
   bool LoopBegan = false;
   size_t TermsCleared = 0; ///< By inDoubt.
+  /// What a consumer's description says that its calls will receive into.
+  std::vector<Interval> Announced;
   const char *InheritedHindrance = nullptr;
 
   /// Those before NextTurn have been called, and the rest are expected.

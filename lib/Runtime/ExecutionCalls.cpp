@@ -23,6 +23,14 @@ static bool undelivered(std::span<const Interval> Memory) {
 }
 
 void Execution::expect(const Call &C) {
+  if (Phase == Describing) {
+    if (const Channel *Link = Channel::of(C.Comm);
+        Link && C.valid(Link->place()))
+      append(Announced, Shape(C, Link->place()).written());
+    else
+      doubt("a call with unknown buffers may change subscripts or arguments");
+    return;
+  }
   begin();
   Auditor::stopAny();
   Turns.emplace_back(C).BesideWork = true;

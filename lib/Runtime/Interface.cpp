@@ -150,6 +150,11 @@ void shingle_reads_anything(shingle_site *Handle) {
     D->readsAnything();
 }
 
+void shingle_uses_files(shingle_site *Handle) {
+  if (Description *D = descriptionOf(Handle))
+    D->usesFiles();
+}
+
 void shingle_unlisted(shingle_site *Handle, int Kind) {
   if (Description *D = descriptionOf(Handle))
     D->unlisted(Kind == SHINGLE_OTHER_ALLOCATIONS);

@@ -242,7 +242,7 @@ Mailbox *Mailbox::holdingStray(const Message &Wanted, MPI_Comm Comm) {
 int Mailbox::deliverStray(const Message &Wanted, MPI_Status *Status) {
   std::unique_lock Lock(Mutex);
   const auto Found = findStray(Wanted.Peer, Wanted.Tag);
-  const Opened Stray = *Found;
+  const Opened Stray = std::move(*Found);
   Strays.erase(Found);
   --StrayCount;
   Lock.unlock();

@@ -48,6 +48,17 @@ Work Stream::deliveries() const {
   return Deliveries;
 }
 
+/// Keeps each block's message from being complete before step \p Until.
+static void holdLastTiles(Half &H, Step Until) {
+  std::vector<Tile *> Last(Until > 0 ? H.Blocks.size() : 0);
+  for (Tile &T : H.Tiles)
+    if (Until > 0 && (!Last[T.Block] || T.Start >= Last[T.Block]->Start))
+      Last[T.Block] = &T;
+  for (Tile *T : Last)
+    if (T)
+      T->Start = std::max(T->Start, Until);
+}
+
 void Stream::feedFrom(const Work &W, std::span<const Interval> Occupied) {
   Feeder = &W;
   OpenedEarly = Early = true;
@@ -57,6 +68,7 @@ void Stream::feedFrom(const Work &W, std::span<const Interval> Occupied) {
       lastTouches(deliveries(), Sending, Touch::Write);
   for (size_t I = 0; I < Sending.size(); ++I)
     Data.Out.Tiles[I].Start = std::max(Written[I], Delivered[I]) + 1;
+  holdLastTiles(Data.Out, W.FileSteps.End);
   Data.Out.stage(Check && tiled());
 
   const std::vector<Interval> Receiving = Data.In.blockMemory();
@@ -72,7 +84,8 @@ void Stream::feedFrom(const Work &W, std::span<const Interval> Occupied) {
       Check->watchReceives();
   } else {
     for (Tile &T : Data.In.Tiles)
-      T.Start = Unavailable ? Never : Touched[T.Block] + 1;
+      T.Start =
+          Unavailable ? Never : std::max(Touched[T.Block] + 1, W.FileSteps.End);
   }
   planStarts();
 }
@@ -111,8 +124,14 @@ void Stream::make(const Call &Fresh, const Work *W, Step Now) {
   CallStep = Now;
   Status = Fresh.Status;
   if (OpenedEarly && Setup.Args.In.Buffer == laterBuffer())
-    for (Block &B : Data.In.Blocks)
+    for (Block &B : Data.In.Blocks) {
       B.Base += addressOf(Fresh.In.Buffer) - addressOf(laterBuffer());
+      // The root of a scatter turns out to keep its block, and so gets it back.
+      if (Fresh.In.inPlace()) {
+        Data.In.Type = Data.Out.Type;
+        B.Base = Data.Out.blockFor(here().Rank).Base;
+      }
+    }
   Setup.Args = Fresh;
   Aliased = aliased();
 
@@ -138,9 +157,12 @@ void Stream::planDues() {
   Dues.clear();
   NextDue = 0;
   DuesAreStale = false;
+  const Step Latest = Consumer && Consumer->FileSteps.End > CallStep
+                          ? Consumer->FileSteps.Begin
+                          : Never;
   const auto Enter = [&](Half &H, const std::vector<Step> &Steps) {
     for (Tile &T : H.Tiles) {
-      T.Due = Steps[H.indexOf(T)];
+      T.Due = std::min(Steps[H.indexOf(T)], Latest);
       if (T.State != Tile::Settled)
         Dues.push_back(&T);
     }

@@ -131,7 +131,9 @@ bool Turn::standsFor(const Call &Fresh) const {
     return false;
   const Place Here = Link->place();
   Call Comparable = Fresh;
-  if (Args.In.Buffer == laterBuffer() && !Fresh.In.inPlace())
+  if (Args.In.Buffer == laterBuffer() && Fresh.In.inPlace())
+    Comparable.In = Args.In;
+  else if (Args.In.Buffer == laterBuffer())
     Comparable.In.Buffer = laterBuffer();
   const auto SameEnvelope = [](const Message &A, const Message &B) {
     return A.Peer == B.Peer && A.Tag == B.Tag && A.inPlace() == B.inPlace();

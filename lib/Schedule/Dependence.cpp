@@ -62,17 +62,17 @@ bool fusionReverses(const Access &A, const Access &B) {
 
 } // namespace
 
-bool undermines(const Work &W) {
-  if (mayTouch(W.Terms, W.Variables) ||
+bool undermines(const Work &W, std::span<const Footprint> Terms) {
+  if (mayTouch(Terms, W.Variables) ||
       touchesVariables(W, [](const Access &A) { return A.Writes; }))
     return true;
-  if (W.Terms.empty())
+  if (Terms.empty() || W.Accesses.empty())
     return false;
-  std::vector<Access> Terms;
-  Terms.reserve(W.Terms.size());
-  for (const Footprint &F : W.Terms)
-    Terms.push_back({F});
-  return anyConflict(W, Terms, [](const Access &Write, const Access &Term) {
+  std::vector<Access> Reads;
+  Reads.reserve(Terms.size());
+  for (const Footprint &F : Terms)
+    Reads.push_back({F});
+  return anyConflict(W, Reads, [](const Access &Write, const Access &Term) {
     return mayMeet(Write.Where, Term.Where);
   });
 }

@@ -16,6 +16,7 @@ void Description::open(Work &Target) {
   W->Loops.clear();
   W->LoopSteps = {1, 1};
   W->Chunk = 1;
+  W->FileSteps = {};
   W->StatementsBeforeLoop = 0;
   W->OtherAllocations = W->PrivateState = false;
   W->Doubt = nullptr;
@@ -166,11 +167,11 @@ void Description::verify(const RangeCheck &C) {
 
 void Description::close() {
   flush();
-  checkTerms();
+  checkTerms(W->Terms);
 }
 
-void Description::checkTerms() {
-  if (!W->Doubt && undermines(*W))
+void Description::checkTerms(std::span<const Footprint> Terms) {
+  if (!W->Doubt && undermines(*W, Terms))
     doubt("the work may write memory that its subscripts or arguments use");
 }
 

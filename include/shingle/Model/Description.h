@@ -44,7 +44,7 @@ struct Part {
   bool Fused = false;
   std::vector<Enclosure> Within;
   std::vector<Footprint> Footprints;
-  bool ReadsAnything = false;
+  bool ReadsAnything = false, UsesFiles = false;
 };
 
 struct Expectation {
@@ -56,6 +56,12 @@ struct Expectation {
 
 struct Description {
   std::vector<Expectation> Expected;
+  /// A term that is read too early is only wrong, and a premise finds that out.
+  /// But a load through it may trap first. Where there is such a load, these
+  /// say ahead of the premises what the work writes and what a consumer
+  /// receives.
+  std::vector<Footprint> EarlyWrites;
+  std::vector<Expectation> EarlyReceives;
   /// What must hold for the terms to be right, each ahead of those that need
   /// it.
   std::vector<Footprint> Premises;

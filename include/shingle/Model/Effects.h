@@ -31,7 +31,9 @@ struct Access {
     /// A write, by name, to a variable that pointers may reach too.
     Assign,
     /// A read that is repeated for each strip, so its value must not change.
-    Reread
+    Reread,
+    /// Input or output on a file, which another rank may use too.
+    File
   };
 
   Kind Mode;

@@ -105,6 +105,8 @@ struct Site {
   Location HoistTo = 0;
 
   std::vector<CallSyntax> Calls;
+  /// How many calls of one kind its first statement makes in a row.
+  int CallsInARow = 1;
   /// None for a call alone, and for a producer that shares a consumer's.
   /// Several for loops in different branches, each with its pragma.
   std::vector<Work> Works;

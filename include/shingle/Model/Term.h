@@ -49,6 +49,8 @@ public:
   bool isNonNegative() const;
   /// Whether one of its factors is Atom::Huge.
   bool mayBeHuge() const;
+  /// Whether any atom in it has a source.
+  bool readsMemory() const;
   /// Whether it can be printed where the site begins.
   bool isSpellable() const;
 

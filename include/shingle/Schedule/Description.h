@@ -21,6 +21,7 @@ public:
   void footprint(Use Kind, int64_t Base, int64_t Offset, int64_t Width,
                  int64_t Advance);
   void readsAnything();
+  void usesFiles() { W->FileSteps = hull(W->FileSteps, Steps); }
   void unlisted(bool OtherAllocations);
   void assigns(int64_t Address, int64_t Width);
   void fits(int64_t Low, int64_t High, int64_t Value, int64_t Advance);
@@ -30,8 +31,8 @@ public:
   /// Enters an open term as it stands. `across` may still repeat it.
   void showOpenTerm();
 
-  /// Doubts if the work, so far, may write its own terms.
-  void checkTerms();
+  /// Doubts if the work, so far, may write any of \p Terms.
+  void checkTerms(std::span<const Footprint> Terms);
 
   /// Leaves the work complete, or in doubt.
   void close();

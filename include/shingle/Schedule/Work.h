@@ -30,7 +30,8 @@ struct Work {
   std::vector<Interval> Variables; ///< Assigned by name.
   std::vector<LoopPart> Loops;
   Interval LoopSteps = {1, 1};
-  int64_t Chunk = 1; ///< Strips are multiples of this many iterations.
+  int64_t Chunk = 1;  ///< Strips are multiples of this many iterations.
+  Interval FileSteps; ///< From the first step that may use a file to the last.
   int StatementsBeforeLoop = 0;
   /// What the accesses leave out; see shingle_unlisted.
   bool OtherAllocations = false, PrivateState = false;
@@ -59,8 +60,8 @@ std::vector<Step> lastTouches(const Work &W, std::span<const Interval> Memory,
 bool mayTouch(std::span<const Footprint> Footprints,
               std::span<const Interval> Memory);
 
-/// Whether the work may write its own terms or variables.
-bool undermines(const Work &W);
+/// Whether the work may write its own variables, or any of its \p Terms.
+bool undermines(const Work &W, std::span<const Footprint> Terms);
 
 /// Whether the iterations of the work's one loop may run in any order.
 bool mayReorder(const Work &W);

@@ -1,0 +1,330 @@
+/* The C interface of libshingle, which rewritten programs call.
+ *
+ * Each pragma becomes a shingle_site. The code around it says which memory the
+ * work beside the MPI calls may touch, and the runtime turns that into
+ * messages.
+ *
+ *   producer: expect, describe, strips, the calls
+ *   consumer: describe, the calls, strips, shingle_finish
+ *   fusion:   the calls, many times, shingle_finish
+ *
+ * Only the calls and shingle_finish are required. A rank that skips the rest
+ * does everything at the call, and still speaks the same protocol.
+ *
+ * Generated code needs no macro from this file, and names here that lack the
+ * prefix end in an underscore, out of the way of the program's macros. */
+#ifndef SHINGLE_SHINGLE_H
+#define SHINGLE_SHINGLE_H
+
+#include <mpi.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef long long shingle_int;
+
+/* The version of this interface, and the family of MPI it was compiled for. */
+#if defined(OPEN_MPI)
+enum { SHINGLE_ABI = 0x102 };
+#elif defined(MPICH_VERSION)
+enum { SHINGLE_ABI = 0x101 };
+#else
+enum { SHINGLE_ABI = 0x100 };
+#endif
+
+/* Marks a second argument whose memory may not be initialised yet. GCC would
+ * take a pointer to const as a read of it, and warn. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+#define SHINGLE_ADDRESS_ONLY __attribute__((__access__(__none__, 2)))
+#else
+#define SHINGLE_ADDRESS_ONLY
+#endif
+
+/* Sites */
+
+enum {
+  SHINGLE_PRODUCER, /* The calls follow the work, if any, and complete. */
+  SHINGLE_CONSUMER, /* The calls precede the work, and may return early. */
+  SHINGLE_FUSION    /* The calls are in a loop, and travel many to a tile. */
+};
+
+/* A tile size: the message stays as it is, whatever the settings. */
+enum { SHINGLE_WHOLE = -1 };
+
+struct shingle_site;
+
+/* Leaves a site by an exception. A consumer finishes its streams; a producer
+ * that has posted ends the job and names the site. */
+void shingle_unwind(struct shingle_site *site_);
+
+/* An automatic variable, good for any number of executions in turn. */
+typedef struct shingle_site {
+  int abi_;
+  int role_;
+  const char *name_;
+  const char *file_;
+  int line_;
+  const char *match_;  /* Null without the clause. */
+  shingle_int tile_;   /* Bytes, SHINGLE_WHOLE, or 0 without the clause. */
+  int depth_;          /* 0 without the clause. */
+  const char *tuning_; /* The text of a baked-in tuning file, or null. */
+  void *state_;        /* The runtime's; null between executions. */
+#ifdef __cplusplus
+  ~shingle_site() {
+    if (state_)
+      shingle_unwind(this);
+  }
+#endif
+} shingle_site;
+
+/* Joins two sites for one execution, before either starts. A producer shares
+ * its calls with the consumer after it; a consumer shares its work with the
+ * producer after it. What is shared is addressed through the earlier site. */
+void shingle_chain(shingle_site *earlier_, shingle_site *later_);
+
+/* Completes whatever a consumer or a fusion still has under way. */
+void shingle_finish(shingle_site *site_);
+
+/* Hands a site to the function that this thread is about to call, which has
+ * other callers too. shingle_borrow takes it if the keys are equal, and gives
+ * null otherwise. Calls and strips of a null site do as the original did. */
+void shingle_lend(shingle_site *site_, const char *key_);
+shingle_site *shingle_borrow(const char *key_);
+
+/* The calls. Each takes a site and then the arguments of its MPI namesake. One
+ * that returns an error leaves nothing of its site under way. */
+
+int shingle_allgather(shingle_site *, const void *, int, MPI_Datatype, void *,
+                      int, MPI_Datatype, MPI_Comm);
+int shingle_allgatherv(shingle_site *, const void *, int, MPI_Datatype, void *,
+                       const int *, const int *, MPI_Datatype, MPI_Comm);
+int shingle_allreduce(shingle_site *, const void *, void *, int, MPI_Datatype,
+                      MPI_Op, MPI_Comm);
+int shingle_alltoall(shingle_site *, const void *, int, MPI_Datatype, void *,
+                     int, MPI_Datatype, MPI_Comm);
+int shingle_alltoallv(shingle_site *, const void *, const int *, const int *,
+                      MPI_Datatype, void *, const int *, const int *,
+                      MPI_Datatype, MPI_Comm);
+int shingle_bcast(shingle_site *, void *, int, MPI_Datatype, int, MPI_Comm);
+int shingle_gather(shingle_site *, const void *, int, MPI_Datatype, void *, int,
+                   MPI_Datatype, int, MPI_Comm);
+int shingle_gatherv(shingle_site *, const void *, int, MPI_Datatype, void *,
+                    const int *, const int *, MPI_Datatype, int, MPI_Comm);
+int shingle_reduce(shingle_site *, const void *, void *, int, MPI_Datatype,
+                   MPI_Op, int, MPI_Comm);
+int shingle_reduce_scatter(shingle_site *, const void *, void *, const int *,
+                           MPI_Datatype, MPI_Op, MPI_Comm);
+int shingle_reduce_scatter_block(shingle_site *, const void *, void *, int,
+                                 MPI_Datatype, MPI_Op, MPI_Comm);
+int shingle_scatter(shingle_site *, const void *, int, MPI_Datatype, void *,
+                    int, MPI_Datatype, int, MPI_Comm);
+int shingle_scatterv(shingle_site *, const void *, const int *, const int *,
+                     MPI_Datatype, void *, int, MPI_Datatype, int, MPI_Comm);
+int shingle_send(shingle_site *, const void *, int, MPI_Datatype, int, int,
+                 MPI_Comm);
+int shingle_ssend(shingle_site *, const void *, int, MPI_Datatype, int, int,
+                  MPI_Comm);
+int shingle_recv(shingle_site *, void *, int, MPI_Datatype, int, int, MPI_Comm,
+                 MPI_Status *);
+int shingle_sendrecv(shingle_site *, const void *, int, MPI_Datatype, int, int,
+                     void *, int, MPI_Datatype, int, int, MPI_Comm,
+                     MPI_Status *);
+
+/* Announces a producer's calls, in order, before its description. The arguments
+ * prove stale only if the description ends in doubt. Arrays are read no earlier
+ * than that, and count as shingle_depends. */
+
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_allgather(shingle_site *, const void *, int, MPI_Datatype,
+                              void *, int, MPI_Datatype, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_allgatherv(shingle_site *, const void *, int, MPI_Datatype,
+                               void *, const int *, const int *, MPI_Datatype,
+                               MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_allreduce(shingle_site *, const void *, void *, int,
+                              MPI_Datatype, MPI_Op, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_alltoall(shingle_site *, const void *, int, MPI_Datatype,
+                             void *, int, MPI_Datatype, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_alltoallv(shingle_site *, const void *, const int *,
+                              const int *, MPI_Datatype, void *, const int *,
+                              const int *, MPI_Datatype, MPI_Comm);
+void shingle_expect_bcast(shingle_site *, void *, int, MPI_Datatype, int,
+                          MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_gather(shingle_site *, const void *, int, MPI_Datatype,
+                           void *, int, MPI_Datatype, int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_gatherv(shingle_site *, const void *, int, MPI_Datatype,
+                            void *, const int *, const int *, MPI_Datatype, int,
+                            MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_reduce(shingle_site *, const void *, void *, int,
+                           MPI_Datatype, MPI_Op, int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_reduce_scatter(shingle_site *, const void *, void *,
+                                   const int *, MPI_Datatype, MPI_Op, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_reduce_scatter_block(shingle_site *, const void *, void *,
+                                         int, MPI_Datatype, MPI_Op, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_scatter(shingle_site *, const void *, int, MPI_Datatype,
+                            void *, int, MPI_Datatype, int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_scatterv(shingle_site *, const void *, const int *,
+                             const int *, MPI_Datatype, void *, int,
+                             MPI_Datatype, int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_send(shingle_site *, const void *, int, MPI_Datatype, int,
+                         int, MPI_Comm);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_ssend(shingle_site *, const void *, int, MPI_Datatype, int,
+                          int, MPI_Comm);
+void shingle_expect_recv(shingle_site *, void *, int, MPI_Datatype, int, int,
+                         MPI_Comm, MPI_Status *);
+SHINGLE_ADDRESS_ONLY
+void shingle_expect_sendrecv(shingle_site *, const void *, int, MPI_Datatype,
+                             int, int, void *, int, MPI_Datatype, int, int,
+                             MPI_Comm, MPI_Status *);
+
+/* In a consumer, these start ordinary requests and note their buffers. The
+ * waits put off those requests until the work needs them, and complete any
+ * others at once. */
+int shingle_isend(shingle_site *, const void *, int, MPI_Datatype, int, int,
+                  MPI_Comm, MPI_Request *);
+int shingle_irecv(shingle_site *, void *, int, MPI_Datatype, int, int, MPI_Comm,
+                  MPI_Request *);
+int shingle_wait(shingle_site *, MPI_Request *, MPI_Status *);
+int shingle_waitall(shingle_site *, int, MPI_Request *, MPI_Status *);
+
+/* Stands for a receive buffer that does not exist yet when a call is expected.
+ */
+void *shingle_later(void);
+
+/* Stands for a status that the program never reads, and that may be gone before
+ * the call completes. Gives MPI's value for "ignore" unless the site is null.
+ */
+MPI_Status *shingle_unread(shingle_site *site_, MPI_Status *status_);
+
+/* Describing the work
+ *
+ *   while (shingle_describing(site)) { parts and their footprints }
+ *
+ * The body runs at most once, and only if the runtime has use for it. Leaving
+ * it by `break` means doubt. The work is a row of parts: statements, and at
+ * most one loop, or one group of fused loops. It begins when the description
+ * ends, in the first statement part. */
+int shingle_describing(shingle_site *site_);
+
+/* Gives up on overlap for this execution; `why_` is a literal for the report.
+ */
+void shingle_doubt(shingle_site *site_, const char *why_);
+
+/* Whether there is doubt so far, as when a term lies in memory that a
+ * producer's earlier call receives. Guards terms that could trap on a stale
+ * value. */
+int shingle_in_doubt(shingle_site *site_);
+
+/* Opens the next part. Statement parts are numbered from 0. */
+void shingle_statement(shingle_site *site_);
+
+enum {
+  /* OpenMP threads share each strip. */
+  SHINGLE_THREADED = 1,
+  /* Only memory orders the iterations: where the footprints show them to be
+   * independent, strips may run in any order. */
+  SHINGLE_REORDERABLE = 2,
+  /* The user says that the iterations are independent. */
+  SHINGLE_INDEPENDENT = 4,
+  /* In any order, the last iteration must run last. */
+  SHINGLE_LAST_STAYS_LAST = 8,
+  /* Runs each strip right after the loop described before it, if the trip
+   * counts are equal and no dependence forbids it. */
+  SHINGLE_FUSED = 16,
+  /* Is nested in other loops, which each strip runs anew. That needs
+   * independent iterations. */
+  SHINGLE_NESTED = 32
+};
+
+/* Opens a loop part of at most `trips_` iterations, numbered from 0. */
+void shingle_loop(shingle_site *site_, shingle_int trips_, int flags_);
+
+/* Confines the footprints that follow to one iteration of the open loop. With
+ * -1 they hold for all of them again. */
+void shingle_iteration(shingle_site *site_, shingle_int iteration_);
+
+/* Footprints of the open part: iteration k may touch `width_` bytes at
+ * `base_ + offset_ + k * step_`. The step is 0 in a statement or a single
+ * iteration. The memory need not exist, and the terms may be any numbers. */
+SHINGLE_ADDRESS_ONLY
+void shingle_writes(shingle_site *site_, const volatile void *base_,
+                    shingle_int offset_, shingle_int width_, shingle_int step_);
+SHINGLE_ADDRESS_ONLY
+void shingle_reads(shingle_site *site_, const volatile void *base_,
+                   shingle_int offset_, shingle_int width_, shingle_int step_);
+void shingle_reads_anything(shingle_site *site_);
+
+/* Memory that terms, bounds or expected arguments were read from. It means
+ * doubt if any part writes it or any call of the site or its chain receives
+ * into it. A consumer's call that does so completes before it returns. */
+SHINGLE_ADDRESS_ONLY
+void shingle_depends(shingle_site *site_, const volatile void *base_,
+                     shingle_int offset_, shingle_int width_,
+                     shingle_int step_);
+
+/* A variable that the work assigns by name. It means doubt if any footprint
+ * writes it too or any buffer holds it. A read of it keeps the iterations in
+ * order and the loops apart. */
+SHINGLE_ADDRESS_ONLY
+void shingle_assigns(shingle_site *site_, const volatile void *variable_,
+                     shingle_int width_);
+
+/* Means doubt unless `value_ + k * step_` stays within [low_, high_]. */
+void shingle_fits(shingle_site *site_, shingle_int low_, shingle_int high_,
+                  shingle_int value_, shingle_int step_);
+
+/* Repeats the latest footprint or shingle_fits `count_` times, `stride_` apart,
+ * as an inner loop does. A count below 1 empties it. */
+void shingle_across(shingle_site *site_, shingle_int count_,
+                    shingle_int stride_);
+
+/* Running the work */
+
+/* Comes to a statement part. The one after the loop is reached by leaving it.
+ */
+void shingle_reach(shingle_site *site_, int statement_);
+
+/* The iterations [begin_, end_). A negative end is the loop's own end, which a
+ * range that holds the last iteration always has. A negative begin means that
+ * there are no more ranges. There is always at least one. */
+typedef struct shingle_range {
+  shingle_int begin_, end_;
+} shingle_range;
+
+shingle_range shingle_first_range(shingle_site *site_);
+shingle_range shingle_next_range(shingle_site *site_);
+
+/* Leaves the loop before its ranges have run out. */
+void shingle_leave_loop(shingle_site *site_);
+
+/* Drives fused loops:
+ *
+ *   for (int more = shingle_first_round(s); more; more = shingle_next_round(s))
+ *
+ * Within a round, each loop gets the round's range and then no more, as often
+ * as it asks. */
+int shingle_first_round(shingle_site *site_);
+int shingle_next_round(shingle_site *site_);
+
+#undef SHINGLE_ADDRESS_ONLY
+
+#ifdef __cplusplus
+}
+#endif
+
+#include <shingle/strips.h>
+
+#endif
