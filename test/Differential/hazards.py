@@ -220,6 +220,12 @@ def signed_zero(g: Program, s: Store) -> str:
     return f"{s.at(s.index)}\ndouble {s.t} = {candidate};\nif ({s.t} > {top})\n  {top} = {s.t};"
 
 
+def maximum_of_call(g: Program, s: Store) -> str:
+    bump = g.define("bump", f"static int ~({g.element} *cell, int v) {{ return ++*cell, v; }}")
+    candidate = f"{bump}(&{s.array}[{s.index}], (int)i)"
+    return f"$last = {candidate} > $last ? {candidate} : $last;"
+
+
 def sum_through_pointer(g: Program, s: Store) -> str:
     running = g.variable("running", "int *", "&$previous")
     return f"$previous += i;\n{s.array}[{s.index}] = mix({s.value}, *{running});"
@@ -233,7 +239,7 @@ def atomics(g: Program, s: Store) -> str:
 STORES_IN_C: list[Callable[[Program, Store], str]] = [
     field_as_array, pointer_macro, stored_count, shadowed_name, place_dependent_macro,
     conditional_variable, signed_zero, sum_through_pointer, atomics, wide_access, bit_field,
-    macro_with_effect,
+    macro_with_effect, maximum_of_call,
 ]
 STORES_IN_CXX: list[Callable[[Program, Store], str]] = [
     nested_vectors, map_of_pointers, closures, repeated_base, self_pointer, smart_pointers, views,
@@ -257,6 +263,8 @@ def unsigned_counter(g: Program) -> str:
     minus = g.variable("minus", g.pick("unsigned", "size_t"), "-1")
     return g.pick("for (unsigned i = $rows - 1; i != (unsigned)-1; --i) {",
                   "for (size_t i = $rows - 1; i != (size_t)-1; --i) {",
+                  "for (int q = -1; q < $rows - 1; q++) {\n"
+                  "const int i = (unsigned)q < 99u ? q : q + $rows;",
                   f"for (unsigned i = {minus} + 1; i < (unsigned)$rows; i++) {{",
                   f"for (size_t i = {minus}; i < (size_t)$rows; i++) {{",
                   f"for (size_t i = 0; i < {minus}; i++) {{\nif (i == (size_t)$rows)\n  break;")

@@ -133,6 +133,22 @@ def probes(g: Program) -> str:
             f"else if ($rank % 2 == 1) {{\n{receiver}\n}}")
 
 
+def stale_term(g: Program) -> str:
+    """A divisor or an index that is wild until the message, or a store, sets it."""
+    g.steps.append(f"int table[CELLS], *same = table;\n{g.element} *row[2] = {{$send, $grid}};\n"
+                   "for (int i = 0; i < $n; i++)\n  table[i] = $rank ? i << 24 : 1;")
+    use = g.pick("for (int j = 0; j < 2 / same[i]; j++)\n  row[0][2 * i + j] = mix(i, j);",
+                 "for (int j = 0; j < 2; j++)\n  row[same[i]][2 * i + j] = mix(i, j);")
+    if g.chance(0.5):
+        return f"{PRAGMA}\nMPI_Bcast(table, $n, MPI_INT, 0, $comm);\n{ROWS}\n{use}"
+    return f"{PRAGMA}\n{ROWS} {{\ntable[i] = 1;\n{use}\n}}\n{gather(g)}"
+
+
+def orphaned_loop(g: Program) -> str:
+    return around(g, lambda store: "#pragma omp parallel num_threads(2)\n" + g.function(
+        "orphan", f"#pragma omp for\n{ROWS}\n  {store}"))
+
+
 def error_number(g: Program) -> str:
     g.steps.append("errno = 0;")
     return (f"{PRAGMA}\n{ROWS}\n  $send[i] = mix(i, $rank);\n$previous = errno;\n{gather(g)}")
@@ -163,6 +179,6 @@ def vector_of_vectors(g: Program) -> str:
 TRAPS_IN_C: list[Callable[[Program], str]] = [
     parallel_region, parallel_region, openmp_clauses, openmp_clauses, section_reduction,
     master_and_barrier, entered_again, absolute_addresses, own_operator, rank_in_operator, probes,
-    error_number,
+    error_number, stale_term, orphaned_loop,
 ]
 TRAPS_IN_CXX: list[Callable[[Program], str]] = [exception, vector_of_vectors, picked_reference]

@@ -73,3 +73,15 @@ void blames_the_exchange(void) {
   c[0] = mytimer();
   exchange_externals(a); // expected-note {{if the call is in 'exchange_externals'}}
 }
+
+static void post(void) {
+  MPI_Send(a, n, MPI_DOUBLE, left, 0, comm);
+  MPI_Send(&n, 1, MPI_INT, left, 1, comm);
+}
+
+void posts_twice(void) {
+  // expected-remark@+2 {{is an end of match 'pair'}}
+  // expected-warning@+1 {{all 2 calls of this wrapper belong to match 'pair'}}
+#pragma shingle overlap match(pair)
+  post();
+}
