@@ -128,7 +128,8 @@ bool cutCounted(Program &TU, const Target &Cutting,
     });
 
   const auto Spell = [&](QualType Type) {
-    const bool Aliased = isa<TypedefType, ElaboratedType>(Type) &&
+    const bool Aliased = !isa<TypeOfExprType, TypeOfType, DecltypeType>(Type) &&
+                         !Type->getContainedAutoType() &&
                          !Function->isTemplateInstantiation();
     return (Aliased ? Type : Type.getCanonicalType())
         .getUnqualifiedType()
