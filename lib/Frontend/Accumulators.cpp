@@ -64,7 +64,7 @@ bool mayHaveEffect(const Stmt *Code, size_t Depth = 0) {
 
 class Matcher {
 public:
-  Matcher(const VarDecl *Variable, Usage &Uses)
+  Matcher(const VarDecl *Variable, VariableUses &Uses)
       : Variable(Variable), Uses(Uses) {}
 
   /// Visits the statements of \p S, and finds None if one uses the variable in
@@ -213,12 +213,13 @@ private:
   }
 
   const VarDecl *Variable;
-  Usage &Uses;
+  VariableUses &Uses;
 };
 
 } // namespace
 
-bool onlyAccumulates(const Stmt *Loop, const VarDecl *Variable, Usage &Uses) {
+bool onlyAccumulates(const Stmt *Loop, const VarDecl *Variable,
+                     VariableUses &Uses) {
   Matcher Totals(Variable, Uses);
   Totals.search(Loop);
   return Totals.Found.size() == 1 && !Totals.Found.contains(Total::None);

@@ -3,15 +3,15 @@
 #ifndef SHINGLE_FRONTEND_ACCUMULATORS_H
 #define SHINGLE_FRONTEND_ACCUMULATORS_H
 
-#include "Scope.h"
 #include "Syntax.h"
+#include "VariableUses.h"
 
 namespace shingle {
 
 /// Whether \p Loop uses \p Variable for nothing but one integer sum, one
 /// maximum or one minimum.
 bool onlyAccumulates(const clang::Stmt *Loop, const clang::VarDecl *Variable,
-                     Usage &Uses);
+                     VariableUses &Uses);
 
 } // namespace shingle
 

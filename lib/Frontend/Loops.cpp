@@ -4,6 +4,8 @@
 /// the ones with a fixed advance. The body then runs on their closed forms.
 #include "Interpreter.h"
 
+#include "shingle/Model/TripCount.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -58,59 +60,6 @@ struct Interpreter::Iteration {
 };
 
 namespace {
-
-/// The number of iterations for which a comparison holds.
-std::optional<Term> tripCount(const Atom &Comparison, Counter Loop,
-                              bool EndsEarly) {
-  StringRef Relation = Comparison.Relation;
-  const bool Unsigned = Relation.consume_front("u");
-  if (Relation.empty() || Relation == "==")
-    return std::nullopt;
-  const Term &Left = Comparison.Operands[0], &Right = Comparison.Operands[1];
-  Term Gap = Relation.starts_with(">") ? Left - Right : Right - Left;
-  if (Gap.nonlinearCounters().contains(Loop))
-    return std::nullopt;
-  if (Relation == "!=" && Gap.coefficient(Loop) == 1)
-    Gap = Gap * -1;
-  const Term Step = Gap.coefficient(Loop) * -1;
-  Term Distance =
-      Gap.substitute(Loop, 0) + (Relation == "<=" || Relation == ">=" ? 1 : 0);
-  if (Step.constant().value_or(1) <= 0 || (Relation == "!=" && Step != 1))
-    return std::nullopt;
-
-  // What the test assumes must hold in its last, failing evaluation too.
-  const auto Count = [&](const Term &Length) -> Term {
-    if (Step == 1)
-      return Length;
-    return makeAtom({.Format = "shingle_trips(@@0, @@1)",
-                     .Operands = {Length, Step},
-                     .ValueType = Atom::Type::Wide,
-                     .NonNegative = true});
-  };
-  if (!Step.constant())
-    Distance = Distance.assuming({Step, 1, INT64_MAX});
-  // A counter that may wrap comes round to a `!=` bound from the other side.
-  const bool MayWrap = EndsEarly || !Gap.assumptions().empty();
-  if (Relation == "!=" && Distance.constant().value_or(0) < 0)
-    return std::nullopt;
-  if (Relation == "!=" && MayWrap &&
-      (!Distance.isNonNegative() || Distance.mayBeHuge()))
-    Distance = Distance.assuming({Distance, 0, INT64_MAX});
-  // The count takes unsigned values for signed ones. A bound that the counter
-  // goes all the way to is small, or the loop would never end.
-  for (const Term &Side : {Left, Right}) {
-    const Term First = Side.substitute(Loop, 0);
-    const bool Reached = !EndsEarly && !Side.counters().contains(Loop) &&
-                         Relation.starts_with(">") == (Side == Left);
-    if (Unsigned && Relation != "!=" &&
-        (First.isNonNegative() ? First.mayBeHuge() && !Reached
-                               : !Reached || !First.atom()))
-      Distance = Distance.assuming({First, 0, INT64_MAX});
-  }
-  if (!Gap.assumptions().empty())
-    Distance = Distance + Gap.substitute(Loop, maximum(Count(Distance), 0)) * 0;
-  return Count(Distance);
-}
 
 /// Whether a loop's first value is sure to be as it was before it was stored in
 /// a variable of type \p Type.

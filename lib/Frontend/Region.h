@@ -7,6 +7,7 @@
 #include "Conditionals.h"
 #include "Scope.h"
 #include "Syntax.h"
+#include "VariableUses.h"
 
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -19,7 +20,7 @@ struct Program {
   clang::Preprocessor &Preprocessor;
   const Conditionals &Branches;
   Source Text{Context, Preprocessor};
-  Usage Uses = {};
+  VariableUses Uses = {};
   CallbackFinder Callbacks{Context};
 };
 

@@ -1,6 +1,5 @@
 /// \file
-/// What can be named where a site's description stands, and how the program
-/// treats its variables elsewhere.
+/// What can be named where a site's description stands.
 #ifndef SHINGLE_FRONTEND_SCOPE_H
 #define SHINGLE_FRONTEND_SCOPE_H
 
@@ -10,38 +9,6 @@
 #include "llvm/ADT/StringSet.h"
 
 namespace shingle {
-
-/// How a function uses its local variables. Answers are cached per function.
-class Usage {
-public:
-  /// Whether a pointer or a reference may reach it.
-  bool isExposed(const clang::VarDecl *Variable);
-  /// Its value, if it is given one just once and nothing else can change it.
-  const clang::Expr *soleValue(const clang::VarDecl *Variable);
-  /// Whether it keeps the value that it is declared with.
-  bool isFixed(const clang::VarDecl *Variable);
-  /// Whether a closure in a static variable captures it, and so sees it as it
-  /// was in the function's first call.
-  bool isCapturedForGood(const clang::VarDecl *Variable);
-  /// Whether it is used only in `for` loops that begin by setting it.
-  bool onlyCounts(const clang::VarDecl *Variable);
-
-private:
-  struct Uses {
-    bool Escapes = false, Captured = false, CapturedForGood = false;
-    /// Null for a change that is not a plain assignment.
-    std::vector<const clang::Expr *> Changes;
-  };
-
-  const Uses &usesOf(const clang::VarDecl *Variable);
-  /// \p OnlyLoaded says that the value of \p S is used, and not its address.
-  void scan(const clang::Stmt *S, bool InLambda, bool OnlyLoaded = false);
-  void scanFunction(const clang::FunctionDecl *Function);
-  void scanLocalClass(const clang::CXXRecordDecl *Class);
-
-  llvm::DenseMap<const clang::VarDecl *, Uses> Variables;
-  llvm::DenseSet<const clang::Decl *> Scanned;
-};
 
 /// A statement, and those around it up to its function's body.
 struct Position {

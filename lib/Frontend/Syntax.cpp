@@ -303,6 +303,15 @@ bool looksLikeTimer(const CallExpr *Call) {
       [&](const char *Word) { return StringRef(Name).contains(Word); });
 }
 
+const FunctionDecl *outermostFunction(const Decl *D) {
+  const FunctionDecl *Found = nullptr;
+  for (const DeclContext *Context = D->getDeclContext(); Context;
+       Context = Context->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Context))
+      Found = Function;
+  return Found;
+}
+
 const VarDecl *variableOf(const Expr *E) {
   const auto *Reference =
       E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;

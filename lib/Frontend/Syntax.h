@@ -64,6 +64,10 @@ const clang::FunctionDecl *userCallee(const clang::CallExpr *Call);
 /// points at.
 bool looksLikeTimer(const clang::CallExpr *Call);
 
+/// The outermost function around a declaration, lambdas and OpenMP regions
+/// being inside it.
+const clang::FunctionDecl *outermostFunction(const clang::Decl *D);
+
 const clang::VarDecl *variableOf(const clang::Expr *E);
 
 bool mentions(const clang::Stmt *S, const clang::VarDecl *Variable);

@@ -1,3 +1,3 @@
 add_library(ShingleModel STATIC
-  Describe.cpp Footprints.cpp Operation.cpp Pragma.cpp StaleLoads.cpp Term.cpp)
+  Describe.cpp Footprints.cpp Operation.cpp Pragma.cpp StaleLoads.cpp Term.cpp TripCount.cpp)
 target_link_libraries(ShingleModel PRIVATE ShingleUnits)

@@ -1,1 +1,2 @@
-shingle_unit_test(ModelTests SOURCES PragmaTest.cpp TermTest.cpp LIBRARIES ShingleModel)
+shingle_unit_test(ModelTests SOURCES PragmaTest.cpp TermTest.cpp TripCountTest.cpp
+  LIBRARIES ShingleModel)
