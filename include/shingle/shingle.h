@@ -111,6 +111,10 @@ enum {
  * last. A listed site with none has no loop. */
 void shingle_list_work(const char *file_, int line_, int kind_);
 
+/* Says that the program receives from MPI_ANY_SOURCE. It may then use one
+ * message to hold back another, so no site sends ahead of what it receives. */
+void shingle_list_wildcards(void);
+
 /* The calls. Each takes a site and then the arguments of its MPI namesake. One
  * that returns an error leaves nothing of its site under way. */
 

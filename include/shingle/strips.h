@@ -99,17 +99,34 @@ typedef struct shingle_ticker {
   shingle_int next_, end_;
 } shingle_ticker;
 
-SHINGLE_INLINE shingle_ticker shingle_start_ticker(shingle_site *site_) {
+/* The loop begins with the first tick, so its header's setup comes before it.
+ */
+SHINGLE_INLINE shingle_ticker shingle_make_ticker(shingle_site *site_) {
   shingle_ticker ticker_;
   ticker_.site_ = site_;
-  ticker_.next_ = 0;
-  ticker_.end_ = shingle_first_range(site_).end_;
+  ticker_.next_ = ticker_.end_ = 0;
   return ticker_;
 }
 
 SHINGLE_INLINE void shingle_tick(shingle_ticker *ticker_) {
   if (ticker_->next_++ == ticker_->end_)
-    ticker_->end_ = shingle_next_range(ticker_->site_).end_;
+    ticker_->end_ = ticker_->next_ == 1
+                        ? shingle_first_range(ticker_->site_).end_
+                        : shingle_next_range(ticker_->site_).end_;
+}
+
+/* Leaves the loop, even if it made no iteration. */
+SHINGLE_INLINE void shingle_stop_ticker(shingle_ticker ticker_) {
+  if (ticker_.next_ == 0)
+    shingle_first_range(ticker_.site_);
+  shingle_leave_loop(ticker_.site_);
+}
+
+/* A ticker whose loop begins at once, and ends with shingle_leave_loop. */
+SHINGLE_INLINE shingle_ticker shingle_start_ticker(shingle_site *site_) {
+  shingle_ticker ticker_ = shingle_make_ticker(site_);
+  ticker_.end_ = shingle_first_range(site_).end_;
+  return ticker_;
 }
 
 #undef SHINGLE_INLINE

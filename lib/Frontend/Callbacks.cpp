@@ -95,27 +95,6 @@ private:
   llvm::DenseSet<const FunctionDecl *> Seen;
 };
 
-/// Whether \p S may point a stream at memory of the program's.
-bool makesMemoryStream(const Stmt *S) {
-  if (const auto *Call = dyn_cast<CallExpr>(S))
-    return llvm::is_contained({"fmemopen", "open_memstream", "open_wmemstream",
-                               "fopencookie", "setp", "setg", "pubsetbuf"},
-                              calleeName(Call));
-  const auto *Construction = dyn_cast<CXXConstructExpr>(S);
-  const CXXRecordDecl *Class =
-      Construction ? Construction->getConstructor()->getParent() : nullptr;
-  if (!Class || !isOfLibrary(Class))
-    return false;
-  if (Class->isInStdNamespace())
-    return Class->getName().contains("strstream") ||
-           Class->getName().ends_with("spanstream") ||
-           Class->getName().ends_with("spanbuf");
-  return !Class->forallBases([](const CXXRecordDecl *Base) {
-    return Base->getName() != "basic_ios" &&
-           Base->getName() != "basic_streambuf";
-  });
-}
-
 } // namespace
 
 bool overridesStreamBuffer(const CXXMethodDecl *Method) {
@@ -153,25 +132,6 @@ const Callbacks &CallbackFinder::ofStreams() {
         Found.Functions.insert(Method);
     });
   return Found;
-}
-
-bool CallbackFinder::streamsUseMemory() {
-  if (MemoryStreams)
-    return *MemoryStreams;
-  bool Found = false;
-  const auto Search = [&](const Stmt *Code) {
-    walk(Code, [&](const Stmt *S) { return !(Found |= makesMemoryStream(S)); });
-  };
-  forEachFunction(Context, [&](const FunctionDecl *Function) {
-    Search(Function->getBody());
-    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-      for (const CXXCtorInitializer *Initializer : Constructor->inits())
-        Search(Initializer->getInit());
-  });
-  for (const Decl *D : Context.getTranslationUnitDecl()->decls())
-    if (const auto *Global = dyn_cast<VarDecl>(D))
-      Search(Global->getInit());
-  return MemoryStreams.emplace(Found);
 }
 
 bool CallbackFinder::hasOwnDestructor(QualType Type) {

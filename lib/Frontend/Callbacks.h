@@ -31,16 +31,12 @@ public:
   const Callbacks &of(const clang::FunctionDecl *Library);
   /// This file's overrides of what a stream calls to take or give characters.
   const Callbacks &ofStreams();
-  /// Whether this file makes a stream that reads or writes the program's
-  /// memory.
-  bool streamsUseMemory();
   /// Whether the end of an object of \p Type may run code of the program's.
   bool hasOwnDestructor(clang::QualType Type);
 
 private:
   const clang::ASTContext &Context;
   std::map<const clang::FunctionDecl *, Callbacks> Known;
-  std::optional<bool> MemoryStreams;
 };
 
 bool overridesStreamBuffer(const clang::CXXMethodDecl *Method);

@@ -60,7 +60,7 @@ void Interpreter::executeTarget(int Index) {
     Result.Found.LoopsAfter = CurrentStatement;
   CurrentTarget = Index;
   TargetFrame = Frames.size() - 1;
-  const auto Defined = Now.Defined;
+  AtTarget = Now;
   // Declarations in a parallel region run again for each strip.
   const bool WasRepeated = std::exchange(
       Repeated, Repeated || isa<OMPParallelDirective>(Cutting.Whole));
@@ -71,7 +71,7 @@ void Interpreter::executeTarget(int Index) {
   execute(Cutting.Whole);
   Repeated = WasRepeated;
   Threads.InGlue = false;
-  Now.Defined = Defined;
+  Now.Defined = AtTarget.Defined;
   std::erase_if(Now.Defined, [&](const void *Key) {
     return TargetUses[Index].Outliving.contains(Key);
   });
@@ -125,7 +125,8 @@ void Interpreter::judgeOrder(int Index) {
   // A shared loop promises independent iterations, unless it takes care of
   // their dependences itself.
   const bool Promised = Loop.Threaded && !Loop.Nested && !Carries &&
-                        !Use.Synchronises && !Threads.Fixed;
+                        !Use.Synchronises && !Threads.Fixed &&
+                        !Threads.MayBeAlone;
   Loop.Independent =
       Cuttable && !Counts && (Code.Settings.AnyOrder || Promised);
   if (Sum && Cuttable && !Counts && !Loop.Independent)
@@ -208,6 +209,11 @@ void Interpreter::judgeFusion() {
                              "loop variables"
                            : "set it above the block");
     }
+    if (Use.LeavesCode &&
+        (Loop.Nested ||
+         llvm::count_if(TargetUses, std::mem_fn(&SlotUse::LeavesCode)) > 1))
+      Refuse(I, "strips would change which call of libm sets 'errno' last",
+             "keep such calls to one of the loops");
     const bool OthersOrdered =
         llvm::count_if(TargetUses, [](const SlotUse &Each) {
           return Each.Ordered.has_value();

@@ -55,8 +55,9 @@ bool callsOwnCode(const OMPDeclareReductionDecl *Reduction,
 }
 
 /// Notes what a directive lets the program know of its iterations' threads.
-void noteSchedule(const OMPExecutableDirective *Directive,
-                  const ASTContext &Context, ThreadUse &Threads) {
+void noteSchedule(const OMPExecutableDirective *Directive, const Program &TU,
+                  ThreadUse &Threads) {
+  const ASTContext &Context = TU.Context;
   const auto IsOne = [&](const OMPClause *Clause) {
     const auto Count = expressionOf(Clause)->getIntegerConstantExpr(Context);
     return Count && *Count == 1;
@@ -69,16 +70,34 @@ void noteSchedule(const OMPExecutableDirective *Directive,
       (Schedule && Schedule->getChunkSize() && (Static || !IsOne(Schedule))) ||
       Directive->hasClausesOfKind<OMPIfClause>() || (Team && IsOne(Team));
   Threads.Fixed |= Threads.Pinned || Static;
+  Threads.MayBeAlone |=
+      Team ? !isSeveral(expressionOf(Team), Context)
+           : isOpenMPParallelDirective(Directive->getDirectiveKind()) &&
+                 TU.File.MaySetOneThread;
+}
+
+bool onlyAssigns(const Stmt *S, const VarDecl *Variable) {
+  if (isa<CompoundStmt>(S))
+    return llvm::all_of(S->children(), [&](const Stmt *Part) {
+      return onlyAssigns(Part, Variable);
+    });
+  const auto *Store = dyn_cast<BinaryOperator>(S);
+  return Store && Store->isAssignmentOp() &&
+         variableOf(Store->getLHS()) == Variable;
 }
 
 /// The first use of a reduction's \p Variable that shows how the iterations are
-/// shared out: a read of the partial result, or a store that forgets it.
+/// shared out: a read of the partial result, or a store that forgets it. An
+/// idempotent one may be tested, but under a \p Fixed schedule only to update
+/// it.
 const Stmt *findPartialUse(const Stmt *Body, const VarDecl *Variable,
-                           bool Idempotent) {
+                           bool Idempotent, bool Fixed) {
   const Stmt *Found = nullptr;
   const Expr *Test = nullptr;
   walk(Body, [&](const Stmt *S) {
-    if (const auto *If = dyn_cast<IfStmt>(S); If && Idempotent)
+    if (const auto *If = dyn_cast<IfStmt>(S);
+        If && Idempotent &&
+        (!Fixed || (!If->getElse() && onlyAssigns(If->getThen(), Variable))))
       Test = If->getCond();
     const auto *Store = dyn_cast<BinaryOperator>(S);
     const auto *Load = dyn_cast<ImplicitCastExpr>(S);
@@ -126,6 +145,12 @@ void Interpreter::executeClause(const OMPClause *Clause, bool PerStrip) {
   if (!isKnown(Clause))
     return refuse(Reason::OpenMP, At, "this OpenMP clause cannot be followed",
                   "drop the clause");
+  if (const auto *Schedule = dyn_cast<OMPScheduleClause>(Clause);
+      Schedule && Schedule->getScheduleKind() == OMPC_SCHEDULE_runtime &&
+      TU.File.SetsSchedule && PerStrip && !Code.Settings.AnyOrder)
+    refuse(Reason::OpenMP, At,
+           "strips may split the chunks that 'omp_set_schedule' asks for",
+           "write the schedule in the clause, or add 'order(any)'");
   if (const Expr *Given = expressionOf(Clause)) {
     const size_t Before = effectCount();
     const auto Number = exact(evaluateLoaded(Given).Int, Given->getType());
@@ -191,10 +216,16 @@ void Interpreter::judgeReduction(const OMPExecutableDirective *Directive,
   const bool Idempotent = llvm::is_contained(
       {"min", "max", "operator|", "operator&", "operator||", "operator&&"},
       Clause->getNameInfo().getAsString());
+  ThreadUse Shared = Threads;
+  walk(Directive, [&](const Stmt *S) {
+    if (const auto *Inner = dyn_cast<OMPExecutableDirective>(S))
+      noteSchedule(Inner, TU, Shared);
+    return true;
+  });
   for (const Stmt *Item : Clause->children())
     if (const VarDecl *Variable = variableOf(cast<Expr>(Item)))
-      if (const Stmt *Use =
-              findPartialUse(Directive->getRawStmt(), Variable, Idempotent))
+      if (const Stmt *Use = findPartialUse(Directive->getRawStmt(), Variable,
+                                           Idempotent, Shared.Fixed))
         refuse(
             Reason::OpenMP, locationOf(Use),
             "strips would change the partial result in '" +
@@ -247,7 +278,7 @@ void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
          Directive->getClausesOfKind<OMPReductionClause>())
       judgeReduction(Directive, Reduction);
   if (PerStrip) {
-    noteSchedule(Directive, Context, Threads);
+    noteSchedule(Directive, TU, Threads);
   } else {
     touchCombined(At);
     Combined.resize(CombinedAround);

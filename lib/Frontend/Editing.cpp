@@ -82,6 +82,39 @@ bool holds(const ASTContext &Context, QualType Type, const Expr *E) {
               : Signed && Given < Bits);
 }
 
+/// The types of all the expressions in a loop's header.
+std::vector<QualType> headerTypes(const ForStmt *For) {
+  std::vector<QualType> Types;
+  for (const Stmt *Part :
+       {For->getInit(), cast<Stmt>(For->getCond()), cast<Stmt>(For->getInc())})
+    walk(Part, [&](const Stmt *S) {
+      if (const auto *E = dyn_cast<Expr>(S);
+          E && E->isPRValue() && E->getType()->isArithmeticType())
+        Types.push_back(E->getType().getCanonicalType().getUnqualifiedType());
+      return true;
+    });
+  return Types;
+}
+
+/// A cut header holds casts to its own types, and a callee's text serves every
+/// instance of its template.
+bool suitsAllInstances(const Program &TU, const FunctionDecl *Function,
+                       const ForStmt *For) {
+  const auto Bodies =
+      TU.File.Instances.find(Function->getBody()->getBeginLoc());
+  if (Bodies == TU.File.Instances.end())
+    return true;
+  bool Alike = true;
+  for (const Stmt *Body : Bodies->second)
+    walk(Body, [&](const Stmt *S) {
+      if (const auto *Same = dyn_cast<ForStmt>(S);
+          Same && Same->getForLoc() == For->getForLoc())
+        Alike &= headerTypes(Same) == headerTypes(For);
+      return Alike;
+    });
+  return Alike;
+}
+
 bool cutCounted(Program &TU, const Target &Cutting,
                 const FunctionDecl *Function, const VarDecl *Variable,
                 LoopSyntax &Syntax) {
@@ -93,7 +126,8 @@ bool cutCounted(Program &TU, const Target &Cutting,
       Variable->getType()->isEnumeralType() ||
       !First->IgnoreParenImpCasts()->getType()->isIntegerType() ||
       TU.Text.dependsOnPlace(First) ||
-      (isa<DeclStmt>(For->getInit()) && mentions(First, Variable)))
+      (isa<DeclStmt>(For->getInit()) && mentions(First, Variable)) ||
+      (!Cutting.Path.empty() && !suitsAllInstances(TU, Function, For)))
     return false;
   const auto *Test =
       cast<BinaryOperator>(For->getCond()->IgnoreParenImpCasts());

@@ -43,6 +43,8 @@ struct SlotUse {
   bool Synchronises = false;
   /// The program can tell which iteration ran last, as a handler can.
   bool KeepsOrder = false;
+  /// It calls libm, and the program reads the code that the last call leaves.
+  bool LeavesCode = false;
   /// The slots that it makes, that it loads from, and that it loads from ahead
   /// of any store to the same fields.
   std::set<const void *> Made, Loaded, LoadedFirst;
@@ -64,6 +66,8 @@ struct ThreadUse {
   /// depend on the other. If Pinned, it knows that without asking for the
   /// thread's number: from a chunk's size, or from running on one thread.
   bool Fixed = false, Pinned = false;
+  /// The program may have asked for one thread, to run a recurrence.
+  bool MayBeAlone = false;
 };
 
 class Interpreter {
@@ -97,6 +101,9 @@ private:
     std::vector<State> Breaks = {}, Continues = {};
     /// For a switch, the state that jumps to each label.
     std::optional<State> Entry = {};
+    /// For a loop that may repeat, its counter and the depth of its frame.
+    Counter Loop = 0;
+    size_t Frame = 0;
   };
 
   /// An object whose end runs code of the program's.
@@ -128,10 +135,14 @@ private:
   /// Evaluates the bounds of the variable-length arrays in \p Type.
   void evaluateSizes(QualType Type);
   void declare(const clang::VarDecl *Variable);
+  /// \p ThenEnds and \p ElseEnds are the loops that the arms are sure to end.
   void branch(const std::optional<Term> &Condition,
-              llvm::function_ref<void()> Then, llvm::function_ref<void()> Else);
+              llvm::function_ref<void()> Then, llvm::function_ref<void()> Else,
+              Counter ThenEnds = 0, Counter ElseEnds = 0);
+  Counter loopEndedBy(const Stmt *Arm) const;
   void merge(const State &Other, const std::optional<Term> &Condition = {});
-  void assume(std::optional<Term> Condition);
+  /// See Control::Ends.
+  void assume(std::optional<Term> Condition, Counter Ends = 0);
   void executeSwitch(const Stmt *Body, bool Labelled);
   void jump(const Stmt *S);
   void noteEvidence(const std::string &Need, const ControlRef &Under);
@@ -323,8 +334,13 @@ private:
   size_t CleanupsAtTarget = 0;
   /// The identities of slots that expressions make: the calls, then the maker.
   std::set<std::vector<const Expr *>> Makers;
-  /// The slots that stand for whichever argument `std::min` or `std::max` gave.
-  std::set<const void *> Picks;
+  /// The slots that stand for whichever argument `std::min` or `std::max` gave,
+  /// with those arguments.
+  struct Pick {
+    std::array<Place, 2> Arguments;
+    QualType Type;
+  };
+  std::map<const void *, Pick> Picks;
   /// What has been evaluated under each control; see Effects::Evidence.
   std::map<ControlRef, std::set<std::string>> Evaluated;
 
@@ -334,6 +350,8 @@ private:
   std::set<const void *> Written, Created;
   /// The slots that may no longer hold what they held at the anchor.
   std::set<const void *> Modified;
+  /// The types that the pointers stored in memory so far point to.
+  std::set<const clang::Type *> StoredPointees;
   /// The keys of the constants that are known to be above zero.
   std::set<std::string> Positive;
   std::map<std::pair<const Stmt *, std::vector<const Expr *>>,
@@ -354,6 +372,8 @@ private:
   /// The target under way, its header included, and its frame.
   int CurrentTarget = -1;
   size_t TargetFrame = 0;
+  /// What held ahead of that target and its directives.
+  State AtTarget;
   /// The code that runs again for each strip is under way.
   bool Repeated = false;
   /// The pair has ended, and the clauses say nothing of what follows.

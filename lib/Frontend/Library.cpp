@@ -25,12 +25,23 @@ static bool isFile(const Expr *E) {
            Named->getName().starts_with("std"));
 }
 
-static bool readsErrno(const FunctionDecl *Function) {
+/// Whether \p Site or a visible callee uses `errno`. A callee that does so only
+/// to end the job does not count.
+static bool readsErrno(const FunctionDecl *Site) {
+  llvm::SetVector<const FunctionDecl *> Functions;
+  Functions.insert(Site);
   bool Found = false;
-  walk(Function->getBody(), [&](const Stmt *S) {
-    return !(Found |= isa<CallExpr>(S) &&
-                      calleeName(cast<CallExpr>(S)) == "__errno_location");
-  });
+  for (size_t I = 0; I < Functions.size() && !Found; ++I)
+    walk(Functions[I]->getBody(), [&](const Stmt *S) {
+      if (I > 0 && aborts(S))
+        return false;
+      if (const auto *Call = dyn_cast<CallExpr>(S)) {
+        Found |= calleeName(Call) == "__errno_location";
+        if (const FunctionDecl *Callee = userCallee(Call))
+          Functions.insert(Callee);
+      }
+      return !Found;
+    });
   return Found;
 }
 
@@ -125,7 +136,7 @@ struct LibraryCall {
       Run.ReadsErrno = readsErrno(Run.Names.function());
     if (Observed || *Run.ReadsErrno)
       if (SlotUse *Use = Run.currentUse())
-        Use->KeepsOrder = true;
+        Use->KeepsOrder = Use->LeavesCode = true;
   }
 
   void output(unsigned From) const {
@@ -194,7 +205,7 @@ struct LibraryCall {
         Picked.Int = Both;
     }
     Returned = Value::to(Run.create(Call, Picked));
-    Run.Picks.insert(Run.keyOf(Call));
+    Run.Picks[Run.keyOf(Call)] = {{place(0), place(1)}, type(0)};
   }
 
   // BLAS. The letter after "cblas_" gives the element.

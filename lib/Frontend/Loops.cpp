@@ -123,11 +123,14 @@ Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
   if (Pass.Comparison)
     Pass.Self->Value = tripCount(*Pass.Comparison, Loop, Parts.EndsEarly);
   for (const Expr *Later : Parts.LaterTests)
-    assume(test(Later));
+    assume(test(Later), Loop);
 
   if (Parts.IsTarget)
     touchCombined(locationOf(Parts.Body));
-  Exits.push_back({.IsLoop = true, .Cleanups = Depth});
+  Exits.push_back({.IsLoop = true,
+                   .Cleanups = Depth,
+                   .Loop = Loop,
+                   .Frame = Frames.size()});
   execute(Parts.Element);
   execute(Parts.Body);
   leaveScope(Depth);
@@ -246,8 +249,9 @@ bool Interpreter::givesSameRange(const Stmt *Loop) {
 }
 
 /// Strips take a counted loop's first value and its step once, ahead of the
-/// header, which begins in the state \p Entry. So the step must be \p Advance
-/// already, and have no effect.
+/// header, which begins in the state \p Entry, and of any parallel region
+/// around it. So both must have their values already, and the step have no
+/// effect.
 bool Interpreter::canHoistHeader(const Stmt *Loop, const VarDecl *Variable,
                                  const std::optional<Term> &Advance,
                                  const State &Entry) {
@@ -257,7 +261,14 @@ bool Interpreter::canHoistHeader(const Stmt *Loop, const VarDecl *Variable,
   const auto Step = First ? stepOf(For->getInc(), Variable) : std::nullopt;
   if (!Step)
     return true;
-  const llvm::SaveAndRestore Kept(Now, Entry);
+  const auto FirstIn = [&](const State &When) {
+    const llvm::SaveAndRestore Then(Now, When);
+    const llvm::SaveAndRestore Quiet(Rehearsing, Rehearsing + 1);
+    return evaluate(First).Int;
+  };
+  if (Parallel && FirstIn(AtTarget) != FirstIn(Entry))
+    return false;
+  const llvm::SaveAndRestore Kept(Now, AtTarget);
   const auto IsReady = [&] {
     if (!Step->Amount)
       return true;

@@ -96,6 +96,17 @@ bool hasMutableFields(QualType Type) {
   return Class && Class->hasDefinition() && Class->hasMutableFields();
 }
 
+/// Adds the types that an object of \p Type, or a part of it, points to.
+void addPointees(QualType Type, std::set<const clang::Type *> &Types) {
+  const clang::Type *Element =
+      Type.getCanonicalType()->getBaseElementTypeUnsafe();
+  if (Element->isPointerType())
+    Types.insert(Element->getPointeeType()->getUnqualifiedDesugaredType());
+  else if (const RecordDecl *Record = Element->getAsRecordDecl())
+    for (const FieldDecl *Field : Record->fields())
+      addPointees(Field->getType(), Types);
+}
+
 bool isOwnField(const Expr *E, const FieldDecl *Field) {
   const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts());
   return Member && Member->getMemberDecl() == Field &&
@@ -384,6 +395,12 @@ void Interpreter::touch(Access::Kind Mode, const Place &Where,
                 (!Where.Local || Outer.contains(Where.Local->Key));
   if (Where.Local) {
     touchSlot(Mode, *Where.Local);
+    // In a loop, an argument may be what the same call picked before.
+    if (auto Picked = Picks.extract(Where.Local->Key)) {
+      for (const Place &Each : Picked.mapped().Arguments)
+        touch(Mode, Each, Address.extentOf(Each, Picked.mapped().Type), At);
+      Picks.insert(std::move(Picked));
+    }
     const auto Variable = Outer.find(Where.Local->Key);
     if (Variable == Outer.end() || !Where.Root ||
         !TU.Uses.isExposed(Variable->second))
@@ -455,9 +472,18 @@ Value Interpreter::load(const Place &Where, QualType Type, Location At) {
   if (Type.isVolatileQualified() && Where.Local &&
       Outer.contains(Where.Local->Key))
     return {};
-  if (Where.Local)
-    return slotPart(*Where.Local, Type);
-  return Where.Root ? valueAt(Where, Type) : Value();
+  Value Loaded = Where.Local  ? slotPart(*Where.Local, Type)
+                 : Where.Root ? valueAt(Where, Type)
+                              : Value();
+  if (const AtomRef Pointer = Loaded.pointee().Root;
+      Pointer && !Pointer->Sources.empty() && Type->isPointerType() &&
+      (!Where.Local || (Outer.contains(Where.Local->Key) &&
+                        !Modified.contains(Where.Local->Key))) &&
+      StoredPointees.contains(Type.getCanonicalType()
+                                  ->getPointeeType()
+                                  ->getUnqualifiedDesugaredType()))
+    Result.Found.MayBeReplaced.insert(Pointer->Key);
+  return Loaded;
 }
 
 void Interpreter::store(const Place &Where, QualType Type, const Value &New,
@@ -465,6 +491,9 @@ void Interpreter::store(const Place &Where, QualType Type, const Value &New,
   if (Type->isAtomicType())
     synchronise(At, false, true);
   touch(Access::Kind::Write, Where, Address.extentOf(Where, Type), At);
+  if (!Where.Local || (Outer.contains(Where.Local->Key) &&
+                       TU.Uses.isExposed(Outer.at(Where.Local->Key))))
+    addPointees(Type, StoredPointees);
   if (!Where.Local || !Where.Local->Key || Where.Local->Vague || Now.Dead)
     return;
   const Slot &Into = *Where.Local;

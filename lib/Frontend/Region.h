@@ -6,6 +6,7 @@
 #include "Callbacks.h"
 #include "Conditionals.h"
 #include "Scope.h"
+#include "Survey.h"
 #include "Syntax.h"
 #include "VariableUses.h"
 
@@ -22,6 +23,7 @@ struct Program {
   Source Text{Context, Preprocessor};
   VariableUses Uses = {};
   CallbackFinder Callbacks{Context};
+  Survey File = surveyFile(Context);
 };
 
 /// A loop to be cut into strips.

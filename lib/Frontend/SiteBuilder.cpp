@@ -20,6 +20,47 @@ std::vector<SourceRange> textOf(SourceRange Own, const Observations &Seen) {
   return Ranges;
 }
 
+/// That text, and the declarations whose values and types it rests on.
+std::vector<SourceRange> textAndDeclarations(const Region &Code,
+                                             const Observations &Seen) {
+  std::vector<const Stmt *> ToWalk = Code.Statements;
+  for (const FunctionDecl *Callee : Seen.Callees)
+    ToWalk.push_back(Callee->getBody());
+  llvm::SetVector<const Decl *> Used;
+  const auto Note = [&](const Stmt *S) {
+    const auto *E = dyn_cast<Expr>(S);
+    // A description follows other types by their sizes.
+    for (QualType Type = E ? E->getType() : QualType();
+         !Type.isNull() && Type->isIntegerType() && Type->getAs<TypedefType>();
+         Type = Type->getAs<TypedefType>()->desugar())
+      Used.insert(Type->getAs<TypedefType>()->getDecl());
+    const Decl *Named = isa<DeclRefExpr, MemberExpr>(S)
+                            ? E->getReferencedDeclOfCallee()
+                            : nullptr;
+    if (!isa_and_present<VarDecl, FieldDecl, EnumConstantDecl>(Named) ||
+        !Used.insert(Named))
+      return true;
+    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Named))
+      ToWalk.push_back(Enumerator->getInitExpr());
+    else if (const auto *Variable = dyn_cast<VarDecl>(Named);
+             Variable && Variable->getType().isConstQualified() &&
+             Variable->getType()->isIntegralOrEnumerationType())
+      ToWalk.push_back(Variable->getAnyInitializer());
+    return true;
+  };
+  while (!ToWalk.empty()) {
+    const Stmt *Next = ToWalk.back();
+    ToWalk.pop_back();
+    walk(Next, Note);
+  }
+  std::vector<SourceRange> Ranges =
+      textOf(Code.Anchor.Function->getSourceRange(), Seen);
+  for (const Decl *Each : Used)
+    if (!Each->isImplicit() && !Each->getParentFunctionOrMethod())
+      Ranges.push_back(Each->getSourceRange());
+  return Ranges;
+}
+
 OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
   auto Found = interpret(TU, Code);
   if (Code.Loops.Block) {
@@ -70,8 +111,8 @@ OrRefusal<BuiltWork> buildAlong(Program &TU, Region Code) {
     else
       Built.Needs |= needs(Found->Found, Call);
 
-  Built.Made.Described.Conditions = TU.Branches.choosing(
-      textOf(Code.Anchor.Function->getSourceRange(), *Found), Own.getBegin());
+  Built.Made.Described.Conditions =
+      TU.Branches.choosing(textAndDeclarations(Code, *Found), Own.getBegin());
   Built.Made.Nests = overlappedNests(Code, *Found);
 
   if (!Anchor)
@@ -108,6 +149,41 @@ bool hasLabels(const Stmt *Block) {
   return llvm::any_of(Block->children(), [](const Stmt *Part) {
     return isa<LabelStmt, SwitchCase>(Part);
   });
+}
+
+bool declaresObject(const Stmt *S) {
+  const auto *Declarations = dyn_cast_or_null<DeclStmt>(S);
+  return Declarations && llvm::any_of(Declarations->decls(), [](const Decl *D) {
+           const auto *Variable = dyn_cast<VarDecl>(D);
+           return Variable && Variable->hasLocalStorage() &&
+                  Variable->getType().isDestructedType();
+         });
+}
+
+/// Where a site's variable can stand so that no jump passes it, or 0. An
+/// exception must end the site before its buffers, and before a handler runs.
+/// So this is the nearest place that C++ lets no jump pass: the start of a
+/// `try` block, of the scope of an object with a destructor, or of the
+/// function.
+Location hoistingPlace(const Source &Text, const Position &Home) {
+  const Stmt *Body = *llvm::find_if(Home.Path, llvm::IsaPred<CompoundStmt>);
+  for (size_t I = Home.Path.size() - 1; I-- > 0;) {
+    const auto *Block = dyn_cast<CompoundStmt>(Home.Path[I]);
+    if (!Block)
+      continue;
+    for (const Stmt *Earlier : llvm::reverse(llvm::make_range(
+             Block->body_begin(), llvm::find(Block->body(), Home.Path[I + 1]))))
+      if (const auto Declared =
+              declaresObject(Earlier) ? Text.statement(Earlier) : std::nullopt)
+        return Declared->End;
+    const Stmt *Owner = Block == Body ? nullptr : Home.Path[I - 1];
+    if (Block->getLBracLoc().isFileID() &&
+        (!Owner || isa<CXXTryStmt, CXXCatchStmt>(Owner) ||
+         (!isa<SwitchStmt, CompoundStmt>(Owner) &&
+          llvm::any_of(Owner->children(), declaresObject))))
+      return encode(Block->getLBracLoc().getLocWithOffset(1));
+  }
+  return 0;
 }
 
 } // namespace
@@ -197,6 +273,7 @@ OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
   Made.Pragma = Pragma.Text;
   Made.At = Pragma.At;
   Made.Settings = Pragma.Settings;
+  Made.BesideWildcards = TU.File.Wildcards;
   if (Group.exchangesRequests())
     Made.Settings.Match.clear();
   for (const Stmt *Around : llvm::ArrayRef(Home.Path).drop_back())
@@ -222,11 +299,8 @@ OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
   bool Jumps = false;
   walk(Home.Path.front(),
        [&](const Stmt *S) { return !(Jumps |= isa<LabelStmt>(S)); });
-  const auto *Body = cast<CompoundStmt>(
-      *llvm::find_if(Home.Path, llvm::IsaPred<CompoundStmt>));
-  if ((Jumps || hasLabels(Home.parent()) || isa<SwitchCase>(Home.parent())) &&
-      Body->getLBracLoc().isFileID())
-    Made.HoistTo = encode(Body->getLBracLoc().getLocWithOffset(1));
+  if (Jumps || hasLabels(Home.parent()) || isa<SwitchCase>(Home.parent()))
+    Made.HoistTo = hoistingPlace(TU.Text, Home);
 
   const std::vector<MpiCall> First =
       findMpiCalls(Group.Statements.front().statement());

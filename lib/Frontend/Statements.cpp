@@ -58,6 +58,7 @@ Interpreter::Interpreter(Program &TU, const Region &Code)
   Frames.push_back({Code.Anchor.Function, nullptr, This});
   Result.Found.Loops.resize(Code.Loops.Targets.size());
   Result.Found.Fused = Code.Loops.Block;
+  Result.Found.SharesMemory = TU.File.SharedMemory;
   Result.Facts.resize(Code.Loops.Targets.size());
 }
 
@@ -129,11 +130,11 @@ void Interpreter::noteEvidence(const std::string &Need,
     Result.Found.Evidence.emplace(Need, Under);
 }
 
-void Interpreter::assume(std::optional<Term> Condition) {
+void Interpreter::assume(std::optional<Term> Condition, Counter Ends) {
   if (Condition && !Condition->isSpellable())
     Condition.reset();
   Now.Under = std::make_shared<const Control>(
-      Control{Now.Under, 0, std::move(Condition)});
+      Control{.Outer = Now.Under, .Value = std::move(Condition), .Ends = Ends});
 }
 
 void Interpreter::merge(const State &Other,
@@ -169,18 +170,35 @@ void Interpreter::merge(const State &Other,
                 [&](const void *Key) { return !Other.Defined.contains(Key); });
 }
 
+/// The innermost loop, if the only way out of \p Arm ends it. Otherwise 0.
+Counter Interpreter::loopEndedBy(const Stmt *Arm) const {
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(Arm);
+  const Stmt *Last = Block ? Block->body_back() : Arm;
+  if (!isa_and_present<BreakStmt, ReturnStmt>(Last))
+    return 0;
+  bool Others = false;
+  walk(Arm, [&](const Stmt *S) {
+    return !(Others |= S != Last && isa<BreakStmt, ContinueStmt>(S));
+  });
+  return !Others && !Exits.empty() && Exits.back().Frame == Frames.size()
+             ? Exits.back().Loop
+             : 0;
+}
+
 void Interpreter::branch(const std::optional<Term> &Condition,
                          llvm::function_ref<void()> Then,
-                         llvm::function_ref<void()> Else) {
+                         llvm::function_ref<void()> Else, Counter ThenEnds,
+                         Counter ElseEnds) {
   if (const auto Known = Condition ? Condition->constant() : std::nullopt;
       Known && Condition->assumptions().empty())
     return *Known ? Then() : Else();
   const State Before = Now;
-  assume(Condition);
+  assume(Condition, ElseEnds);
   const ControlRef ThenUnder = Now.Under;
   Then();
   const State AfterThen = std::exchange(Now, Before);
-  assume(Condition ? std::optional(logicalNot(*Condition)) : std::nullopt);
+  assume(Condition ? std::optional(logicalNot(*Condition)) : std::nullopt,
+         ThenEnds);
   const ControlRef ElseUnder = Now.Under;
   Else();
   // Whatever both arms evaluate is safe without the condition.
@@ -376,7 +394,8 @@ void Interpreter::execute(const Stmt *S) {
       branch(
           If->isConsteval() ? std::nullopt : test(If->getCond()),
           [&] { executeScoped(If->getThen()); },
-          [&] { executeScoped(If->getElse()); });
+          [&] { executeScoped(If->getElse()); }, loopEndedBy(If->getThen()),
+          loopEndedBy(If->getElse()));
   } else if (isLoop(S)) {
     executeLoop(S);
   } else if (const auto *Once = dyn_cast<DoStmt>(S)) {

@@ -26,7 +26,7 @@ void Interpreter::useStream(const Expr *Call, bool MayBeFile) {
   noteOrdered(Call);
   if (MayBeFile)
     touch(Access::Kind::File, {}, std::nullopt, locationOf(Call));
-  if (TU.Callbacks.streamsUseMemory())
+  if (TU.File.MemoryStreams)
     for (const auto Mode : {Access::Kind::Read, Access::Kind::Write})
       touch(Mode, {}, std::nullopt, locationOf(Call));
 }

@@ -78,18 +78,44 @@ public:
   }
 
 private:
+  /// Arguments are evaluated ahead of all premises, so they may not follow a
+  /// pointer that the work has yet to set. Sets Obstacle if it fails.
+  std::optional<std::vector<Enclosure>> admitEarly(std::vector<Term> Terms,
+                                                   const ControlRef &Under) {
+    auto Within = Builder.admit(Terms, Under, true);
+    Obstacle = Builder.obstacle();
+    if (!Within)
+      return std::nullopt;
+    for (const Enclosure &Test : *Within)
+      Terms.push_back(Test.Value);
+    const auto Follow = [&](const AtomRef &Pointer) {
+      if (Pointer->Sources.empty() ||
+          !Region.MayBeReplaced.contains(Pointer->Key))
+        return;
+      Obstacle = "goes through '" + Pointer->print() +
+                 "', which may be set after the pragma";
+      Within.reset();
+    };
+    for (const Term &Value : Terms)
+      Value.forEachAtom([&](const AtomRef &Factor) {
+        for (const Extent &Source : Factor->Sources)
+          Term(Source.Root).forEachAtom(Follow);
+      });
+    return Within;
+  }
+
   std::optional<Refusal> expect(const CallEffects &Call) {
     const std::string Name(Call.Op->Name);
-    const auto Within = Builder.admit({}, Call.Under, true);
+    const auto Within = admitEarly({}, Call.Under);
     if (!Within)
       return Refusal{Reason::LateArgument, Call.At,
-                     "whether '" + Name + "' is called " + Builder.obstacle(),
+                     "whether '" + Name + "' is called " + Obstacle,
                      "decide that before the loop, in a variable that the loop "
                      "leaves alone"};
     Expectation Expected{Call.Op, *Within, {}};
     for (int I = 0; I < Call.Op->Arguments; ++I) {
       const auto &[At, Value, Root, IsAddress] = Call.Arguments[I];
-      const bool Known = Value && Builder.admit({*Value}, Call.Under, true);
+      const bool Known = Value && admitEarly({*Value}, Call.Under);
       Expected.Arguments.push_back(Known ? Value : std::nullopt);
       const bool MayBeLate = I == Call.Op->ReceiveBuffer &&
                              I != Call.Op->SendBuffer &&
@@ -98,7 +124,7 @@ private:
         return Refusal{
             Reason::LateArgument, At,
             "argument " + std::to_string(I + 1) + " of '" + Name + "' " +
-                (Value      ? Builder.obstacle()
+                (Value      ? Obstacle
                  : Consumes ? "is not known at the first pragma of the chain"
                             : "is not known before the loop"),
             I == Call.Op->SendBuffer
@@ -214,10 +240,9 @@ private:
         {Access::Kind::Assign, Assigns},
         {Access::Kind::Reread, Depends}};
     Part &Home = Each.Loop < 0 ? Statements[Each.Statement] : Loops[Each.Loop];
-    if (Each.Mode == Access::Kind::File) {
-      Home.UsesFiles = true;
+    Home.UsesFiles |= Each.Mode == Access::Kind::File || mayBeShared(Each.Root);
+    if (Each.Mode == Access::Kind::File)
       return std::nullopt;
-    }
     const Footprint::Kind Mode = Modes.at(Each.Mode);
     if (Mode == Reads && (Home.ReadsAnything || isAssigned(Each.Root)))
       return std::nullopt;
@@ -251,6 +276,16 @@ private:
       return Refused;
     Home.ReadsAnything = true;
     return std::nullopt;
+  }
+
+  /// A message may hand over shared memory, as it may a file.
+  bool mayBeShared(const AtomRef &Root) const {
+    return Region.SharesMemory &&
+           (!Root || Root->In.Form == Allocation::Kind::Unknown) &&
+           std::ranges::none_of(Region.Calls, [&](const CallEffects &Call) {
+             return sameRoot(Root, sentRoot(Call)) ||
+                    sameRoot(Root, receivedRoot(Call));
+           });
   }
 
   bool isAssigned(const AtomRef &Root) const {

@@ -26,6 +26,17 @@ Term withoutRemainders(const Term &Offset) {
   });
 }
 
+/// A control's count or condition. An iteration passes the test of an early
+/// exit only if the first one did, so that one answers for all.
+std::optional<Term> valueOf(const Control &Around) {
+  return Around.Value && Around.Ends ? Around.Value->substitute(Around.Ends, 0)
+                                     : Around.Value;
+}
+
+/// The bound of a loop that ends early may be far beyond what it runs. A
+/// description does not run through more than this, and is then in doubt.
+constexpr int64_t MaxUncertainTrips = 1 << 24;
+
 } // namespace
 
 /// The controls around one access, and what the description does with each.
@@ -66,9 +77,12 @@ struct FootprintBuilder::Plan {
     std::vector<Enclosure> Result;
     for (size_t I = 0; I < Entries.size(); ++I) {
       const auto &[Source, Required, Tested, Enumerated] = Entries[I];
-      if (!Source->Value || (!Enumerated && !Tested))
+      const auto Known = valueOf(*Source);
+      if (!Known || (!Enumerated && !Tested))
         continue;
-      const Term Value = rename(*Source->Value);
+      Term Value = rename(*Known);
+      if (Enumerated && Source->EndsEarly)
+        Value = select(compare(Value, "<=", MaxUncertainTrips), Value, 0);
       if (Enumerated)
         Result.push_back({Value, variable(I), Source->Loop == Stepping});
       else if (Value.constant().value_or(0) <= 0)
@@ -94,13 +108,13 @@ bool FootprintBuilder::fail(std::string Why) {
 
 bool FootprintBuilder::useControl(Plan &Nest, size_t Index) {
   Plan::Entry &Entry = Nest.Entries[Index];
-  if (!Entry.Source->Value)
+  const auto Value = valueOf(*Entry.Source);
+  if (!Value)
     return fail("depends on a loop whose trip count is not known in advance");
   if (std::exchange(Entry.Required, true))
     return true;
-  const Term &Value = *Entry.Source->Value;
-  return require(Nest, Value) &&
-         std::ranges::all_of(Value.counters(), [&](Counter Outer) {
+  return require(Nest, *Value) &&
+         std::ranges::all_of(Value->counters(), [&](Counter Outer) {
            return useLoop(Nest, Outer, true);
          });
 }
@@ -124,7 +138,10 @@ bool FootprintBuilder::makeSafe(Plan &Nest, const Atom &Risky) {
       "needs '" + Risky.print() + "', which is not safe to evaluate in advance";
   if (!Best)
     return fail(Unsafe);
-  const std::set<Counter> Varying = Term(makeAtom(Risky)).counters();
+  // Nothing may depend on an iteration that an early exit may have spared.
+  std::set<Counter> Varying = Term(makeAtom(Risky)).counters();
+  for (size_t I = 0; I < *Best; ++I)
+    Varying.merge(valueOf(*Nest.Entries[I].Source).value_or(0).counters());
   for (size_t I = 0; I < *Best; ++I) {
     const Control &Around = *Nest.Entries[I].Source;
     if (!Around.Value || (Around.EndsEarly && Varying.contains(Around.Loop)))
@@ -215,6 +232,11 @@ std::optional<Footprint> FootprintBuilder::build(Footprint Result,
     fail("has a subscript that is not linear in the loop variables");
     return std::nullopt;
   }
+  for (const Plan::Entry &Entry : Nest.Entries)
+    if (const auto &Trips = Entry.Source->Value;
+        Trips && Entry.Enumerated && Entry.Source->EndsEarly)
+      Nest.Terms.push_back(
+          Trips->assuming({*Trips, INT32_MIN, MaxUncertainTrips}));
   if (!addPremises(Nest, Under))
     return std::nullopt;
 

@@ -12,6 +12,8 @@ namespace {
 struct Indirection {
   /// Any value from memory; one for each iteration of an enumerated loop.
   bool Any = false, ThroughTable = false;
+  /// Some term loads or divides, and so may trap.
+  bool Risky = false;
   /// The roots of those that are integers. A pointer is not sent in a message.
   std::set<std::string> Indices;
 
@@ -29,6 +31,7 @@ struct Indirection {
   bool note(const Term &Value) {
     bool Loads = false;
     Value.forEachAtom([&](const AtomRef &Factor) {
+      Risky |= !Factor->Need.empty();
       if (Factor->Need.empty() || Factor->Need.starts_with("/"))
         return;
       Loads = true;
@@ -57,9 +60,18 @@ struct Indirection {
         noteSources(Around.Value);
         ThroughTable = Any;
       }
+    noteGuards(Each.Within);
+  }
+
+  /// A stale test may let a term be evaluated that the program never reaches.
+  void noteGuards(const std::vector<Enclosure> &Within) {
+    for (const Enclosure &Around : Within)
+      if (Risky)
+        noteSources(Around.Value);
   }
 
   void merge(Indirection Other) {
+    Risky |= Other.Risky;
     Any |= Other.Any;
     ThroughTable |= Other.ThroughTable;
     Indices.merge(Other.Indices);
@@ -71,9 +83,11 @@ Indirection indirectionOf(const Description &Described) {
   for (const Footprint &Each : Described.Premises)
     All.merge(Indirection(Each));
   for (const Part &Next : Described.Parts) {
-    All.note(Next.Trips);
+    Indirection Own(Next.Trips);
     for (const Footprint &Each : Next.Footprints)
-      All.merge(Indirection(Each));
+      Own.merge(Indirection(Each));
+    Own.noteGuards(Next.Within);
+    All.merge(std::move(Own));
   }
   return All;
 }

@@ -99,6 +99,8 @@ private:
                             {Out.fileLiteral(At),
                              std::to_string(Out.where(At).second),
                              Copies ? "SHINGLE_COPIES" : "SHINGLE_COMPUTES"}));
+    if (Listed.BesideWildcards)
+      Text.emplace_back("shingle_list_wildcards();");
     Out.atStartUp(Listed.Home.Begin, Text);
   }
 
@@ -162,12 +164,12 @@ private:
     const std::string Ticker =
         Out.freshName("shingle_ticker" + suffix(Loop.Own.Begin));
     Out.above(Loop.Whole.Begin,
-              {"{", fmt::format("shingle_ticker {} = shingle_start_ticker({});",
+              {"{", fmt::format("shingle_ticker {} = shingle_make_ticker({});",
                                 Ticker, Holder)});
     Out.above(Loop.Body.Begin, {"{ shingle_tick(&" + Ticker + ");"});
     Out.below(Loop.Body.End, Loop.Body.Begin, {"}"});
     Out.below(Loop.Whole.End, Loop.Whole.Begin,
-              {"shingle_leave_loop(" + Holder + ");", "}"});
+              {"shingle_stop_ticker(" + Ticker + ");", "}"});
   }
 
   void emitStrips(const std::string &Holder, const LoopSyntax &Loop,

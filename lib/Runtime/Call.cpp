@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <span>
 
 namespace shingle {
@@ -235,9 +236,21 @@ Rounding Call::rounding(Place Here) const {
   return Here.Ranks > 2 ? Rounding::ByAlgorithm : Rounding::Never;
 }
 
-bool Call::ordersLaterCalls() const {
-  return Op == Operation::Ssend ||
-         (isPointToPoint(Op) && In.Peer == MPI_ANY_SOURCE);
+static std::atomic<bool> Wildcards = false;
+
+void noteWildcards() { Wildcards = true; }
+
+bool Call::orders(const Call &Later) const {
+  const bool Direct = isPointToPoint(Op),
+             LaterDirect = isPointToPoint(Later.Op);
+  if (Op == Operation::Ssend || (Direct && In.Peer == MPI_ANY_SOURCE))
+    return true;
+  // What this receives may be a token, which says whose turn it is to send.
+  const bool Hears =
+      !Direct || (Op != Operation::Send && In.Peer != MPI_PROC_NULL);
+  const bool Speaks = !LaterDirect || (Later.Op != Operation::Recv &&
+                                       Later.Out.Peer != MPI_PROC_NULL);
+  return Wildcards && Hears && Speaks && (Direct || LaterDirect);
 }
 
 bool isProgramsOwn(MPI_Op Reduction) {

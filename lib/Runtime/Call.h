@@ -115,10 +115,13 @@ struct Call {
   /// The same, among the ways in which so many ranks could make the call.
   Rounding rounding(Place Here) const;
 
-  /// Whether later calls must wait until this one is complete. Their messages
-  /// could otherwise cause a match that the program had ruled out.
-  bool ordersLaterCalls() const;
+  /// Whether \p Later must wait until this call is complete. Its messages could
+  /// otherwise cause a match that the program had ruled out.
+  bool orders(const Call &Later) const;
 };
+
+/// From now on, some rank may receive from `MPI_ANY_SOURCE`.
+void noteWildcards();
 
 /// Whether \p Reduction was made by MPI_Op_create.
 bool isProgramsOwn(MPI_Op Reduction);

@@ -80,12 +80,12 @@ void Execution::openExpected(Execution &Worker) {
   if (NextTurn > 0)
     return;
   std::vector<Interval> Occupied;
+  std::vector<const Call *> Pending;
   bool First = true;
   for (const Stream *S : Stream::live()) {
     if (S->settled())
       continue;
-    if (S->ordersLaterCalls())
-      return;
+    Pending.push_back(&S->call());
     First = false;
     append(Occupied, S->shape().Out.blockMemory());
     append(Occupied, S->shape().written());
@@ -93,14 +93,20 @@ void Execution::openExpected(Execution &Worker) {
 
   auto T = Turns.begin();
   for (Shape &Data : resolveExpected(Worker)) {
-    T->decide(Where, *Memo, /*MayBlock=*/First);
+    if (std::ranges::any_of(Pending, [&](const Call *Before) {
+          return Before->orders(T->Args);
+        }))
+      break;
+    // A peer may be waiting for a file of the work's before it comes here.
+    const bool MayBlock = First && Worker.Job.FileSteps.empty();
+    T->decide(Where, *Memo, MayBlock);
     if (!T->Chosen)
       break;
     T->Expected = std::make_unique<Shape>(std::move(Data));
     const bool Plain = isPointToPoint(T->Args.Op) && !Where.Match;
     const bool Fatal = errorsAreFatal(T->Args.Comm);
     if (T->streams() && (Fatal || !Plain))
-      T->open(Where, Shape(T->Args, T->Link->place()), /*MayBlock=*/First);
+      T->open(Where, Shape(T->Args, T->Link->place()), MayBlock);
     if (T->Flow) {
       if (First && T->Flow->sendsInAnyOrder())
         Worker.Pace.putOwnBlockLast(T->Expected->Out.blockMemory(),
@@ -111,8 +117,9 @@ void Execution::openExpected(Execution &Worker) {
       break;
     }
     // If this call returns an error, the next may never be made.
-    if (!Fatal || T->Args.ordersLaterCalls())
+    if (!Fatal)
       break;
+    Pending.push_back(&T->Args);
     append(Occupied, T->Expected->Out.blockMemory());
     append(Occupied, T->Expected->written());
     First = false;
@@ -167,7 +174,7 @@ int Execution::perform(Turn &T, Execution *Consumer) {
   }
 
   supersedeStatus(C.Status);
-  drainStreamsBefore(*Data);
+  drainStreamsBefore(C, *Data);
   if (!T.Flow)
     T.open(Where, std::move(*Data), /*MayBlock=*/true);
   T.meetPeers(Where);

@@ -28,7 +28,7 @@ int Execution::startRequest(const Call &C, MPI_Request *Request) {
       if (const auto Theirs =
               S->claim(Sending ? Direction::Out : Direction::In);
           S->made() &&
-          (S->precedes(Data) || (Theirs && Theirs->collides(Mine))))
+          (S->precedes(C, Data) || (Theirs && Theirs->collides(Mine))))
         S->settleThrough(Never);
   } else if (!T.Link) {
     admit(nullptr);

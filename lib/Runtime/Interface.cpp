@@ -75,6 +75,8 @@ void shingle_list_work(const char *File, int Line, int Kind) {
   listWork(File, Line, Kind == SHINGLE_COPIES);
 }
 
+void shingle_list_wildcards() { noteWildcards(); }
+
 // Describing the work
 
 int shingle_describing(shingle_site *Handle) {

@@ -58,7 +58,11 @@ private:
   void sendEnvelope() {
     const Call &C = Setup.Args;
     Tile &First = Data.Out.Tiles.front();
-    if ((Enclosing && First.State != Tile::Started) ||
+    // A probe takes the envelope for the message, which may hand over a file.
+    const bool AwaitsFile =
+        feeder() && !feeder()->FileSteps.empty() &&
+        std::ranges::count(Data.Out.Tiles, Tile::Waiting, &Tile::State) > 0;
+    if ((Enclosing && First.State != Tile::Started) || AwaitsFile ||
         heldBack(Direction::Out, {C.Comm, C.Out.Peer, C.Out.Tag}))
       return;
     Descending = First.Start > Data.Out.Tiles.back().Start;

@@ -203,11 +203,11 @@ bool Stream::deliversInto(std::span<const Interval> Memory) const {
   return anyOverlap(Pending, Memory);
 }
 
-bool Stream::precedes(const Shape &Later) const {
+bool Stream::precedes(const Call &Next, const Shape &Later) const {
   if (Complete)
     return false;
   const std::vector<Interval> Written = Later.written();
-  return Setup.Args.ordersLaterCalls() || deliversInto(Written) ||
+  return Setup.Args.orders(Next) || deliversInto(Written) ||
          deliversInto(Later.Out.blockMemory()) ||
          (Borrowed && anyOverlap(Data.Out.blockMemory(), Written));
 }

@@ -69,8 +69,9 @@ public:
   bool settled() const { return Complete; }
   int error() const { return Error; }
 
-  /// Whether a later call, with that memory, must wait for this one.
-  bool precedes(const Shape &Later) const;
+  /// Whether the call \p Next, with the memory \p Later, must wait for this
+  /// one.
+  bool precedes(const Call &Next, const Shape &Later) const;
   /// Whether this has yet to write into \p Memory.
   bool deliversInto(std::span<const Interval> Memory) const;
   /// A later call will overwrite \p Status, so this one need not write it.
@@ -79,7 +80,7 @@ public:
   /// Whether an earlier stream must post first.
   bool heldBack(Direction Way, const Claim &Mine) const;
 
-  bool ordersLaterCalls() const { return Setup.Args.ordersLaterCalls(); }
+  const Call &call() const { return Setup.Args; }
   /// Whether each peer has its own block, which may leave before the others.
   virtual bool sendsInAnyOrder() const { return false; }
 

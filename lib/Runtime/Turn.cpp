@@ -15,9 +15,9 @@ void drainStreams() {
       S->settleThrough(Never);
 }
 
-void drainStreamsBefore(const Shape &Data) {
+void drainStreamsBefore(const Call &Next, const Shape &Data) {
   for (Stream *S : Stream::live())
-    if (S->made() && S->precedes(Data))
+    if (S->made() && S->precedes(Next, Data))
       S->settleThrough(Never);
 }
 

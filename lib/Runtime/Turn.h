@@ -49,8 +49,8 @@ struct Turn {
 /// Completes the streams whose calls have been made, as a blocking call must.
 void drainStreams();
 
-/// Completes those that a call with the memory \p Data has to wait for.
-void drainStreamsBefore(const Shape &Data);
+/// Completes those that \p Next, with the memory \p Data, has to wait for.
+void drainStreamsBefore(const Call &Next, const Shape &Data);
 
 /// Statuses are written in call order, so only the last writer need do it.
 void supersedeStatus(const MPI_Status *Status);

@@ -48,6 +48,7 @@ def openmp_clauses(g: Program) -> str:
         ("reduction(max : bins)", "bins[i % 4] = bins[i % 4] > i ? bins[i % 4] : i;"),
         ("lastprivate(latest)", "latest = i;"),
         ("num_threads(1)", "$spare[i + 1] = mix($spare[i], 1);"),
+        ("num_threads(1 + $rep / 2)", "$spare[i + 1] = mix($spare[i], 1);"),
         ("schedule(dynamic, 4)", "if (i % 4)\n  $spare[i] = mix($spare[i - 1], 1);"),
         ("", "#pragma omp atomic\nlatest += i;"),
         ("", "#pragma omp critical\nbins[i % 4] += i;"))
@@ -149,6 +150,64 @@ def orphaned_loop(g: Program) -> str:
         "orphan", f"#pragma omp for\n{ROWS}\n  {store}"))
 
 
+def private_header(g: Program) -> str:
+    """The region may set the shared loop's first value or its step."""
+    g.steps.append("int from = 0, by = 1;")
+    g.results.append("keep(0 * (from + by));")
+    clause, before = g.pick(("private(from)", "from = 1;"), ("private(by)", "by = 2;"), ("", ""))
+    return around(g, lambda store: (
+        f"#pragma omp parallel num_threads(2) {clause}\n{{\n{before}\n#pragma omp for\n"
+        f"for (int i = from; i < $n; i += by)\n  {store}\n}}"))
+
+
+def header_setup(g: Program) -> str:
+    g.steps.append("int at;")
+    bound = g.pick("$n / 2", "$rank % 2 * $n / 2")
+    return (f"{PRAGMA}\nfor ($send[$n - 1] = $rep + 7, at = 0; at < {bound}; at++)\n"
+            f"  $send[at] = mix(at, $rank);\n{gather(g)}")
+
+
+def guarded_null(g: Program) -> str:
+    """An early exit, or a flag in the message, keeps the program from a null pointer."""
+    g.steps.append(f"{g.element} *held = $grid, **via = $rep ? NULL : &held;\n"
+                   "int used = $rep ? 0 : $rows, present = $rank || !$rep;")
+    if g.chance(0.5):
+        return (f"{PRAGMA}\nMPI_Bcast(&present, 1, MPI_INT, 0, $comm);\n{gather(g)}\n"
+                f"{ROWS}\n  if (present)\n    (*via)[i] = $recv[i] + used;")
+    return (f"{PRAGMA}\nfor (int i = 0; i < $rows; i++) {{\nif (i {g.pick('==', '>=')} used)\n"
+            "  break;\nfor (int j = 0; j < $cols; j++)\n"
+            "  $send[i * $cols + j] = (*via)[i * $cols + j] = mix(i, j + present);\n}\n"
+            f"{gather(g)}")
+
+
+def replaced_pointer(g: Program) -> str:
+    g.steps.append(f"{g.element} *held = $recv, **into[1] = {{NULL}}, ***other = into;")
+    return (f"{PRAGMA}\n{ROWS}\n  $send[i] = mix(i, $rank);\n*other = &held;\n"
+            + gather(g).replace("$recv", "*into[0]"))
+
+
+def token(g: Program) -> str:
+    """Rank 1 sends only when told to, so each wildcard receive has one possible match."""
+    data, ignore = f"$n, {g.datatype}", "$comm, MPI_STATUS_IGNORE"
+    return (f"if ($ranks > 2 && $rank == 0) {{\n"
+            f"MPI_Recv($recv, {data}, MPI_ANY_SOURCE, 0, {ignore});\n"
+            f"MPI_Send($spare, {data}, 1, 1, $comm);\n"
+            f"MPI_Recv($recv + $n, {data}, MPI_ANY_SOURCE, 0, {ignore});\n"
+            f"}} else if ($ranks > 2 && $rank == 1) {{\n{PRAGMA}\n"
+            f"MPI_Recv($spare, {data}, 0, 1, {ignore});\nMPI_Send($send, {data}, 0, 0, $comm);\n"
+            f"{ROWS}\n  $grid[i] = mix(i, $rep);\n}} else if ($rank == 2) {{\n"
+            "for (double until = MPI_Wtime() + 0.002; MPI_Wtime() < until;)\n  continue;\n"
+            f"MPI_Send($send, {data}, 0, 0, $comm);\n}}\nMPI_Barrier($comm);")
+
+
+def other_instance(g: Program) -> str:
+    ramp = g.define("ramp", f"template <class T> static void ~({g.element} *v, T from, T to) {{\n"
+                            "for (auto x = from; x < to; x++)\n"
+                            "  v[(int)x] = mix((int)(x * 4), 1);\n}")
+    g.results.append(f"{ramp}($spare, {g.pick('0.25, 9.0', '1, 5', '1L, 5L')});")
+    return f"{PRAGMA}\n{ramp}($send, 0, $n);\n{gather(g)}"
+
+
 def error_number(g: Program) -> str:
     g.steps.append("errno = 0;")
     return (f"{PRAGMA}\n{ROWS}\n  $send[i] = mix(i, $rank);\n$previous = errno;\n{gather(g)}")
@@ -162,8 +221,10 @@ def picked_reference(g: Program) -> str:
 def exception(g: Program) -> str:
     g.steps.append(f"std::vector<{g.element}> kept($n + 1);")
     g.results.append("for (auto cell : kept)\n  keep(mix(cell, 1));")
-    return (f"try {{\n{PRAGMA}\n{gather(g)}\nfor (int i = 0; i < $n * $ranks; i++)\n"
-            "  kept.at(i) = $recv[i];\n} catch (const std::out_of_range &) {\nkeep(1);\n}")
+    site = f"{PRAGMA}\n{gather(g)}\nfor (int i = 0; i < $n * $ranks; i++)\n  kept.at(i) = $recv[i];"
+    site = g.pick(site, f"switch ($rep) {{\ndefault:\n{site}\n}}")
+    return (f"try {{\n{site}\n}} catch (const std::out_of_range &) {{\n"
+            "keep(mix($recv[$n * $ranks - 1], 1));\n}")
 
 
 def vector_of_vectors(g: Program) -> str:
@@ -179,6 +240,9 @@ def vector_of_vectors(g: Program) -> str:
 TRAPS_IN_C: list[Callable[[Program], str]] = [
     parallel_region, parallel_region, openmp_clauses, openmp_clauses, section_reduction,
     master_and_barrier, entered_again, absolute_addresses, own_operator, rank_in_operator, probes,
-    error_number, stale_term, orphaned_loop,
+    error_number, stale_term, orphaned_loop, private_header, header_setup, guarded_null,
+    replaced_pointer, token,
 ]
-TRAPS_IN_CXX: list[Callable[[Program], str]] = [exception, vector_of_vectors, picked_reference]
+TRAPS_IN_CXX: list[Callable[[Program], str]] = [
+    exception, vector_of_vectors, picked_reference, other_instance,
+]

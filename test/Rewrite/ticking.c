@@ -17,9 +17,9 @@ void until_negative(void) {
 
 // CHECK:      shingle_loop([[SITE:&shingle_site_[0-9]+]], (long long)n - i, 0);
 // CHECK:      shingle_writes([[SITE]], a, sizeof a[0] * i, sizeof a[0], sizeof a[0]);
-// CHECK:      shingle_ticker [[TICKER:[a-z_0-9]+]] = shingle_start_ticker([[SITE]]);
+// CHECK:      shingle_ticker [[TICKER:[a-z_0-9]+]] = shingle_make_ticker([[SITE]]);
 // CHECK-NEXT: while (i < n)
 // CHECK:      shingle_tick(&[[TICKER]]);
 // CHECK:      break;
-// CHECK:      shingle_leave_loop([[SITE]]);
+// CHECK:      shingle_stop_ticker([[TICKER]]);
 // CHECK:      shingle_allgather([[SITE]], a,

@@ -22,6 +22,8 @@ struct Control {
   std::optional<Term> Value;
   /// The loop may end before its count.
   bool EndsEarly = false;
+  /// For a condition, the loop that ends as soon as it fails, or 0.
+  Counter Ends = 0;
 };
 
 struct Access {
@@ -101,6 +103,11 @@ struct Effects {
   /// It changes something that has no address at the pragma, such as a callee's
   /// static variable or a stream.
   bool PrivateState = false;
+  /// The keys of the pointers that were loaded after a store which may have
+  /// replaced them under another name. Until then they may be null.
+  std::set<std::string> MayBeReplaced;
+  /// A pointer of unknown origin may lead to memory that other ranks share.
+  bool SharesMemory = false;
 };
 
 } // namespace shingle

@@ -114,6 +114,8 @@ struct Site {
   Location FinishAt = 0;
   /// It continues the site before it in its chain.
   bool SharesCalls = false, SharesWork = false;
+  /// Its file receives from `MPI_ANY_SOURCE`.
+  bool BesideWildcards = false;
   /// The pragmas that have been merged into this one.
   std::vector<Span> OtherPragmas;
 };
