@@ -299,7 +299,9 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
   });
   Arguments Listed(Call->getArgs(), Call->getNumArgs());
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Direct);
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
   Place This;
+  std::vector<Value> Given;
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
       Member && Member->getImplicitObjectArgument()) {
     const Expr *Object = Member->getImplicitObjectArgument();
@@ -307,14 +309,17 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
                ? Address.viewAs(evaluate(Object).pointee(),
                                 Object->getType()->getPointeeType())
                : locate(Object);
-  } else if (Method && isa<CXXOperatorCallExpr>(Call)) {
+  } else if (Method && Operator) {
+    // An assignment's right side comes first.
+    if (Operator->isAssignmentOp())
+      Given = evaluateAll(Listed.drop_front());
     This = locate(Listed.front());
-    Listed = Listed.drop_front();
+    Listed = Listed.drop_front(1 + Given.size());
   } else if (!Direct ||
              isa<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
     evaluate(Call->getCallee());
   }
-  std::vector<Value> Given = evaluateAll(Listed);
+  llvm::append_range(Given, evaluateAll(Listed));
   Lending = WasLending;
 
   if (Method && Method->isTrivial()) {
@@ -356,13 +361,19 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
         Method->getParent()->captures(), [](const LambdaCapture &Capture) {
           return Capture.getCaptureKind() == LCK_StarThis;
         });
-    return enter(
-        Callee, Call, Maker == Frames.rend() || Copies ? Place() : Maker->This,
-        Given, Address.partOf(This, Method->getThisType()->getPointeeType()));
+    return enter(Callee, Call,
+                 Maker == Frames.rend() || Copies ||
+                         TU.Uses.isKeptForGood(Method->getParent())
+                     ? Place()
+                     : Maker->This,
+                 Given,
+                 Address.partOf(This, Method->getThisType()->getPointeeType()));
   }
-  const size_t Ordered = OrderedCount, Checks = CheckCount, Writes = WriteCount;
+  const size_t Ordered = OrderedCount, Checks = CheckCount, Writes = WriteCount,
+               Stale = ModifiedReads;
   const Value Returned = enter(Callee, Call, This, Given);
-  return Ordered == OrderedCount && Writes == WriteCount
+  return Ordered == OrderedCount && Writes == WriteCount &&
+                 Stale == ModifiedReads
              ? respell(Call, This, Given, Returned, Checks != CheckCount)
              : Returned;
 }

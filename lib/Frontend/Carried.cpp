@@ -61,6 +61,7 @@ void Interpreter::executeTarget(int Index) {
   CurrentTarget = Index;
   TargetFrame = Frames.size() - 1;
   AtTarget = Now;
+  TargetUses[Index].SetAhead = Now.Defined;
   // Declarations in a parallel region run again for each strip.
   const bool WasRepeated = std::exchange(
       Repeated, Repeated || isa<OMPParallelDirective>(Cutting.Whole));
@@ -198,7 +199,8 @@ void Interpreter::judgeFusion() {
       const auto Advance = Use.Inductions.find(Key);
       const VarDecl *Variable = variableAt(Key);
       if (Advance != Use.Inductions.end() && Advance->second && Variable &&
-          SetByGlue.contains(Key) && Code.Loops.Targets[I].Path.empty() &&
+          SetByGlue.contains(Key) && Use.SetAhead.contains(Key) &&
+          Code.Loops.Targets[I].Path.empty() &&
           !Variable->getType()->isPointerType())
         Loop.Skips[Variable->getNameAsString()] = *Advance->second;
       else

@@ -120,6 +120,7 @@ std::optional<Value> Interpreter::viewOf(const Place &Container, QualType Type,
       Header.Shape.empty() || IsTaken("operator[]") || IsTaken("get")
           ? ""
           : Header.Shape + (Kind == Family::Owner ? ".get()" : "")));
+  noteLoaded(View, Header, Context.getPointerType(Element));
   if (Kind == Family::Owner)
     return View;
   View.Int = Query(member(Header.Name, ".size()"), Atom::Type::WideUnsigned);
@@ -339,8 +340,9 @@ std::optional<Value> Interpreter::callContainer(const CallExpr *Call) {
           "back", "size", "length", "empty", "get", "operator*", "operator->",
           "c_str", "subspan", "first"});
   if (const auto View = Looks ? viewOf(Object, Type, At) : std::nullopt) {
+    const Place First = Address.viewAs(View->pointee(), Element);
     const auto Moved = [&](const std::optional<Term> &By) {
-      return Address.advance(View->pointee(), Element, By);
+      return Address.advance(First, Element, By);
     };
     if (Name == "at")
       noteMayThrow(Call);
@@ -367,8 +369,14 @@ std::optional<Value> Interpreter::callContainer(const CallExpr *Call) {
         Count = Count->assuming({*Count, 0, INT64_MAX});
       return Value{.Int = Count, .Pointer = Moved(Number(1))};
     }
-    return Value::to(Is({"operator[]", "at"}) ? Moved(Number(1))
-                                              : View->pointee());
+    if (const auto Index = Number(1); Name == "at" && Index && View->Int) {
+      // Where `at` throws, a term must not be loaded from there.
+      Place Checked =
+          Moved(Index->assuming({*View->Int - *Index, 1, INT64_MAX}));
+      Checked.Offset = Moved(Index).Offset;
+      return Value::to(Checked);
+    }
+    return Value::to(Is({"operator[]", "at"}) ? Moved(Number(1)) : First);
   }
 
   return callMember(Call, Given, Values, Type);

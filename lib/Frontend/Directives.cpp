@@ -304,6 +304,7 @@ void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
     Now = Before;
     Forget();
   }
+  const std::set<const void *> Defined = Now.Defined;
   Workshared = isa<OMPLoopDirective>(Directive);
   if (Workshared || isa<OMPParallelDirective>(Directive))
     execute(Directive->getRawStmt());
@@ -311,6 +312,8 @@ void Interpreter::executeDirective(const OMPExecutableDirective *Directive) {
     branch(std::nullopt, [&] { execute(Directive->getRawStmt()); }, [] {});
   // What was set may have been a thread's own copy.
   Forget();
+  if (Forks)
+    Now.Defined = Defined;
   Written.insert(Around.begin(), Around.end());
   Combined.resize(CombinedAround);
 }

@@ -17,6 +17,32 @@ Refusal inMacro(const Stmt *S, const std::string &What) {
           "write it out here, or make the macro a function"};
 }
 
+/// A lambda is constexpr without saying so, which matters if a constant beside
+/// it is computed by it.
+bool mustStayConstant(const FunctionDecl *Callee) {
+  if (!isLambdaCallOperator(Callee))
+    return Callee->isConstexprSpecified();
+  const FunctionDecl *Around = outermostFunction(Callee);
+  bool Found = false;
+  const auto Search = [&](const Stmt *Constant) {
+    walk(Constant, [&](const Stmt *S) {
+      return !(Found |=
+               isa<CallExpr>(S) && userCallee(cast<CallExpr>(S)) == Callee);
+    });
+  };
+  walk(Around ? Around->getBody() : nullptr, [&](const Stmt *S) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declarations->decls()) {
+        if (const auto *Assertion = dyn_cast<StaticAssertDecl>(D))
+          Search(Assertion->getAssertExpr());
+        else if (isa<VarDecl>(D) && cast<VarDecl>(D)->isConstexpr())
+          Search(cast<VarDecl>(D)->getInit());
+      }
+    return !Found;
+  });
+  return Found;
+}
+
 /// \p Suffix names what the last callee of \p Path is lent the site for.
 OrRefusal<std::vector<Handover>>
 handovers(const Program &TU, const CallPath &Path,
@@ -30,7 +56,7 @@ handovers(const Program &TU, const CallPath &Path,
     if (!Text || !Body || Body->getLBracLoc().isMacroID())
       return inMacro(Call, "the call of '" + Callee->getNameAsString() +
                                "', or its body,");
-    if ((Callee->isConstexprSpecified() && !isLambdaCallOperator(Callee)) ||
+    if (mustStayConstant(Callee) ||
         SM.isLoadedSourceLocation(Body->getLBracLoc()))
       return Refusal{Reason::Unsupported, locationOf(Call),
                      "'" + Callee->getNameAsString() +

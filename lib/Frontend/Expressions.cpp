@@ -27,9 +27,10 @@ std::optional<Term> Interpreter::test(const Expr *Condition) {
   const Value Tested = evaluate(Condition);
   auto Truth = Tested.Pointer ? truthOf(Tested)
                               : exact(Tested.Int, Condition->getType());
-  if (!Truth || Truth->constant() ||
-      (Truth->atom() &&
-       (!Truth->atom()->Relation.empty() || Truth->atom()->Format == "!@0")))
+  if (const auto Known = Truth ? Truth->constant() : std::nullopt)
+    return *Truth * 0 + (*Known != 0 ? 1 : 0);
+  if (!Truth || (Truth->atom() && (!Truth->atom()->Relation.empty() ||
+                                   Truth->atom()->Format == "!@0")))
     return Truth;
   return compare(*Truth, "!=", 0);
 }
@@ -81,9 +82,11 @@ Value Interpreter::evaluateCast(const CastExpr *Cast) {
                         *Whole = Where.Type.isNull()
                                      ? nullptr
                                      : Where.Type->getAsCXXRecordDecl();
-    return Seen && Whole && Whole->hasDefinition() && Whole->isDerivedFrom(Seen)
-               ? Value::to(Address.partOf(Where, Where.Type))
-               : Given;
+    if (Seen && Whole && Whole->hasDefinition() && Whole->isDerivedFrom(Seen))
+      return Value::to(Address.partOf(Where, Where.Type));
+    // A pointer takes on its type only where it is used.
+    return Cast->isGLValue() ? Value::to(Address.viewAs(Where, Cast->getType()))
+                             : Given;
   }
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase: {
@@ -177,9 +180,13 @@ Value Interpreter::applyOperator(BinaryOperatorKind Kind, const Value &Left,
     return Kind == BO_Add
                ? applyOperator(Kind, Right, RightType, Left, LeftType)
                : Value();
+  const auto Apply = [&](const Term &A, const Term &B, QualType Type) {
+    const auto Made = arithmetic(Kind, A, B, Type);
+    return Made ? std::optional(keepingLoads(*Made, A, B)) : std::nullopt;
+  };
   if (!LeftType->isPointerType())
     return {.Int = Left.Int && Right.Int
-                       ? arithmetic(Kind, *Left.Int, *Right.Int, LeftType)
+                       ? Apply(*Left.Int, *Right.Int, LeftType)
                        : std::nullopt};
 
   const QualType Element = LeftType->getPointeeType();
@@ -193,8 +200,12 @@ Value Interpreter::applyOperator(BinaryOperatorKind Kind, const Value &Left,
   }
   const Place A = Address.viewAs(Left.pointee(), Element),
               B = Address.viewAs(Right.pointee(), Element);
-  if (A.Array && B.Array && A.Array->Key == B.Array->Key)
-    return {.Int = arithmetic(Kind, A.Index, B.Index, Context.LongLongTy)};
+  if (A.Array && B.Array && A.Array->Key == B.Array->Key) {
+    const auto Made = Apply(A.Index, B.Index, Context.LongLongTy);
+    return {.Int = Made && Kind == BO_Sub
+                       ? keepingLoads(*Made, A.Array, B.Array)
+                       : Made};
+  }
   const AtomRef From = A.Array ? A.Array : addressOf(A),
                 To = B.Array ? B.Array : addressOf(B);
   if (!From || !To || A.Local || B.Local)

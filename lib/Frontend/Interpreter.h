@@ -11,6 +11,7 @@
 #define SHINGLE_FRONTEND_INTERPRETER_H
 
 #include "Region.h"
+#include "StoreHistory.h"
 #include "Value.h"
 
 namespace shingle {
@@ -32,6 +33,10 @@ struct SlotUse {
   std::set<const void *> Outliving;
   /// Outliving, and written in some iterations only.
   std::set<const void *> Lingering;
+  /// Sure to have been set before the loop, in the same round of a block.
+  std::set<const void *> SetAhead;
+  /// Written other than by the headers of loops.
+  std::set<const void *> SetInBodies;
   /// Used by the functions that the loop calls.
   std::set<const void *> InCallees;
   /// The written slots that have a fixed advance, and that advance if an
@@ -163,6 +168,7 @@ private:
 
   // Loops.cpp
   void executeLoop(const Stmt *Loop);
+  void executeInHeader(const Stmt *Clause);
   Iteration iterate(const LoopParts &Parts, Counter Loop);
   Iteration rehearse(const LoopParts &Parts, Counter Loop);
   std::map<const void *, Value>
@@ -222,6 +228,7 @@ private:
   Value slotValue(const void *Key);
   Place original(const Place &Where);
   Value load(const Place &Where, QualType Type, Location At);
+  void noteLoaded(const Value &Loaded, const Place &From, QualType Type);
   Value slotPart(const Slot &Where, QualType Type);
   Value valueAt(const Place &Where, QualType Type);
   void store(const Place &Where, QualType Type, const Value &New, Location At);
@@ -307,6 +314,7 @@ private:
   Value callMpi(const clang::CallExpr *Call);
   Value query(const clang::CallExpr *Call);
   CallEffects::Argument expectArgument(const Expr *Argument, Place &Target);
+  bool hasOwnStorage();
   CallEffects::Argument consumeArgument(const MpiCall &Call, int Position);
 
   // Sections.cpp
@@ -350,8 +358,9 @@ private:
   std::set<const void *> Written, Created;
   /// The slots that may no longer hold what they held at the anchor.
   std::set<const void *> Modified;
-  /// The types that the pointers stored in memory so far point to.
-  std::set<const clang::Type *> StoredPointees;
+  StoreHistory Stores;
+  /// Counts the loads that one of those may have set under another name.
+  size_t ReplacedReads = 0;
   /// The keys of the constants that are known to be above zero.
   std::set<std::string> Positive;
   std::map<std::pair<const Stmt *, std::vector<const Expr *>>,
@@ -397,6 +406,10 @@ private:
   bool DeclaresNames = false;
   /// Whether that function uses `errno`, once that has been asked.
   std::optional<bool> ReadsErrno;
+  /// The region has made a block of memory.
+  bool Allocates = false;
+  /// The first or the last clause of a loop's header is under way.
+  bool InHeader = false;
   /// The arguments of a call that hands the site over are being evaluated.
   bool Lending = false;
   /// While above zero, nothing is recorded.

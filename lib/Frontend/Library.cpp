@@ -86,6 +86,10 @@ struct LibraryCall {
   /// The length of the range that the first two arguments give.
   Number length() const {
     const Place From = place(0), To = place(1);
+    if (!From.Type.isNull() && From.Type->isCharType() && From.Root &&
+        To.Root && From.Root->Key == To.Root->Key && From.Offset && To.Offset &&
+        !From.Blur && !To.Blur)
+      return *To.Offset - *From.Offset;
     return From.Array && To.Array && From.Array->Key == To.Array->Key
                ? Number(To.Index - From.Index)
                : std::nullopt;
@@ -287,9 +291,15 @@ struct LibraryCall {
 
   void allocate() { Returned = Value::to(Run.create(Call, {}, true)); }
   void release() const { Run.release(place(0), locationOf(Call)); }
-  void iterators() {
-    for (unsigned I = 0; I < Given.size(); ++I)
+  /// Makes pointers of iterators, and gives each pointer its parameter's type.
+  void pointers() {
+    for (unsigned I = 0; I < Given.size(); ++I) {
       Given[I] = Run.asIterator(Given[I], type(I));
+      if (Given[I].Pointer && type(I)->isPointerType() &&
+          Call->getArg(I)->isPRValue())
+        Given[I].Pointer =
+            Run.Address.viewAs(place(I), type(I)->getPointeeType());
+    }
   }
 
   void threadNumber() {
@@ -452,7 +462,7 @@ std::optional<Value> Interpreter::callLibrary(const CallExpr *Call) {
 
   LibraryCall Made{*this, Call,
                    evaluateAll({Call->getArgs(), Call->getNumArgs()})};
-  Made.iterators();
+  Made.pointers();
   Entry->Effect(Made);
   if (Standard && Name != "to_string")
     runCallbacks(TU.Callbacks.of(Callee), Call);

@@ -57,6 +57,8 @@ struct Interpreter::Iteration {
   std::set<const void *> Written, WrittenEarly;
   bool Breaks = false, Returns = false, TestHasEffects = false;
   State End;
+  /// The states in which the loop may be left: after a test, or at a `break`.
+  std::vector<State> Leaving;
 };
 
 namespace {
@@ -95,6 +97,11 @@ int Interpreter::targetIndex(const Stmt *S, const Stmt *Target::*Part) const {
   return -1;
 }
 
+void Interpreter::executeInHeader(const Stmt *Clause) {
+  const llvm::SaveAndRestore Inside(InHeader, true);
+  execute(Clause);
+}
+
 Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
                                             Counter Loop) {
   Iteration Pass;
@@ -103,7 +110,7 @@ Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
   Now.Under = Pass.Self;
   const auto Around = std::exchange(Written, {}),
              MadeAround = std::exchange(Created, {});
-  const size_t Returns = Frames.back().Returns.size(), Stores = StoreCount;
+  const size_t Returns = Frames.back().Returns.size(), Stored = StoreCount;
 
   const size_t Effects = effectCount(), Varying = VaryingInTest,
                Checks = CheckCount, Depth = Cleanups.size();
@@ -116,7 +123,7 @@ Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
       Effects != effectCount() || !std::ranges::includes(Created, Written);
   // The last test fails, and belongs to no iteration. So what it touches is in
   // no footprint, which matters if it is of use.
-  if (Holds && Stores == StoreCount && Holds->atom() &&
+  if (Holds && Stored == StoreCount && Holds->atom() &&
       !((Pass.TestHasEffects || Checks != CheckCount) &&
         Varying != VaryingInTest))
     Pass.Comparison = Holds->atom();
@@ -124,6 +131,8 @@ Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
     Pass.Self->Value = tripCount(*Pass.Comparison, Loop, Parts.EndsEarly);
   for (const Expr *Later : Parts.LaterTests)
     assume(test(Later), Loop);
+  if (Pass.TestHasEffects || !Parts.LaterTests.empty())
+    Pass.Leaving.push_back(Now);
 
   if (Parts.IsTarget)
     touchCombined(locationOf(Parts.Body));
@@ -139,9 +148,10 @@ Interpreter::Iteration Interpreter::iterate(const LoopParts &Parts,
   for (const State &Each : Left.Continues)
     merge(Each);
   Pass.Breaks = !Left.Breaks.empty();
+  llvm::append_range(Pass.Leaving, Left.Breaks);
   Pass.Returns = Frames.back().Returns.size() > Returns;
   Pass.WrittenEarly = Written;
-  execute(Parts.Increment);
+  executeInHeader(Parts.Increment);
 
   Pass.End = Now;
   std::ranges::set_difference(Written, Created,
@@ -309,7 +319,7 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   const State Entry = Index >= 0 ? Now : State();
   const size_t Objects = Cleanups.size();
   for (const Stmt *Each : Parts.Setup)
-    execute(Each);
+    executeInHeader(Each);
   if (Index >= 0 && Cleanups.size() > Objects)
     refuse(Reason::LoopForm, locationOf(Loop),
            "the loop's header makes an object with a destructor",
@@ -427,6 +437,9 @@ void Interpreter::executeLoop(const Stmt *Loop) {
     else
       Last = Last.Pointer && !Last.Int ? Value::to(anywhereIn(*Last.Pointer))
                                        : Value();
+    for (const State &Left : Pass.Leaving)
+      if (const auto Held = Left.Slots.find(Key); Held != Left.Slots.end())
+        Last = join(Last, Held->second);
     Now.Slots[Key] = Last;
   }
   if (Pass.Returns)
@@ -447,6 +460,7 @@ void Interpreter::executeLoop(const Stmt *Loop) {
   for (const void *Key : Changed)
     if (!Rehearsing && !Pass.End.Defined.contains(Key) &&
         (!LoopVariables.contains(Key) ||
+         TargetUses[Index].SetInBodies.contains(Key) ||
          (UnevenVariables.contains(Key) &&
           !TU.Uses.onlyCounts(variableAt(Key)))))
       TargetUses[Index].Lingering.insert(Key);

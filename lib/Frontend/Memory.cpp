@@ -96,17 +96,6 @@ bool hasMutableFields(QualType Type) {
   return Class && Class->hasDefinition() && Class->hasMutableFields();
 }
 
-/// Adds the types that an object of \p Type, or a part of it, points to.
-void addPointees(QualType Type, std::set<const clang::Type *> &Types) {
-  const clang::Type *Element =
-      Type.getCanonicalType()->getBaseElementTypeUnsafe();
-  if (Element->isPointerType())
-    Types.insert(Element->getPointeeType()->getUnqualifiedDesugaredType());
-  else if (const RecordDecl *Record = Element->getAsRecordDecl())
-    for (const FieldDecl *Field : Record->fields())
-      addPointees(Field->getType(), Types);
-}
-
 bool isOwnField(const Expr *E, const FieldDecl *Field) {
   const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts());
   return Member && Member->getMemberDecl() == Field &&
@@ -247,6 +236,7 @@ Place Interpreter::create(const void *Key, const Value &Initial, bool Vague) {
   Now.Slots[Key] = Initial;
   Now.Defined.insert(Key);
   Created.insert(Key);
+  Allocates |= Vague;
   if (SlotUse *Use = currentUse(); Use && Repeated && CurrentTarget < 0)
     Use->Written.insert(Key);
   return Place::of(Key, Vague);
@@ -369,6 +359,8 @@ void Interpreter::touchSlot(Access::Kind Mode, const Slot &Where) {
   Modified.insert(Where.Key);
   if (Use)
     Use->Written.insert(Where.Key);
+  if (Use && !InHeader)
+    Use->SetInBodies.insert(Where.Key);
   if (Use && !llvm::is_contained(Use->Stored, Where))
     Use->Stored.push_back(Where);
   if (const auto Variable = Outer.find(Where.Key);
@@ -408,6 +400,8 @@ void Interpreter::touch(Access::Kind Mode, const Place &Where,
     Exact = Where.Object;
     Mode = Mode == Access::Kind::Write ? Access::Kind::Assign : Mode;
   }
+  if (Mode == Access::Kind::Write || Mode == Access::Kind::Assign)
+    Stores.add(Where);
   if (InTestOf)
     VaryingInTest +=
         !Exact || llvm::any_of((Term(Exact->Root) + Exact->Offset).counters(),
@@ -475,15 +469,20 @@ Value Interpreter::load(const Place &Where, QualType Type, Location At) {
   Value Loaded = Where.Local  ? slotPart(*Where.Local, Type)
                  : Where.Root ? valueAt(Where, Type)
                               : Value();
-  if (const AtomRef Pointer = Loaded.pointee().Root;
-      Pointer && !Pointer->Sources.empty() && Type->isPointerType() &&
-      (!Where.Local || (Outer.contains(Where.Local->Key) &&
-                        !Modified.contains(Where.Local->Key))) &&
-      StoredPointees.contains(Type.getCanonicalType()
-                                  ->getPointeeType()
-                                  ->getUnqualifiedDesugaredType()))
-    Result.Found.MayBeReplaced.insert(Pointer->Key);
+  if (!Where.Local || (Outer.contains(Where.Local->Key) &&
+                       !Modified.contains(Where.Local->Key)))
+    noteLoaded(Loaded, Where, Type);
   return Loaded;
+}
+
+/// See Effects::MayBeReplaced.
+void Interpreter::noteLoaded(const Value &Loaded, const Place &From,
+                             QualType Type) {
+  const AtomRef Made = Loaded.Int ? Loaded.Int->atom() : Loaded.pointee().Root;
+  if (Made && !Made->Sources.empty() && Stores.mayHaveSet(From, Type)) {
+    Result.Found.MayBeReplaced.insert(Made->Key);
+    ++ReplacedReads;
+  }
 }
 
 void Interpreter::store(const Place &Where, QualType Type, const Value &New,
@@ -491,9 +490,6 @@ void Interpreter::store(const Place &Where, QualType Type, const Value &New,
   if (Type->isAtomicType())
     synchronise(At, false, true);
   touch(Access::Kind::Write, Where, Address.extentOf(Where, Type), At);
-  if (!Where.Local || (Outer.contains(Where.Local->Key) &&
-                       TU.Uses.isExposed(Outer.at(Where.Local->Key))))
-    addPointees(Type, StoredPointees);
   if (!Where.Local || !Where.Local->Key || Where.Local->Vague || Now.Dead)
     return;
   const Slot &Into = *Where.Local;

@@ -1,6 +1,7 @@
 /// \file
 /// MPI calls in a region: the site's own, local queries, and those that forbid
 /// overlap.
+#include "Families.h"
 #include "Interpreter.h"
 
 using namespace clang;
@@ -57,11 +58,20 @@ CallEffects::Argument Interpreter::expectArgument(const Expr *Argument,
   std::vector<Access> &Accesses = Result.Found.Accesses;
   const size_t First = Accesses.size(), Writes = WriteCount,
                Ordered = OrderedCount, Stale = ModifiedReads,
-               Unseen = UnseenCount, Divisions = GuardedDivisions;
+               Unseen = UnseenCount, Divisions = GuardedDivisions,
+               Replaced = ReplacedReads;
   const Value Given = evaluate(Argument);
   Target = Given.pointee();
   CallEffects::Argument Expected{locationOf(Argument), std::nullopt,
                                  Target.Root, isAddress(Argument)};
+  // A callee's static generator is taken for private, and has no footprint.
+  if (const QualType Sent =
+          Argument->IgnoreParenCasts()->getType()->getPointeeType();
+      !Sent.isNull() && LibraryType(Sent).Kind == Family::Random &&
+      (!Target.Root || Target.Root->In.Form == Allocation::Kind::Unknown))
+    refuse(Reason::Unsupported, locationOf(Argument),
+           "the message is the state of a generator that the work may use",
+           "send it above the pragma");
   if (Target.Local && !Target.Root)
     return Expected;
 
@@ -77,7 +87,10 @@ CallEffects::Argument Interpreter::expectArgument(const Expr *Argument,
               Ordered == OrderedCount && Stale == ModifiedReads &&
               Unseen == UnseenCount && !Divides;
   for (const Access &Each : llvm::drop_begin(Accesses, First)) {
-    // What only one arm of a `?:` reads counts as read.
+    // What only one arm of a `?:` reads counts as read, unless the test that
+    // guards it may yet change.
+    if (Each.Under != Now.Under && Replaced != ReplacedReads)
+      return Expected;
     Same &= Each.Exact &&
             (Each.Under == Now.Under ||
              (Term(Each.Exact->Root) + Each.Exact->Offset).counters().empty());
@@ -86,6 +99,15 @@ CallEffects::Argument Interpreter::expectArgument(const Expr *Argument,
   }
   Expected.Value = Same ? Term(makeAtom(Words)) : WorkedBack;
   return Expected;
+}
+
+/// Whether the region has made anything that a pointer may lead to.
+bool Interpreter::hasOwnStorage() {
+  return Allocates || llvm::any_of(Declared, [&](const auto &Each) {
+           const QualType Type = Each.second->getType();
+           return !Type->isReferenceType() &&
+                  (!Type->isScalarType() || TU.Uses.isExposed(Each.second));
+         });
 }
 
 CallEffects::Argument Interpreter::consumeArgument(const MpiCall &Call,
@@ -103,6 +125,11 @@ CallEffects::Argument Interpreter::consumeArgument(const MpiCall &Call,
             locationOf(Argument));
     return {locationOf(Argument), Early, nullptr};
   }
+  if (!Target.Local && !Target.Root && hasOwnStorage())
+    refuse(Reason::LocalBuffer, locationOf(Argument),
+           "this may point to something that is made after the pragma, and "
+           "gone before the message is complete",
+           "declare it above the pragma, and pass it in");
   if (Target.Local && !Target.Root && Target.Local->Key) {
     const auto Variable = Declared.find(Target.Local->Key);
     bool Read = IsBuffer || Variable == Declared.end();

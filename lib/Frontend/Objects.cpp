@@ -18,6 +18,12 @@ Value withoutPointersTo(const void *Key, Value Held) {
   return Held;
 }
 
+bool closesFile(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->isInStdNamespace() &&
+         Class->getName().ends_with("fstream");
+}
+
 } // namespace
 
 /// The interpreter builds an object in a slot of its own and then copies it,
@@ -124,6 +130,8 @@ void Interpreter::evaluateDelete(const CXXDeleteExpr *Delete) {
 
 void Interpreter::destroy(const Place &Object, QualType Type,
                           const Expr *Cause) {
+  if (closesFile(Type))
+    useStream(Cause, /*MayBeFile=*/true);
   if (!TU.Callbacks.hasOwnDestructor(Type) || !proceed(Cause))
     return;
   if (Type->isArrayType())
@@ -153,7 +161,7 @@ void Interpreter::destroy(const Place &Object, QualType Type,
 
 void Interpreter::destroyLater(const Place &Object, QualType Type,
                                const Expr *Cause, Cleanup::Kind Ends) {
-  if (TU.Callbacks.hasOwnDestructor(Type))
+  if (TU.Callbacks.hasOwnDestructor(Type) || closesFile(Type))
     Cleanups.push_back({Object, Type, Cause, Ends});
 }
 

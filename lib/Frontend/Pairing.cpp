@@ -375,6 +375,14 @@ private:
                                 {},
                                 Loop.Pragma->Settings,
                                 true});
+    if (const auto At = Found && allAre(Calls, {Operation::Kind::Send})
+                            ? findWaitForFile(Found->Found)
+                            : std::nullopt)
+      return settleAlone(Loop, Group,
+                         {Reason::Unsupported, *At,
+                          "the loop may wait for a file while its messages are "
+                          "held back",
+                          "wait for the file outside the loop"});
     auto Made = Found ? buildSite(TU, Site::Kind::Fusion, *Loop.Pragma,
                                   Loop.Where, Group)
                       : Found.refusal();

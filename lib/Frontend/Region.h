@@ -23,7 +23,7 @@ struct Program {
   Source Text{Context, Preprocessor};
   VariableUses Uses = {};
   CallbackFinder Callbacks{Context};
-  Survey File = surveyFile(Context);
+  Survey File = surveyFile(Context, Preprocessor);
 };
 
 /// A loop to be cut into strips.

@@ -156,34 +156,43 @@ bool declaresObject(const Stmt *S) {
   return Declarations && llvm::any_of(Declarations->decls(), [](const Decl *D) {
            const auto *Variable = dyn_cast<VarDecl>(D);
            return Variable && Variable->hasLocalStorage() &&
-                  Variable->getType().isDestructedType();
+                  (Variable->getType().isDestructedType() ||
+                   Variable->getType()->isReferenceType());
          });
 }
 
-/// Where a site's variable can stand so that no jump passes it, or 0. An
+/// Moves a site's variable up, so that no jump passes it. An
 /// exception must end the site before its buffers, and before a handler runs.
 /// So this is the nearest place that C++ lets no jump pass: the start of a
 /// `try` block, of the scope of an object with a destructor, or of the
 /// function.
-Location hoistingPlace(const Source &Text, const Position &Home) {
+void hoist(const Source &Text, const Position &Home, Site &Made) {
   const Stmt *Body = *llvm::find_if(Home.Path, llvm::IsaPred<CompoundStmt>);
-  for (size_t I = Home.Path.size() - 1; I-- > 0;) {
-    const auto *Block = dyn_cast<CompoundStmt>(Home.Path[I]);
-    if (!Block)
-      continue;
-    for (const Stmt *Earlier : llvm::reverse(llvm::make_range(
-             Block->body_begin(), llvm::find(Block->body(), Home.Path[I + 1]))))
-      if (const auto Declared =
-              declaresObject(Earlier) ? Text.statement(Earlier) : std::nullopt)
-        return Declared->End;
-    const Stmt *Owner = Block == Body ? nullptr : Home.Path[I - 1];
-    if (Block->getLBracLoc().isFileID() &&
-        (!Owner || isa<CXXTryStmt, CXXCatchStmt>(Owner) ||
-         (!isa<SwitchStmt, CompoundStmt>(Owner) &&
-          llvm::any_of(Owner->children(), declaresObject))))
-      return encode(Block->getLBracLoc().getLocWithOffset(1));
+  for (size_t I = Home.Path.size() - 1; I > 0; --I) {
+    const Stmt *Inner = Home.Path[I], *Outer = Home.Path[I - 1];
+    const auto *Block = dyn_cast<CompoundStmt>(Outer);
+    const auto Parts = partsOf(Outer);
+    for (const Stmt *Earlier : llvm::reverse(
+             llvm::make_range(Parts.begin(), llvm::find(Parts, Inner)))) {
+      if (!declaresObject(Earlier) || isa<SwitchStmt>(Outer))
+        continue;
+      const auto Found = Text.statement(Block ? Earlier : Inner);
+      if (!Found)
+        continue;
+      if (Block) {
+        Made.HoistTo = Found->End;
+      } else if (Inner != Home.statement()) {
+        Made.HoistTo = Found->Begin;
+        Made.HoistEnd = Found->End;
+      }
+      return;
+    }
+    if (Block && Block->getLBracLoc().isFileID() &&
+        (Block == Body || isa<CXXTryStmt, CXXCatchStmt>(Home.Path[I - 2]))) {
+      Made.HoistTo = encode(Block->getLBracLoc().getLocWithOffset(1));
+      return;
+    }
   }
-  return 0;
 }
 
 } // namespace
@@ -300,7 +309,7 @@ OrRefusal<Site> buildSite(Program &TU, Site::Kind Role, const Mark &Pragma,
   walk(Home.Path.front(),
        [&](const Stmt *S) { return !(Jumps |= isa<LabelStmt>(S)); });
   if (Jumps || hasLabels(Home.parent()) || isa<SwitchCase>(Home.parent()))
-    Made.HoistTo = hoistingPlace(TU.Text, Home);
+    hoist(TU.Text, Home, Made);
 
   const std::vector<MpiCall> First =
       findMpiCalls(Group.Statements.front().statement());

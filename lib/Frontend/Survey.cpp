@@ -4,7 +4,7 @@
 #include "Syntax.h"
 
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
+#include "llvm/Support/Path.h"
 
 #include <sys/mman.h>
 
@@ -46,11 +46,24 @@ bool sharesMemory(const CallExpr *Call, const ASTContext &Context) {
          Name.starts_with("MPI_Win_shared_query");
 }
 
-bool isAnySource(const Stmt *S, const ASTContext &Context) {
-  return isa<IntegerLiteral>(S) && S->getBeginLoc().isMacroID() &&
-         Lexer::getImmediateMacroName(
-             S->getBeginLoc(), Context.getSourceManager(),
-             Context.getLangOpts()) == "MPI_ANY_SOURCE";
+/// Whether the macro is expanded outside MPI's own headers.
+bool usesAnySource(const Preprocessor &Macros) {
+  const SourceManager &SM = Macros.getSourceManager();
+  const MacroInfo *Macro =
+      Macros.getMacroInfo(Macros.getIdentifierInfo("MPI_ANY_SOURCE"));
+  if (!Macro || Macro->tokens_empty())
+    return false;
+  const SourceLocation Text = Macro->tokens().front().getLocation();
+  const StringRef Folder = llvm::sys::path::parent_path(SM.getFilename(Text));
+  for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I)
+    if (const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+        Entry.isExpansion() && Entry.getExpansion().getSpellingLoc() == Text) {
+      const SourceLocation Use =
+          SM.getExpansionLoc(Entry.getExpansion().getExpansionLocStart());
+      if (SM.isInMainFile(Use) || !SM.getFilename(Use).starts_with(Folder))
+        return true;
+    }
+  return false;
 }
 
 } // namespace
@@ -60,11 +73,11 @@ bool isSeveral(const Expr *Count, const ASTContext &Context) {
   return Known && *Known > 1;
 }
 
-Survey surveyFile(const ASTContext &Context) {
+Survey surveyFile(const ASTContext &Context, const Preprocessor &Macros) {
   Survey Found;
+  Found.Wildcards = usesAnySource(Macros);
   const auto Note = [&](const Stmt *S) {
     Found.MemoryStreams |= makesMemoryStream(S, Context);
-    Found.Wildcards |= isAnySource(S, Context);
     if (const auto *Call = dyn_cast<CallExpr>(S)) {
       Found.SharedMemory |= sharesMemory(Call, Context);
       Found.SetsSchedule |= calleeName(Call) == "omp_set_schedule";

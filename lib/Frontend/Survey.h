@@ -4,6 +4,7 @@
 #define SHINGLE_FRONTEND_SURVEY_H
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Lex/Preprocessor.h"
 
 #include <map>
 #include <vector>
@@ -23,7 +24,8 @@ struct Survey {
   std::map<clang::SourceLocation, std::vector<const clang::Stmt *>> Instances;
 };
 
-Survey surveyFile(const clang::ASTContext &Context);
+Survey surveyFile(const clang::ASTContext &Context,
+                  const clang::Preprocessor &Macros);
 
 /// Whether \p Count is a constant above one.
 bool isSeveral(const clang::Expr *Count, const clang::ASTContext &Context);

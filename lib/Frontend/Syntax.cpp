@@ -150,6 +150,10 @@ llvm::SmallVector<const Stmt *> partsOf(const Stmt *S) {
       Parts.push_back(Directive->getRawStmt());
   } else if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
     Parts.append(Lambda->capture_init_begin(), Lambda->capture_init_end());
+  } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S)) {
+    Parts.push_back(Argument->getExpr());
+  } else if (const auto *Initialiser = dyn_cast<CXXDefaultInitExpr>(S)) {
+    Parts.push_back(Initialiser->getExpr());
   } else {
     Parts.append(S->child_begin(), S->child_end());
   }

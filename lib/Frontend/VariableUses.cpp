@@ -24,6 +24,21 @@ const VarDecl *storageOf(const Expr *E) {
   return isa<DeclRefExpr>(E) ? variableOf(E) : nullptr;
 }
 
+/// The variable that \p E assigns or increments, if \p E is a reference to it.
+const VarDecl *assignedAndKept(const Expr *E) {
+  if (!E || !E->isGLValue())
+    return nullptr;
+  E = E->IgnoreParenCasts();
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  const auto *Unary = dyn_cast<UnaryOperator>(E);
+  if (Binary && Binary->isCommaOp())
+    return assignedAndKept(Binary->getRHS());
+  return Binary && Binary->isAssignmentOp() ? storageOf(Binary->getLHS())
+         : Unary && Unary->isIncrementDecrementOp()
+             ? storageOf(Unary->getSubExpr())
+             : nullptr;
+}
+
 /// Whether the library only looks at the arguments that it takes by constant
 /// reference. `std::max` gives one back, so that depends on its result's use.
 bool onlyLooks(const CallExpr *Call, bool OnlyLoaded) {
@@ -70,6 +85,8 @@ void VariableUses::scan(const Stmt *S, bool InLambda, bool OnlyLoaded) {
         walk(Static->getInit(), [&](const Stmt *Part) {
           if (isa<DeclRefExpr>(Part))
             Variables[variableOf(cast<Expr>(Part))].CapturedForGood = true;
+          if (const auto *Lambda = dyn_cast<LambdaExpr>(Part))
+            StaticClosures.insert(Lambda->getLambdaClass());
           return true;
         });
   if (const auto *Declarations = dyn_cast<DeclStmt>(S))
@@ -97,11 +114,17 @@ void VariableUses::scan(const Stmt *S, bool InLambda, bool OnlyLoaded) {
   }
   const auto *Call = dyn_cast<CallExpr>(S);
   const bool Looks = Call && onlyLooks(Call, OnlyLoaded);
+  const bool Binds =
+      (Unary && Unary->getOpcode() == UO_AddrOf) ||
+      (!Looks &&
+       isa<DeclStmt, CallExpr, CXXConstructExpr, InitListExpr, ReturnStmt>(S));
   const bool Loads =
       Cast ? Cast->getCastKind() == CK_LValueToRValue || OnlyLoaded
            : isa<ParenExpr>(S) && OnlyLoaded;
   for (const Stmt *Part : partsOf(S)) {
     const auto *Operand = dyn_cast<Expr>(Part);
+    if (const VarDecl *Kept = Binds ? assignedAndKept(Operand) : nullptr)
+      Variables[Kept].Escapes = true;
     const bool LookedAt =
         Looks && Operand->isLValue() && Operand->getType().isConstQualified();
     if ((!Named || Part != Harmless) && !(LookedAt && variableOf(Operand)))
@@ -155,6 +178,12 @@ bool VariableUses::isFixed(const VarDecl *Variable) {
 
 bool VariableUses::isCapturedForGood(const VarDecl *Variable) {
   return usesOf(Variable).CapturedForGood;
+}
+
+bool VariableUses::isKeptForGood(const CXXRecordDecl *Closure) {
+  if (const FunctionDecl *Function = outermostFunction(Closure))
+    scanFunction(Function);
+  return StaticClosures.contains(Closure);
 }
 
 bool VariableUses::onlyCounts(const VarDecl *Variable) {

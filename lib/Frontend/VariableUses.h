@@ -24,6 +24,9 @@ public:
   /// Whether a closure in a static variable captures it, and so sees it as it
   /// was in the function's first call.
   bool isCapturedForGood(const clang::VarDecl *Variable);
+  /// Whether \p Closure is in a static variable, and so holds the `this` of the
+  /// first call.
+  bool isKeptForGood(const clang::CXXRecordDecl *Closure);
   /// Whether it is used only in `for` loops that begin by setting it.
   bool onlyCounts(const clang::VarDecl *Variable);
 
@@ -41,7 +44,7 @@ private:
   void scanLocalClass(const clang::CXXRecordDecl *Class);
 
   llvm::DenseMap<const clang::VarDecl *, Uses> Variables;
-  llvm::DenseSet<const clang::Decl *> Scanned;
+  llvm::DenseSet<const clang::Decl *> Scanned, StaticClosures;
 };
 
 } // namespace shingle

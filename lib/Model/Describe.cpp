@@ -86,16 +86,17 @@ private:
     Obstacle = Builder.obstacle();
     if (!Within)
       return std::nullopt;
-    for (const Enclosure &Test : *Within)
-      Terms.push_back(Test.Value);
+    const std::vector<Enclosure> Tests = *Within;
     const auto Follow = [&](const AtomRef &Pointer) {
       if (Pointer->Sources.empty() ||
           !Region.MayBeReplaced.contains(Pointer->Key))
         return;
-      Obstacle = "goes through '" + Pointer->print() +
-                 "', which may be set after the pragma";
+      Obstacle =
+          "needs '" + Pointer->print() + "', which may be set after the pragma";
       Within.reset();
     };
+    for (const Enclosure &Test : Tests)
+      Test.Value.forEachAtom(Follow);
     for (const Term &Value : Terms)
       Value.forEachAtom([&](const AtomRef &Factor) {
         for (const Extent &Source : Factor->Sources)
@@ -377,6 +378,20 @@ bool feeds(const Effects &Region, const CallEffects &Call) {
     return Each.Mode == Access::Kind::Write && Each.Loop >= 0 &&
            sameRoot(Each.Root, sentRoot(Call));
   });
+}
+
+std::optional<Location> findWaitForFile(const Effects &Region) {
+  for (const Access &Each : Region.Accesses) {
+    bool Polls = false;
+    for (const Control *Around = Each.Under.get();
+         Around && Each.Mode == Access::Kind::File;
+         Around = Around->Outer.get()) {
+      if (Polls && Around->Loop)
+        return Each.At;
+      Polls |= Around->Loop && (!Around->Value || Around->EndsEarly);
+    }
+  }
+  return std::nullopt;
 }
 
 bool namesBuffer(const Effects &Region, const Access &Made) {

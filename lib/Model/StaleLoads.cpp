@@ -4,6 +4,7 @@
 #include "Footprints.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace shingle {
 namespace {
@@ -92,6 +93,46 @@ Indirection indirectionOf(const Description &Described) {
   return All;
 }
 
+/// The writes that may set what a term is read from: those to one place, and
+/// with \p Tables the loops' others too. One that goes through memory itself
+/// comes after the rest, behind its own premises.
+std::vector<Footprint> earlyWrites(const Effects &Region, bool Tables,
+                                   FootprintBuilder &Builder) {
+  std::vector<Footprint> Direct, Indirect;
+  std::set<std::string> Assigned;
+  size_t Listed = 0;
+  for (const Access &Each : Region.Accesses) {
+    const bool Assigns = Each.Mode == Access::Kind::Assign;
+    if ((!Assigns && Each.Mode != Access::Kind::Write) || !Each.Exact)
+      continue;
+    const bool Moves =
+        Each.Loop >= 0 &&
+        !(Term(Each.Exact->Root) + Each.Exact->Offset).counters().empty();
+    const auto Written =
+        Moves && !Tables
+            ? std::nullopt
+            : Builder.footprint(
+                  Assigns ? Footprint::Kind::Assigns : Footprint::Kind::Writes,
+                  *Each.Exact, Each.Under, 0, FootprintBuilder::Budget::None);
+    if (Assigns)
+      Assigned.insert(Each.Exact->Root->Key);
+    if (Written && !Indirection(*Written).Any) {
+      addFootprint(Direct, *Written);
+    } else if (Written && !Moves) {
+      for (; Listed < Builder.Premises.size(); ++Listed)
+        Indirect.push_back(Builder.Premises[Listed]);
+      addFootprint(Indirect, *Written);
+    }
+  }
+  // The interpreter has followed the assignments that go by name.
+  std::ranges::copy_if(Indirect, std::back_inserter(Direct),
+                       [&](const Footprint &Each) {
+                         return Each.Mode != Footprint::Kind::Depends ||
+                                !Assigned.contains(Each.First.Root->Key);
+                       });
+  return Direct;
+}
+
 /// \p Call as a blocking call with no status, if its arguments can be had
 /// early.
 std::optional<Expectation> announce(const CallEffects &Call, bool IsFirst,
@@ -120,16 +161,8 @@ std::optional<Refusal> guardStaleLoads(const Effects &Region,
   const Indirection Found = indirectionOf(Described);
   if (!Found.Any)
     return std::nullopt;
-  // These footprints are only hints, and need no premises of their own.
   FootprintBuilder Builder(Region);
-  for (const Access &Each : Region.Accesses)
-    if (Each.Mode == Access::Kind::Write && Each.Exact &&
-        (Each.Loop < 0 || Found.ThroughTable))
-      if (const auto Written =
-              Builder.footprint(Footprint::Kind::Writes, *Each.Exact,
-                                Each.Under, 0, FootprintBuilder::Budget::None);
-          Written && !Indirection(*Written).Any)
-        addFootprint(Described.EarlyWrites, *Written);
+  Described.EarlyWrites = earlyWrites(Region, Found.ThroughTable, Builder);
 
   for (const CallEffects &Call : Region.Calls) {
     if (Call.Produced || Call.Op->ReceiveBuffer == Operation::None ||

@@ -337,6 +337,23 @@ std::string Term::printOperand() const {
   return Unsigned ? "(long long)" + Text : Text;
 }
 
+Term keepingLoads(Term Result, const Term &Left, const Term &Right) {
+  std::map<std::string, AtomRef> Common;
+  Left.mapFactors([&](const AtomRef &Load) {
+    if (Load->Loads > 0)
+      Right.forEachFactor([&](const Atom &Other) {
+        if (Other.Key == Load->Key)
+          Common[Load->Key] = Load;
+      });
+    return Load;
+  });
+  if (!Common.empty())
+    Result.forEachAtom([&](const AtomRef &Kept) { Common.erase(Kept->Key); });
+  for (const auto &[Key, Load] : Common)
+    Result = Result.assuming({logicalNot(Load), 0, 1});
+  return Result;
+}
+
 Term minimum(const Term &Left, const Term &Right) {
   return extreme("shingle_min(@@0, @@1)", {Left, Right},
                  Left.isNonNegative() && Right.isNonNegative());

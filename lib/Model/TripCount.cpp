@@ -32,6 +32,7 @@ std::optional<Term> tripCount(const Atom &Comparison, Counter Loop,
                      .ValueType = Atom::Type::Wide,
                      .NonNegative = true});
   };
+  Distance = keepingLoads(Distance, Left, Right);
   if (!Step.constant())
     Distance = Distance.assuming({Step, 1, INT64_MAX});
   // A counter that may wrap comes round to a `!=` bound from the other side.

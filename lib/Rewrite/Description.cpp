@@ -188,11 +188,12 @@ Lines describeTo(const std::string &Site, const Description &Described,
   const Lines Recheck = {"if (shingle_in_doubt(" + Site + "))", "  break;"};
   for (const Expectation &Each : Described.EarlyReceives)
     Out.print(Each);
-  for (const Footprint &Each : Described.EarlyWrites)
-    Out.print({}, Each);
+  std::vector<Footprint> Ahead = Described.EarlyWrites;
+  Ahead.insert(Ahead.end(), Described.Premises.begin(),
+               Described.Premises.end());
   const bool MayBeStale = Consumes || !Described.EarlyWrites.empty();
   bool Unchecked = false;
-  for (const Footprint &Each : Described.Premises) {
+  for (const Footprint &Each : Ahead) {
     const bool Risky =
         !Each.Within.empty() ||
         mayTrap(Each.First.Offset + Each.First.Width +
@@ -200,7 +201,9 @@ Lines describeTo(const std::string &Site, const Description &Described,
     if (Risky && std::exchange(Unchecked, false))
       Out.print({}, Recheck);
     Out.print({}, Each);
-    Unchecked |= MayBeStale && Each.Mode == Footprint::Kind::Depends;
+    Unchecked |= Each.Mode == Footprint::Kind::Fits
+                     ? Each.First.Offset.readsMemory()
+                     : MayBeStale && Each.Mode == Footprint::Kind::Depends;
   }
   if (Unchecked)
     Out.print({}, Recheck);

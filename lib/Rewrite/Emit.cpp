@@ -27,10 +27,14 @@ public:
     }
     if (First.Home.NeedsBraces)
       Out.above(First.Home.Begin, {"{"});
-    if (First.HoistTo)
+    if (First.HoistEnd) {
+      Declarations.insert(Declarations.begin(), "{");
+      Out.above(First.HoistTo, Declarations);
+    } else if (First.HoistTo) {
       Out.below(First.HoistTo, First.Home.Begin, Declarations);
-    else
+    } else {
       Out.above(First.Home.Begin, Declarations);
+    }
     Out.above(First.Home.Begin, Links);
 
     for (size_t I = 0; I < Sites.size(); ++I)
@@ -42,6 +46,8 @@ public:
     }
     if (First.Home.NeedsBraces)
       Out.below(First.Home.End, First.Home.Begin, {"}"});
+    if (First.HoistEnd)
+      Out.below(First.HoistEnd, First.HoistTo, {"}"});
   }
 
 private:

@@ -115,6 +115,8 @@ static bool anyRuns(std::span<const Repeat> Repeats) {
 }
 
 void Description::showOpenTerm() {
+  if (OpenCheck)
+    flush();
   if (OpenFootprint && OpenFootprint->Kind == Use::Term && anyRuns(Repeats))
     add(*OpenFootprint);
 }

@@ -83,6 +83,10 @@ bool feeds(const Effects &Region, const CallEffects &Call);
 /// Whether one goes through the pointer that \p Call receives into.
 bool needs(const Effects &Region, const CallEffects &Call);
 
+/// A use of a file in an inner loop of unknown length, which may be polling for
+/// what another rank writes.
+std::optional<Location> findWaitForFile(const Effects &Region);
+
 /// Whether \p Made is seen to make or to use a message of the region.
 bool namesBuffer(const Effects &Region, const Access &Made);
 

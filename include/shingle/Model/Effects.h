@@ -103,8 +103,9 @@ struct Effects {
   /// It changes something that has no address at the pragma, such as a callee's
   /// static variable or a stream.
   bool PrivateState = false;
-  /// The keys of the pointers that were loaded after a store which may have
-  /// replaced them under another name. Until then they may be null.
+  /// The keys of the values that were loaded after a store which may have set
+  /// them under another name. Until then a pointer may be null, or a flag
+  /// false.
   std::set<std::string> MayBeReplaced;
   /// A pointer of unknown origin may lead to memory that other ranks share.
   bool SharesMemory = false;

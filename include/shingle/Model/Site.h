@@ -103,6 +103,8 @@ struct Site {
   StatementSpan Home;
   /// Its variable goes here if a label could jump past Home.
   Location HoistTo = 0;
+  /// If that place is in no block, the end of the one to be made there.
+  Location HoistEnd = 0;
 
   std::vector<CallSyntax> Calls;
   /// How many calls of one kind its first statement makes in a row.

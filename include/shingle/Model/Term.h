@@ -147,6 +147,12 @@ struct Atom {
 AtomRef makeAtom(Atom Parts);
 AtomRef substitute(const AtomRef &In, Counter Loop, const Term &Value);
 
+/// \p Result, which was computed from \p Left and \p Right. Two loads of one
+/// address are one atom, so they cancel even if a store came between them. The
+/// result then still rests on that memory, through an assumption that is always
+/// true.
+Term keepingLoads(Term Result, const Term &Left, const Term &Right);
+
 Term minimum(const Term &Left, const Term &Right);
 Term maximum(const Term &Left, const Term &Right);
 /// \p Relation is a C operator, with a `u` in front for 64-bit unsigned values.

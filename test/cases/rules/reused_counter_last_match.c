@@ -1,0 +1,30 @@
+// The counter of a clearing loop later records the last match in a halo loop.
+// expect: rewritten
+// ranks: 2
+#include "twice.h"
+#include <unistd.h>
+
+static void test(int rep) {
+  int n = 2000;
+  long *a = (long *)calloc(n * ranks, sizeof *a), *b = (long *)calloc(n * ranks, sizeof *b);
+  long r[4] = {0, 0, 0, 0};
+  for (int i = 0; i < n * ranks; i++)
+    a[i] = payload(rank, i, rep) + 5;
+  int j;
+  if (rank == 0)
+    usleep(20000);
+#pragma shingle overlap
+  MPI_Sendrecv(&a[n - 2], 1, MPI_LONG, (rank + 1) % ranks, 0, &a[0], 1, MPI_LONG,
+               (rank + ranks - 1) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  for (j = 0; j < n; j++)
+    b[j] = 0;
+  for (int i = 1; i < n - 1; i++) {
+    b[i] = a[i - 1] + a[i + 1];
+    if (i % 700 == 1)
+      j = i;
+  }
+  r[0] = j;
+  CHECKSUM(a, n * ranks);
+  CHECKSUM(b, n * ranks);
+  CHECKSUM(r, 4);
+}

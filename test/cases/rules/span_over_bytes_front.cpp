@@ -1,0 +1,28 @@
+// A span over cast bytes is read at its front.
+// expect: rewritten
+// ranks: 2
+// flags: -std=c++20
+#include "twice.h"
+#include <span>
+struct Row {
+  long cell[100];
+};
+
+static void test(int rep) {
+  int n = 2000;
+  long *a = (long *)calloc(n * ranks, sizeof *a), *b = (long *)calloc(n * ranks, sizeof *b);
+  long r[4] = {0, 0, 0, 0};
+  for (int i = 0; i < n * ranks; i++)
+    a[i] = payload(rank, i, rep) + 5;
+  char *raw = (char *)a;
+#pragma shingle overlap
+  MPI_Bcast(raw, n * 8, MPI_BYTE, 0, MPI_COMM_WORLD);
+  for (int i = 0; i < 20; i++) {
+    std::span<Row> rows((Row *)(raw + i * sizeof(Row)), 1);
+    Row copy = rows.front();
+    b[i] = copy.cell[99];
+  }
+  CHECKSUM(a, n * ranks);
+  CHECKSUM(b, n * ranks);
+  CHECKSUM(r, 4);
+}
