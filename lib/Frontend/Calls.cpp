@@ -66,14 +66,6 @@ bool Interpreter::isAt(const CallPath &Path) const {
                             &Frame::Call);
 }
 
-std::vector<Value> Interpreter::evaluateAll(Arguments Given) {
-  std::vector<Value> Values;
-  Values.reserve(Given.size());
-  for (const Expr *Each : Given)
-    Values.push_back(evaluate(Each));
-  return Values;
-}
-
 Value Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
                          const Place &This, std::vector<Value> Given,
                          const Place &Closure) {
@@ -299,7 +291,6 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
   });
   Arguments Listed(Call->getArgs(), Call->getNumArgs());
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Direct);
-  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
   Place This;
   std::vector<Value> Given;
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
@@ -309,12 +300,13 @@ Value Interpreter::evaluateCall(const CallExpr *Call) {
                ? Address.viewAs(evaluate(Object).pointee(),
                                 Object->getType()->getPointeeType())
                : locate(Object);
-  } else if (Method && Operator) {
-    // An assignment's right side comes first.
-    if (Operator->isAssignmentOp())
-      Given = evaluateAll(Listed.drop_front());
-    This = locate(Listed.front());
-    Listed = Listed.drop_front(1 + Given.size());
+  } else if (Method && isa<CXXOperatorCallExpr>(Call)) {
+    // GCC does not always take an assignment's right side first.
+    Given = evaluateAll(Listed);
+    This = Listed.front()->isGLValue() ? Given.front().pointee()
+                                       : create(Listed.front(), Given.front());
+    Given.erase(Given.begin());
+    Listed = {};
   } else if (!Direct ||
              isa<MemberExpr>(Call->getCallee()->IgnoreParenImpCasts())) {
     evaluate(Call->getCallee());

@@ -35,6 +35,32 @@ std::optional<Term> Interpreter::test(const Expr *Condition) {
   return compare(*Truth, "!=", 0);
 }
 
+/// A variable that one operand changes and another uses, as in
+/// `out[k] = next(&k)`, is unknown to all of them.
+std::vector<Value> Interpreter::evaluateAll(Arguments Given) {
+  std::vector<Value> Values;
+  std::set<const void *> Contested;
+  for (const Expr *Each : Given) {
+    auto Around = std::exchange(Written, {});
+    Values.push_back(evaluate(Each));
+    for (const void *Key : Written)
+      if (const VarDecl *Variable = variableAt(Key);
+          Variable && llvm::any_of(Given, [&](const Expr *Other) {
+            return Other != Each && !isa<DeclRefExpr>(Other) &&
+                   mentions(Other, Variable);
+          }))
+        Contested.insert(Key);
+    Around.merge(Written);
+    Written = std::move(Around);
+  }
+  for (size_t I = 0; I < Given.size() && !Contested.empty(); ++I) {
+    for (const void *Key : Contested)
+      Now.Slots[Key] = {};
+    Values[I] = evaluate(Given[I]);
+  }
+  return Values;
+}
+
 Place Interpreter::locate(const Expr *E) {
   const Value Found = evaluate(E);
   return E->isGLValue() ? Found.pointee() : create(E, Found);
@@ -242,7 +268,8 @@ Value Interpreter::evaluateBinary(const BinaryOperator *Binary) {
                            : evaluateChoice(Left, Settled, Rest);
   }
   if (!Binary->isAssignmentOp()) {
-    const Value First = evaluate(Left), Second = evaluate(Right);
+    const std::vector<Value> Both = evaluateAll({Left, Right});
+    const Value &First = Both[0], &Second = Both[1];
     if (Binary->isPtrMemOp())
       return {};
     Value Other = Second;
@@ -251,8 +278,12 @@ Value Interpreter::evaluateBinary(const BinaryOperator *Binary) {
     return applyOperator(Kind, First, Left->getType(), Other, Right->getType());
   }
 
-  Value New = evaluate(Right);
-  const Place Where = locate(Left);
+  const std::vector<Value> Sides =
+      Context.getLangOpts().CPlusPlus17
+          ? std::vector{evaluate(Right), evaluate(Left)}
+          : evaluateAll({Right, Left});
+  Value New = Sides[0];
+  const Place Where = Sides[1].pointee();
   if (const auto *Compound = dyn_cast<CompoundAssignOperator>(Binary)) {
     Value Old = load(Where, Left->getType(), locationOf(Left));
     Old.Int =

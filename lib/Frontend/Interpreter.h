@@ -195,6 +195,8 @@ private:
   /// The value of a prvalue, or a pointer to a glvalue.
   Value evaluate(const Expr *E);
   Value evaluateLoaded(const Expr *E);
+  /// Evaluates operands whose order the compiler chooses.
+  std::vector<Value> evaluateAll(Arguments Given);
   Place locate(const Expr *E);
   Value evaluateCast(const clang::CastExpr *Cast);
   Value evaluateUnary(const clang::UnaryOperator *Unary);
@@ -256,7 +258,6 @@ private:
                 bool Checked);
   Value recurse(const clang::FunctionDecl *Callee, const Expr *Call);
   void repeatedly(llvm::function_ref<void()> Run);
-  std::vector<Value> evaluateAll(Arguments Given);
   bool isAt(const CallPath &Path) const;
   bool isActive(const clang::FunctionDecl *Function) const;
   /// The paths of calls along which the site is handed over.

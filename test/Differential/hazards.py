@@ -56,6 +56,27 @@ def bit_field(g: Program, s: Store) -> str:
     return f"struct {ring} {s.t};\n{s.at(f'{s.t}.at = {s.index}')}\n(void){s.t};"
 
 
+def set_before_break(g: Program, s: Store) -> str:
+    return (f"{g.element} *{s.t} = $spare;\nfor (int {s.t}k = 0; {s.t}k < 3; {s.t}k++)\n"
+            f"if ({s.t}k == {g.pick('i % 4', '$rep')}) {{\n{s.t} = {s.array};\nbreak;\n}}\n"
+            f"{s.t}[{s.index}] = {s.value};")
+
+
+def literal_truth(g: Program, s: Store) -> str:
+    return f"const int {s.t} = {g.pick(1, 5)};\n{s.at(f'($n > 0 && {s.t}) * 100 + {s.index}')}"
+
+
+def moved_cursor(g: Program, s: Store) -> str:
+    """Two loads of one cell, with a store between them."""
+    return (f"const int {s.t} = *$counter;\n{g.pick('*$counter', '$count')} += 100;\n"
+            f"{s.at(f'*$counter - {s.t} + {s.index}')}\n*$counter = {s.t};")
+
+
+def reference_cast(g: Program, s: Store) -> str:
+    return (f"reinterpret_cast<{g.element} &>(((unsigned char *)({s.array}))"
+            f"[({s.index}) * sizeof({g.element})]) = {s.value};")
+
+
 def derived_classes(g: Program, s: Store) -> str:
     view = g.define("view", f"struct ~b {{ {g.element} *to; }};\nstruct ~ : "
                             f"{g.pick('public', 'private')} ~b {{ int by; "
@@ -237,11 +258,13 @@ def atomics(g: Program, s: Store) -> str:
 
 
 STORES_IN_C: list[Callable[[Program, Store], str]] = [
+    set_before_break, literal_truth, moved_cursor,
     field_as_array, pointer_macro, stored_count, shadowed_name, place_dependent_macro,
     conditional_variable, signed_zero, sum_through_pointer, atomics, wide_access, bit_field,
     macro_with_effect, maximum_of_call,
 ]
 STORES_IN_CXX: list[Callable[[Program, Store], str]] = [
+    reference_cast,
     nested_vectors, map_of_pointers, closures, repeated_base, self_pointer, smart_pointers, views,
     destructors, virtual_destructor, comparator, conversion, static_initialiser, namesake,
     overloads, derived_classes, emplaced,

@@ -208,6 +208,23 @@ def other_instance(g: Program) -> str:
     return f"{PRAGMA}\n{ramp}($send, 0, $n);\n{gather(g)}"
 
 
+def local_by_choice(g: Program) -> str:
+    """A wrapper may receive into an array that is gone when the loop runs."""
+    call = g.function("fetch", (
+        f"{g.element} own[CELLS] = {{0}};\n"
+        f"MPI_Allgather($send, $n, {g.datatype}, {g.pick('$rank % 2 ? own : $recv', '$recv')}, $n, "
+        f"{g.datatype}, $comm);\n$spare[0] = own[$n * $ranks - 1];"))
+    return f"{PRAGMA}\n{call}\n{ROWS}\n  $grid[i] = $recv[i];"
+
+
+def reset_in_block(g: Program) -> str:
+    g.steps.append("int at = 3;")
+    g.results.append("keep(at);")
+    before, after = g.pick(("at = 0;", ""), ("if ($rep)\n  at = 0;", ""), ("", "at = 0;"))
+    return (f"{PRAGMA}\n{{\n{before}\n{ROWS}\n  $grid[at++] = mix(i, $rank);\n{after}\n"
+            f"{ROWS}\n  $send[i] = $grid[i];\n}}\n{gather(g)}")
+
+
 def error_number(g: Program) -> str:
     g.steps.append("errno = 0;")
     return (f"{PRAGMA}\n{ROWS}\n  $send[i] = mix(i, $rank);\n$previous = errno;\n{gather(g)}")
@@ -241,7 +258,7 @@ TRAPS_IN_C: list[Callable[[Program], str]] = [
     parallel_region, parallel_region, openmp_clauses, openmp_clauses, section_reduction,
     master_and_barrier, entered_again, absolute_addresses, own_operator, rank_in_operator, probes,
     error_number, stale_term, orphaned_loop, private_header, header_setup, guarded_null,
-    replaced_pointer, token,
+    replaced_pointer, token, local_by_choice, reset_in_block,
 ]
 TRAPS_IN_CXX: list[Callable[[Program], str]] = [
     exception, vector_of_vectors, picked_reference, other_instance,

@@ -1,5 +1,5 @@
 // The right side of a struct assignment is evaluated before the left.
-// expect: rewritten
+// expect: refuse unknown-read
 // ranks: 2
 // flags: -std=c++17
 #include "twice.h"
