@@ -4,6 +4,7 @@ A program has at most one hazard, so a fault names its kind. Each function here 
 variants that are harmless and variants that are not. traps.py has those that take a whole site.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -46,7 +47,7 @@ def pointer_macro(g: Program, s: Store) -> str:
 
 
 def wide_access(g: Program, s: Store) -> str:
-    cell = g.define("cell", f"struct ~ {{ {g.element} v; }};\ntypedef struct __attribute__(("
+    cell = g.define("item", f"struct ~ {{ {g.element} v; }};\ntypedef struct __attribute__(("
                             f"may_alias)) {{ {g.element} a[3]; }} ~wide;")
     return f"(({cell}wide *)&((struct {cell} *)({s.array}))[{s.index}].v)[0].a[2] = {s.value};"
 
@@ -114,7 +115,7 @@ def closures(g: Program, s: Store) -> str:
 
 
 def repeated_base(g: Program, s: Store) -> str:
-    cell = g.define("cell", "struct ~i { int v; };\nstruct ~r : ~i {};\nstruct ~c : ~i {};\n"
+    cell = g.define("both", "struct ~i { int v; };\nstruct ~r : ~i {};\nstruct ~c : ~i {};\n"
                             "struct ~ : ~r, ~c {};")
     return (f"{cell} {s.t};\n{s.t}.{cell}r::v = {s.index};\n{s.t}.{cell}c::v = {s.mirrored};\n"
             + s.at(f"{s.t}.{cell}{g.pick('r', 'c')}::v"))
@@ -187,6 +188,9 @@ def macro_with_effect(g: Program, s: Store) -> str:
 
 
 def stored_count(g: Program, s: Store) -> str:
+    if g.element == "double":
+        # One byte would make a fraction, and MPI's sums of fractions may round either way.
+        return s.at(s.index)
     return (f"char {s.t}[32];\nsnprintf({s.t}, sizeof {s.t}, \"%d%hhn\", (int)i * 99, "
             f"(signed char *)&{s.array}[{s.index}]);")
 
@@ -237,7 +241,8 @@ def conditional_variable(g: Program, s: Store) -> str:
 def signed_zero(g: Program, s: Store) -> str:
     top = g.variable("top", "double", "-1", True)
     g.results.append(f"keep(1 / {top} < 0);")
-    candidate = g.pick("i > 1 ? 0.0 : -0.0", "p ? 0.0 : -0.0" if "p" in s.index else "-0.0")
+    by_peer = re.search(r"\bp\b", s.index)
+    candidate = g.pick("i > 1 ? 0.0 : -0.0", "p ? 0.0 : -0.0" if by_peer else "-0.0")
     return f"{s.at(s.index)}\ndouble {s.t} = {candidate};\nif ({s.t} > {top})\n  {top} = {s.t};"
 
 
