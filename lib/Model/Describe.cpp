@@ -80,8 +80,8 @@ public:
 private:
   /// Arguments are evaluated ahead of all premises, so they may not follow a
   /// pointer that the work has yet to set. Sets Obstacle if it fails.
-  std::optional<std::vector<Enclosure>> admitEarly(std::vector<Term> Terms,
-                                                   const ControlRef &Under) {
+  std::optional<std::vector<Enclosure>>
+  admitEarly(const std::vector<Term> &Terms, const ControlRef &Under) {
     auto Within = Builder.admit(Terms, Under, true);
     Obstacle = Builder.obstacle();
     if (!Within)
