@@ -4,9 +4,10 @@
 #include "Report.h"
 #include "Turn.h"
 
+#include <array>
 #include <atomic>
 #include <chrono>
-#include <list>
+#include <map>
 #include <thread>
 
 namespace shingle {
@@ -14,13 +15,17 @@ namespace {
 
 constexpr size_t MostLedgers = 8, MostReporters = 8;
 
-/// Ledgers and reporters are made by blocking collectives, so all ranks list
-/// them in orders that are consistent with one another.
+/// A Lamport time, and a number that breaks ties.
+using Stamp = std::array<int64_t, 2>;
+
+/// Ledgers and reporters end in collectives, so all ranks must keep them in one
+/// order, though their threads may make them in different ones.
 struct Kept {
   std::mutex Mutex;
   MPI_Comm Alone = MPI_COMM_NULL; ///< This rank only; its errors return.
-  std::list<Ledger> Ledgers;
-  std::vector<MPI_Comm> Reporters;
+  std::map<Stamp, std::unique_ptr<Ledger>> Ledgers;
+  std::map<Stamp, MPI_Comm> Reporters;
+  int64_t Clock = 0;
   void (*Close)() = nullptr;
 };
 
@@ -46,8 +51,9 @@ int finalize(MPI_Comm, int, void *, void *) {
   Closed = true;
 
   Kept &K = kept();
-  K.Ledgers.clear();
-  for (MPI_Comm &Reporter : K.Reporters) {
+  while (!K.Ledgers.empty())
+    K.Ledgers.erase(K.Ledgers.begin());
+  for (auto &[When, Reporter] : K.Reporters) {
     gatherReport(Reporter);
     MPI_Barrier(Reporter);
     MPI_Comm_free(&Reporter);
@@ -62,6 +68,22 @@ int finalize(MPI_Comm, int, void *, void *) {
   if (!K.Reporters.empty())
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   return MPI_SUCCESS;
+}
+
+/// Collective: the same on all ranks of \p Comm, later than any that one of
+/// them has had, and unlike any other.
+Stamp stampOver(MPI_Comm Comm) {
+  Kept &K = kept();
+  int Rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &Rank);
+  std::unique_lock Lock(K.Mutex);
+  ++K.Clock;
+  Stamp Agreed = {K.Clock, (int64_t{Rank} << 32) + K.Clock};
+  Lock.unlock();
+  PMPI_Allreduce(MPI_IN_PLACE, Agreed.data(), 2, MPI_INT64_T, MPI_MAX, Comm);
+  Lock.lock();
+  K.Clock = std::max(K.Clock, Agreed[0]);
+  return Agreed;
 }
 
 bool includes(MPI_Comm Outer, MPI_Comm Inner) {
@@ -135,8 +157,8 @@ void reportOver(MPI_Comm Comm) {
   Kept &K = kept();
   std::unique_lock Lock(K.Mutex);
   int Votes[] = {std::ranges::none_of(K.Reporters,
-                                      [&](MPI_Comm Reporter) {
-                                        return includes(Reporter, Comm);
+                                      [&](const auto &Each) {
+                                        return includes(Each.second, Comm);
                                       }),
                  K.Reporters.size() >= MostReporters};
   Lock.unlock();
@@ -146,17 +168,18 @@ void reportOver(MPI_Comm Comm) {
       !Needed || Full ? MPI_COMM_NULL : tryToMake(Comm, [&](MPI_Comm *Into) {
         return MPI_Comm_split(Comm, 0, 0, Into);
       });
+  if (Made == MPI_COMM_NULL)
+    return;
+  const Stamp When = stampOver(Made);
   Lock.lock();
-  if (Made != MPI_COMM_NULL)
-    K.Reporters.push_back(Made);
+  K.Reporters.emplace(When, Made);
 }
 
 Ledger &makeLedger(MPI_Comm Lane, Place Here) {
-  std::list<Ledger> Made;
-  Ledger &New = Made.emplace_back(Lane, Here);
+  auto Made = std::make_unique<Ledger>(Lane, Here);
+  const Stamp When = stampOver(Lane);
   const std::lock_guard Lock(kept().Mutex);
-  kept().Ledgers.splice(kept().Ledgers.end(), Made);
-  return New;
+  return *kept().Ledgers.emplace(When, std::move(Made)).first->second;
 }
 
 bool hasRoomForLedger() {

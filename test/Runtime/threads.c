@@ -9,8 +9,18 @@
 #include "Inputs/trial.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 static MPI_Comm comms[2];
+
+// The ranks finish making the two channels' communicators in opposite orders.
+int MPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *made) {
+  int own, code = PMPI_Comm_split(comm, color, key, made);
+  MPI_Comm_rank(MPI_COMM_WORLD, &own);
+  if (comm == comms[own % 2])
+    usleep(50000);
+  return code;
+}
 
 // The threads are at different operations, and free their channels themselves.
 static void *stream(void *comm) {
