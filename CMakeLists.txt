@@ -3,6 +3,9 @@ project(Shingle VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Overlaps MPI communication with the loops around it")
 
 option(SHINGLE_COMPILER "Build the rewriter and the plugin, which need Clang" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(SHINGLE_FORTRAN "Rewrite Fortran too, which needs Flang's libraries" ON
+                       SHINGLE_COMPILER OFF)
 option(SHINGLE_TESTS "Build the tests" ON)
 option(SHINGLE_ASSERTIONS "Check internal invariants, even in an optimised build" ON)
 option(SHINGLE_WERROR "Treat compiler warnings as errors" OFF)

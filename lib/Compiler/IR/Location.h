@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 
 namespace shingle::compiler {
 
@@ -22,7 +23,10 @@ struct FilePosition {
   std::string File;
   unsigned Line = 0, Column = 0;
 
-  auto operator<=>(const FilePosition &) const = default;
+  // Written out, since the Fortran reader includes this as C++17.
+  auto tied() const { return std::tie(File, Line, Column); }
+  bool operator==(const FilePosition &To) const { return tied() == To.tied(); }
+  bool operator<(const FilePosition &To) const { return tied() < To.tied(); }
 };
 
 class SourceMap {

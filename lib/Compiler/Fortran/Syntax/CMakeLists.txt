@@ -1,0 +1,1 @@
+add_library(ShingleFortranSyntax STATIC Sources.cpp)
