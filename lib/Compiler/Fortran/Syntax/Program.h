@@ -61,6 +61,8 @@ struct DerivedType {
   /// It has a final procedure or a defined assignment, at any depth.
   bool RunsCode = false;
   bool Parameterized = false;
+  /// A component has a default value, at any depth.
+  bool Initialized = false;
 };
 
 enum class Shape {
@@ -167,6 +169,11 @@ struct Scope {
   /// A module that it uses, or that one of those does, and that was not found.
   /// Its names may then have wrong types.
   std::string MissingModule = {};
+  /// Flang's complaint about one of its declarations, or those of a host or of
+  /// a module that it uses, and where that is. Its names may then have wrong
+  /// types too.
+  std::string Unread = {};
+  Location UnreadAt = 0;
 
   // For a procedure or a main program.
   const Symbol *Self = nullptr, *Result = nullptr;
@@ -319,7 +326,7 @@ struct PointerAssignment {
 struct If {
   const Expr *Test = nullptr;
   Statements Then = {}, Else = {};
-  /// It has no `then`, so Then is one statement that shares its text.
+  /// It has no `then`, so Then is one statement, whose text ends its own.
   bool IsOneLine = false;
   bool IsElseIf = false;
 };
