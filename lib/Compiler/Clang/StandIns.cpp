@@ -10,16 +10,9 @@ namespace shingle::compiler {
 
 std::vector<StandIn> findStandIns(ASTContext &Context,
                                   Preprocessor &Preprocessor,
-                                  const std::vector<const Site *> &Rewritten) {
-  std::set<Location> Taken;
-  bool Receives = false;
-  for (const Site *Each : Rewritten)
-    for (const CallSyntax &Call : Each->Calls) {
-      Taken.insert(Call.Name.Begin);
-      Receives |= Each->isMatched() && !Call.Op->isCollective() &&
-                  Call.Op->receiveBuffer();
-    }
-  if (!Receives)
+                                  const UnitSites &Rewritten) {
+  TakenCalls Taken = takenCalls(Rewritten);
+  if (!Taken.ReceivesMatch)
     return {};
 
   const Source Text(Context, Preprocessor);
@@ -37,7 +30,7 @@ std::vector<StandIn> findStandIns(ASTContext &Context,
       const auto Where = Text.macroFor(S->getSourceRange())
                              ? std::nullopt
                              : Text.span(S->getSourceRange());
-      if (Taken.insert(Where ? Where->Begin : locationOf(S)).second)
+      if (Taken.Names.insert(Where ? Where->Begin : locationOf(S)).second)
         Found.push_back({locationOf(S), Where, Name});
       Probes |= IsProbe;
       return true;

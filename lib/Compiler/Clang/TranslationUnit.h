@@ -4,8 +4,7 @@
 #ifndef SHINGLE_COMPILER_CLANG_TRANSLATIONUNIT_H
 #define SHINGLE_COMPILER_CLANG_TRANSLATIONUNIT_H
 
-#include "Compiler/Exchanges/ExchangeUnit.h"
-#include "Compiler/Sites/Candidates.h"
+#include "Compiler/Rewrite/Unit.h"
 
 namespace clang {
 class ASTContext;
@@ -35,13 +34,8 @@ public:
   ~TranslationUnit();
 
   FrontEnd &frontEnd();
-
-  /// Every mark has a verdict in every instantiation, or is an exchange site.
-  /// There are none of those without \p Exchanges. \p Others may be null.
-  std::pair<UnitSites, ExchangeCode> formSites(bool Exchanges, Project *Others,
-                                               const Contribution &Wanted);
+  MarkedUnit marked();
   std::vector<FunctionOutline> outline();
-  std::vector<Candidate> findCandidates();
 
 private:
   std::unique_ptr<ClangFrontEnd> Language;
@@ -62,7 +56,7 @@ struct StandIn {
 /// receive.
 std::vector<StandIn> findStandIns(clang::ASTContext &Context,
                                   clang::Preprocessor &Preprocessor,
-                                  const std::vector<const Site *> &Rewritten);
+                                  const UnitSites &Rewritten);
 
 } // namespace shingle::compiler
 

@@ -3,7 +3,7 @@
 /// verdict for each pragma.
 #include "Compiler/Clang/Locations.h"
 #include "Compiler/Clang/TranslationUnit.h"
-#include "Compiler/Sites/Dump.h"
+#include "Compiler/Rewrite/Diagnostics.h"
 #include "Emit.h"
 #include "Exchanges.h"
 
@@ -53,32 +53,16 @@ public:
       Result.Outlines = Unit.outline();
       return;
     }
+    const SourceMap &Sources = Unit.frontEnd().module().sources();
     if (Options.Suggest)
-      return suggest(Context, Unit.findCandidates());
+      return say(suggest(findCandidates(Unit.marked()), Sources,
+                         "#pragma shingle overlap", Result.Suggestions));
     Edits All(Context, Options);
-    auto [Functions, Exchanges] = Unit.formSites(
-        Options.Emit == EmitKind::Runtime, Options.Others, Options.Wanted);
-    Result.Needs = Exchanges.Needs;
-    Result.HasKernels = !Exchanges.Sites.empty() || !Exchanges.Kernels.empty();
-    for (const std::vector<FunctionSites> &Instances : Functions)
-      for (const FunctionSites &Each : Instances)
-        if (Options.Dump)
-          Result.Dump += dump(Each, *Options.Dump, Unit.frontEnd());
-    if (Options.Dump)
-      Result.Dump += dump(Exchanges, *Options.Dump, Unit.frontEnd());
+    auto [Functions, Exchanges] = formUnit(Unit.marked(), Options, Result);
     std::vector<Verdict> Verdicts;
     for (std::vector<FunctionSites> &Instances : Functions)
       llvm::append_range(Verdicts, emit(Context, Instances, All));
-    const SourceMap &Sources = Unit.frontEnd().module().sources();
-    for (const ExchangeSite &Each : Exchanges.Sites)
-      Verdicts.insert(llvm::find_if(Verdicts,
-                                    [&](const Verdict &Other) {
-                                      return Sources.isBefore(Each.Pragma.At,
-                                                              Other.At);
-                                    }),
-                      verdictOn(Each, Sources));
-    for (const Verdict &Each : Verdicts)
-      report(Each);
+    say(report(std::move(Verdicts), Exchanges, Sources, Options));
     if (Options.Emit == EmitKind::Runtime)
       routeProbes(Context, Functions, All);
     emitExchanges(Exchanges, Options, All);
@@ -107,14 +91,7 @@ private:
         emitRuntime(Sites, Options, Out);
       } else if (const auto Refused = emitPlain(Sites, Out)) {
         // No end of a match is rewritten, so none is left waiting.
-        for (Verdict &Each : Function.Verdicts)
-          if (llvm::any_of(Sites, [&](const Site &Lost) {
-                return Lost.At == Each.At ||
-                       llvm::any_of(Lost.OtherPragmas, [&](Span Merged) {
-                         return Merged.Begin == Each.At;
-                       });
-              }))
-            Each = {Each.At, "", Refused, Each.Subject};
+        withdraw(Sites, *Refused, Function.Verdicts);
       }
     }
     return Out;
@@ -158,72 +135,28 @@ private:
   void routeProbes(ASTContext &Context,
                    const std::vector<std::vector<FunctionSites>> &Functions,
                    Edits &All) const {
-    std::vector<const Site *> Rewritten;
-    for (const std::vector<FunctionSites> &Instances : Functions)
-      for (const Chain &Sites : Instances.front().Chains)
-        llvm::append_range(Rewritten, llvm::make_pointer_range(Sites));
     for (const auto &[At, Name, Function] :
-         findStandIns(Context, Compiler.getPreprocessor(), Rewritten)) {
+         findStandIns(Context, Compiler.getPreprocessor(), Functions)) {
       if (Name)
         All.replace(*Name, "shingle_" + StringRef(Function).lower());
       else
-        say(DiagnosticsEngine::Warning, At,
-            "this '" + Function +
-                "' is inside a macro's definition, so it cannot see the "
-                "messages of a 'match' as they were sent; write it out here");
+        say({{Diagnostic::Kind::Warning, At,
+              "this '" + Function +
+                  "' is inside a macro's definition, so it cannot see the "
+                  "messages of a 'match' as they were sent; write it out "
+                  "here"}});
     }
   }
 
-  void say(DiagnosticsEngine::Level Level, Location At,
-           const std::string &Message) const {
+  void say(const std::vector<Diagnostic> &Said) const {
+    static constexpr DiagnosticsEngine::Level Levels[] = {
+        DiagnosticsEngine::Note, DiagnosticsEngine::Remark,
+        DiagnosticsEngine::Warning, DiagnosticsEngine::Error};
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
-    Diagnostics.Report(decode(At), Diagnostics.getCustomDiagID(Level, "%0"))
-        << Message;
-  }
-
-  void report(const Verdict &Given) const {
-    if (!Given.Refused) {
-      if (Options.Remarks)
-        say(DiagnosticsEngine::Remark, Given.At,
-            Given.Applied + " [shingle-applied]");
-      for (const std::string &Each : Given.Unused)
-        say(DiagnosticsEngine::Warning, Given.At, Each);
-      return;
-    }
-    const bool Hangs = Given.Matched && Given.Applied.empty() &&
-                       Options.Emit == EmitKind::Runtime;
-    say(Options.Strict || Hangs ? DiagnosticsEngine::Error
-                                : DiagnosticsEngine::Warning,
-        Given.At,
-        std::string(Given.Subject == Verdict::Kind::Loop ? "loop" : "call") +
-            (Hangs ? " cannot be an end of its match: "
-                   : " is not overlapped: ") +
-            Given.Refused->Message + " [" + stableName(Given.Refused->Why) +
-            "]");
-    say(DiagnosticsEngine::Note, Given.Refused->At, Given.Refused->Remedy);
-  }
-
-  void suggest(ASTContext &Context,
-               const std::vector<Candidate> &Candidates) const {
-    const Edits Places(Context, Options);
-    for (const Candidate &Each : Candidates) {
-      const std::string Name(Each.Op->Name),
-          Pragma = Each.Refused ? "" : "#pragma shingle overlap";
-      const auto [CallFile, CallLine] = Places.where(Each.Call);
-      const auto [File, Line] = Places.where(Each.Statement);
-      const std::string Against = Each.Refused
-                                      ? Each.Refused->Message + " [" +
-                                            stableName(Each.Refused->Why) + "]"
-                                      : "";
-      Result.Suggestions.push_back(
-          {CallFile, CallLine, File, Line, Each.OnLoop, Name, Pragma, Against});
-      say(DiagnosticsEngine::Remark, Each.Statement,
-          Each.Refused ? "'" + Name + "' cannot be overlapped here: " + Against
-                       : "'" + Name + "' can be overlapped: write '" + Pragma +
-                             "' above this [shingle-suggestion]");
-      if (Each.Refused)
-        say(DiagnosticsEngine::Note, Each.Refused->At, Each.Refused->Remedy);
-    }
+    for (const auto &[Level, At, Message] : Said)
+      Diagnostics.Report(decode(At), Diagnostics.getCustomDiagID(
+                                         Levels[static_cast<int>(Level)], "%0"))
+          << Message;
   }
 
   CompilerInstance &Compiler;

@@ -1,96 +1,19 @@
 /// \file
-/// The rewriter's entry point. One action parses a translation unit, lowers it,
-/// forms its sites and edits its text. shingle-cc, shingle-rewrite and the
-/// plugin are shells around it.
+/// The rewriter's entry point for C and C++. One action parses a translation
+/// unit, lowers it, forms its sites and edits its text. shingle-cc,
+/// shingle-rewrite and the plugin are shells around it.
 #ifndef SHINGLE_COMPILER_EMIT_ACTION_H
 #define SHINGLE_COMPILER_EMIT_ACTION_H
 
-#include "Compiler/Outline/Outline.h"
-#include "Compiler/Sites/DumpStage.h"
+#include "Compiler/Rewrite/Options.h"
 
-#include <functional>
 #include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace clang {
 class FrontendAction;
 } // namespace clang
 
 namespace shingle::compiler {
-
-enum class EmitKind {
-  Runtime, ///< Calls into libshingle.
-  Plain    ///< Explicit MPI calls, and no library.
-};
-
-struct RewriteOptions {
-  EmitKind Emit = EmitKind::Runtime;
-  /// Makes each refusal an error.
-  bool Strict = false;
-  /// Remarks on each rewritten site.
-  bool Remarks = false;
-  /// Lists the unmarked candidates, as remarks and in the result, and rewrites
-  /// nothing.
-  bool Suggest = false;
-  /// The program's other files, or null if the user has not named them.
-  Project *Others = nullptr;
-  /// What the project's sites need. The unit does its own part of that.
-  Contribution Wanted;
-  /// Only outlines the unit's functions, in the result. It forms no site.
-  bool Outline = false;
-  /// Also gives that stage's output for each site, in the result.
-  std::optional<DumpStage> Dump;
-  /// Opens each rewritten file with a `#line` that names the original.
-  bool NameOriginal = true;
-  /// Adds code within the user's lines wherever it can, for tools that ignore
-  /// `#line`. The text is then for one compile by Clang only.
-  bool KeepLines = false;
-  /// Indents the user's loops under the code that is put around them. That is
-  /// for people to read: a compiler's diagnostics would name the wrong columns.
-  bool Indent = false;
-  /// Declares the runtime; goes in at file scope, ahead of a file's first edit.
-  std::string Prelude = "#include <shingle/shingle.h>\n";
-  /// Gives the text of the tuning file to bake into a site, or none if empty.
-  std::function<std::string(const std::string &Name, const std::string &Match)>
-      BakedTuning;
-};
-
-struct RewrittenFile {
-  /// As the preprocessor named it.
-  std::string Path;
-  std::string Text;
-  bool IsMain = false;
-};
-
-/// An unmarked MPI call with a loop beside it.
-struct Suggestion {
-  std::string CallFile;
-  unsigned CallLine = 0;
-  /// The line above which the pragma goes; in another file if the call is in a
-  /// wrapper there.
-  std::string PragmaFile;
-  unsigned PragmaLine = 0;
-  /// Whether the computation comes before the call, or after it.
-  bool Before = false;
-  std::string Operation;
-  /// The pragma to write, or empty if there is a reason against.
-  std::string Pragma;
-  std::string Reason;
-};
-
-struct RewriteResult {
-  /// The files that changed; none after an error.
-  std::vector<RewrittenFile> Files;
-  std::vector<Suggestion> Suggestions;
-  std::string Dump;
-  std::vector<FunctionOutline> Outlines;
-  /// What this unit's sites need of the whole project.
-  Contribution Needs;
-  /// Some loop was edited to run in the waits of an exchange.
-  bool HasKernels = false;
-};
 
 /// Verdicts go to the compiler instance's diagnostics. Both arguments must
 /// outlive the action.

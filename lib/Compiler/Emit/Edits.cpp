@@ -104,7 +104,6 @@ void retire(Edits &Out, Span Pragma) {
 
 void Edits::add(Edit New) {
   New.Key = CurrentKey;
-  Keys.insert(CurrentKey);
   List.push_back(std::move(New));
 }
 
@@ -228,14 +227,6 @@ Edits Edits::withoutEdits() const {
   return {*Context, Same};
 }
 
-void Edits::once(const std::string &Key, const std::function<void()> &Add) {
-  if (Keys.contains(Key))
-    return;
-  const std::string Outer = std::exchange(CurrentKey, Key);
-  Add();
-  CurrentKey = Outer;
-}
-
 void Edits::merge(const Edits &Other) {
   for (const Edit &Each : Other.List)
     if (Each.Key.empty() || !Keys.contains(Each.Key))
@@ -252,10 +243,6 @@ std::pair<std::string, unsigned> Edits::where(Location At) const {
   const PresumedLoc Presumed =
       Context->getSourceManager().getPresumedLoc(decode(At));
   return {Presumed.getFilename(), Presumed.getLine()};
-}
-
-std::string Edits::fileLiteral(Location At) const {
-  return fileLiteral(where(At).first);
 }
 
 std::string Edits::fileLiteral(const std::string &Given) const {

@@ -4,9 +4,8 @@
 #define SHINGLE_COMPILER_EMIT_EDITS_H
 
 #include "Compiler/Emit/Action.h"
+#include "Compiler/Rewrite/Editor.h"
 #include "Compiler/Sites/Site.h"
-
-#include <set>
 
 namespace clang {
 class ASTContext;
@@ -14,9 +13,7 @@ class ASTContext;
 
 namespace shingle::compiler {
 
-using Lines = std::vector<std::string>;
-
-class Edits {
+class Edits : public Editor {
 public:
   Edits(const clang::ASTContext &Context, const RewriteOptions &Options)
       : Context(&Context), KeepLines(Options.KeepLines),
@@ -25,10 +22,8 @@ public:
   void replace(Span Old, std::string New);
   /// Surrounds an expression, within its line.
   void wrap(Span Inner, std::string Before, std::string After);
-  /// Whole lines, indented like the statement that starts at \p Begin.
-  void above(Location Begin, const Lines &New);
-  /// Whole lines after \p End, indented like the statement at \p Like.
-  void below(Location End, Location Like, const Lines &New);
+  void above(Location Begin, const Lines &New) override;
+  void below(Location End, Location Like, const Lines &New) override;
 
   /// The same, for the lines that put a block around \p Body. That is then
   /// indented, if the options ask for it.
@@ -45,9 +40,6 @@ public:
   /// Whether the text at \p At has been replaced.
   bool replaces(Location At) const;
 
-  /// Makes the edits of \p Add unless this list, or one that it is merged with,
-  /// has made those of \p Key. Several sites may need one edit of a callee.
-  void once(const std::string &Key, const std::function<void()> &Add);
   void merge(const Edits &Other);
   bool operator==(const Edits &Other) const { return List == Other.List; }
 
@@ -57,13 +49,11 @@ public:
   /// `#line`.
   std::string excerpt(Span Range) const;
   Edits withoutEdits() const;
-  /// The file and line of \p At as the user knows them.
-  std::pair<std::string, unsigned> where(Location At) const;
-  /// The file of \p At as `__FILE__` would give it, as a C string literal.
-  std::string fileLiteral(Location At) const;
-  std::string fileLiteral(const std::string &Given) const;
-  /// \p Wanted, made longer if the program uses that name.
-  std::string freshName(std::string Wanted) const;
+  std::pair<std::string, unsigned> where(Location At) const override;
+  using Editor::fileLiteral;
+  /// As `__FILE__` would give it.
+  std::string fileLiteral(const std::string &Given) const override;
+  std::string freshName(std::string Wanted) const override;
 
   /// Whether a `for` header cannot declare its variable.
   bool isC89() const;
@@ -113,9 +103,6 @@ private:
   const clang::ASTContext *Context;
   bool KeepLines, Indent;
   std::vector<Edit> List;
-  /// The keys in List.
-  std::set<std::string> Keys;
-  std::string CurrentKey;
 };
 
 /// \p Text as a C string literal.

@@ -205,7 +205,7 @@ std::optional<Refusal> emitPlain(const Chain &Sites, Edits &Out) {
                  Rooted ? Given[*Call.Op->position(mpi::Role::Root)] : "-1",
                  Given.back(), printC(Trips)}));
   if (!Described.Conditions.empty())
-    append(Opening, {sameBuildTest(Described), "#else",
+    append(Opening, {sameBuildTest(Described.Conditions), "#else",
                      "#error \"Shingle analysed other '#if' branches: rewrite "
                      "the original for this build\"",
                      "#endif"});

@@ -1,10 +1,9 @@
 /// \file
 /// Prints a description as calls into the runtime.
-#include "Emit.h"
+#include "Compiler/Rewrite/Description.h"
 
 #include <algorithm>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <utility>
 
 namespace shingle::compiler {
@@ -22,8 +21,8 @@ bool mayTrap(const Term &Value) {
 /// have in common.
 class Printer {
 public:
-  explicit Printer(std::string Site, bool C89 = false)
-      : Site(std::move(Site)), C89(C89) {}
+  Printer(Dialect &Language, std::string Site)
+      : Language(Language), Site(std::move(Site)) {}
 
   void print(const std::vector<GuardCode> &Within, const Lines &Statement) {
     const size_t Common =
@@ -36,40 +35,45 @@ public:
 
   Lines call(const std::string &Name, Lines Arguments) const {
     Arguments.insert(Arguments.begin(), Site);
-    return callOf("shingle_" + Name, Arguments);
+    return Language.call("shingle_" + Name, Arguments);
   }
 
   void print(std::vector<GuardCode> Within, const Footprint &Each) {
     Within.insert(Within.end(), Each.Within.begin(), Each.Within.end());
     if (!Each.Comment.empty())
-      print(Within, Lines{"/* " + Each.Comment + " */"});
+      print(Within, Lines{Language.comment(Each.Comment)});
     print(Within, callsFor(Each));
   }
 
   void print(const Expectation &Each) {
     Lines Arguments;
     for (const auto &Argument : Each.Arguments)
-      Arguments.push_back(Argument ? printC(*Argument) : "shingle_later()");
+      Arguments.push_back(Argument ? value(*Argument) : "shingle_later()");
     print(Each.Within,
           call("expect_" + std::string(Each.Op->ShortName), Arguments));
   }
 
   /// Opens the next one, with the number by which `shingle_reach` knows it.
   Lines statementPart() {
-    return callOf("shingle_statement", {Site},
-                  fmt::format("; /* part {} */", Statements++));
+    Lines Text = call("statement", {});
+    Text.back() += " " + Language.comment(fmt::format("part {}", Statements++));
+    return Text;
   }
 
   Lines breakInDoubt() const {
-    return {"if (shingle_in_doubt(" + Site + "))", "  break;"};
+    return Language.breakIf("shingle_in_doubt(" + Site + ")");
   }
+
+  std::string value(const Term &Value) const { return Language.value(Value); }
 
   Lines finish() {
     closeTo(0);
-    for (const std::string &Each : Undeclared)
-      Text.insert(Text.begin(), "long long " + Each + ";");
+    for (const std::string &Each : Indices)
+      Language.declareIndex(Each, Text);
     return Text;
   }
+
+  Dialect &Language;
 
 private:
   /// In elements where it can be, and else in bytes.
@@ -82,19 +86,19 @@ private:
         IsOneObject || Each.Mode == Assigns ? nullptr : Each.elementSize();
     const std::string Unit = Size ? "_elements" : "";
     const auto Scaled = [&](const Term &Bytes) {
-      return printC(Size ? *Bytes.dividedBy(Size) : Bytes);
+      return value(Size ? *Bytes.dividedBy(Size) : Bytes);
     };
     Lines Calls;
     if (Each.Mode == Fits) {
-      Calls = call("fits", {printC(Each.Low), printC(Each.High), printC(Offset),
-                            printC(Each.Step)});
+      Calls = call("fits", {value(Each.Low), value(Each.High), value(Offset),
+                            value(Each.Step)});
     } else if (Each.Mode == Assigns) {
-      Calls = call("assigns", {printC(Base), printC(Width)});
+      Calls = call("assigns", {value(Base), value(Width)});
     } else {
-      Lines Arguments = {printC(Base), Scaled(Offset), Scaled(Width),
+      Lines Arguments = {value(Base), Scaled(Offset), Scaled(Width),
                          Scaled(Each.Step)};
       if (Size)
-        Arguments.insert(Arguments.begin() + 1, printC(Size));
+        Arguments.insert(Arguments.begin() + 1, value(Size));
       Calls = call((Each.Mode == Writes  ? "writes"
                     : Each.Mode == Reads ? "reads"
                                          : "depends") +
@@ -102,21 +106,20 @@ private:
                    Arguments);
     }
     for (const auto &[Count, Stride] : Each.Dimensions)
-      append(Calls, call("across" + Unit, {printC(Count), Scaled(Stride)}));
+      append(Calls, call("across" + Unit, {value(Count), Scaled(Stride)}));
     return Calls;
   }
 
   void open(const GuardCode &Next) {
-    const std::string Variable = Next.Variable ? printC(Next.index()) : "";
-    append(Text,
-           {Next.Variable ? fmt::format("for ({2}{0} = 0; {0} < {1}; {0}++) {{",
-                                        Variable, printCOperand(Next.Value),
-                                        C89 ? "" : "long long ")
-                          : "if " + printCCondition(Next.Value) + " {"},
-           Open.size());
+    const std::string Variable = Next.Variable ? value(Next.index()) : "";
+    const auto [Head, End] = Next.Variable
+                                 ? Language.countTo(Variable, Next.Value)
+                                 : Language.branchOn(Next.Value);
+    append(Text, {Head}, Open.size());
     Open.push_back(Next);
-    if (C89 && Next.Variable)
-      Undeclared.insert(Variable);
+    Ends.push_back(End);
+    if (Next.Variable)
+      Indices.insert(Variable);
     if (Next.Iterates)
       append(Text, call("iteration", {Variable}), Open.size());
   }
@@ -125,29 +128,24 @@ private:
     while (Open.size() > Depth) {
       const bool Iterated = Open.back().Iterates;
       Open.pop_back();
-      append(Text, {"}"}, Open.size());
+      append(Text, {Ends.back()}, Open.size());
+      Ends.pop_back();
       if (Iterated)
-        append(Text, call("iteration", {"-1"}), Open.size());
+        append(Text, call("iteration", {value(-1)}), Open.size());
     }
   }
 
   const std::string Site;
-  const bool C89;
   int Statements = 0;
-  std::set<std::string> Undeclared;
+  std::set<std::string> Indices;
+  /// The open guards, and the lines that end them.
   std::vector<GuardCode> Open;
+  Lines Ends;
   Lines Text;
 };
 
-/// Ends what sameBuildTest begins.
-Lines otherBuild(const std::string &Site) {
-  return {"#else",
-          "shingle_doubt(" + Site +
-              ", \"the build takes other '#if' branches than were analysed\");",
-          "#endif"};
-}
-
-std::string flagsOf(const Part &Each, const LoopEffects &Loop) {
+std::string flagsOf(Dialect &Language, const Part &Each,
+                    const LoopEffects &Loop) {
   const bool Reorders = Each.Order.Reorderable || Each.Order.Independent;
   const std::pair<bool, const char *> Flags[] = {
       {Loop.Threaded, "THREADED"},
@@ -156,11 +154,11 @@ std::string flagsOf(const Part &Each, const LoopEffects &Loop) {
       {Reorders && Each.Order.LastPrivate, "LAST_STAYS_LAST"},
       {Each.Fused, "FUSED"},
       {Loop.Nested, "NESTED"}};
-  std::string Text;
+  Lines Names;
   for (const auto &[Set, Name] : Flags)
     if (Set)
-      Text += (Text.empty() ? "SHINGLE_" : " | SHINGLE_") + std::string(Name);
-  return Text.empty() ? "0" : Text;
+      Names.push_back("SHINGLE_" + std::string(Name));
+  return Language.constants(Names);
 }
 
 /// A term that was read too early may be anything. So between a check that can
@@ -194,14 +192,15 @@ void printChecks(Printer &Out, const Description &Described, Site::Kind Role) {
 /// variables on.
 Lines printLoop(Printer &Out, const Part &Each, const std::string &Suffix) {
   Out.print(Each.Within,
-            Out.call("loop", {printC(Each.Trips), flagsOf(Each, *Each.Loop)}));
+            Out.call("loop", {Out.value(Each.Trips),
+                              flagsOf(Out.Language, Each, *Each.Loop)}));
   if (Each.Loop->Chunk)
-    Out.print(Each.Within, Out.call("chunk", {printC(*Each.Loop->Chunk)}));
+    Out.print(Each.Within, Out.call("chunk", {Out.value(*Each.Loop->Chunk)}));
   Lines Declarations;
   const auto Keep = [&](const std::string &Variable, const Term &Value) {
-    // C++ lets a jump pass a declaration only if it has no initialiser.
-    Declarations.push_back(fmt::format("long long {0}; {0} = 0;", Variable));
-    Out.print(Each.Within, Lines{Variable + " = " + printC(Value) + ";"});
+    Declarations.push_back(Out.Language.newInteger(Variable));
+    Out.print(Each.Within,
+              Lines{Out.Language.assignment(Variable, Out.value(Value))});
   };
   if (!Each.Order.DerivedSteps.empty())
     Keep(tripsVariable(Suffix), Each.Trips);
@@ -212,26 +211,6 @@ Lines printLoop(Printer &Out, const Part &Each, const std::string &Suffix) {
 
 } // namespace
 
-void append(Lines &To, const Lines &More, unsigned Levels) {
-  for (const std::string &Each : More)
-    To.push_back(std::string(size_t{2} * Levels, ' ') + Each);
-}
-
-Lines callOf(const std::string &Function, const Lines &Arguments,
-             const std::string &Tail) {
-  constexpr size_t Width = 88;
-  Lines Text = {Function + "("};
-  for (const std::string &Each : Arguments) {
-    if (&Each != &Arguments.front())
-      Text.back() += ",";
-    if (&Each != &Arguments.front() && Text.back().size() + Each.size() > Width)
-      Text.emplace_back(3, ' ');
-    Text.back() += (&Each == &Arguments.front() ? "" : " ") + Each;
-  }
-  Text.back() += ")" + Tail;
-  return Text;
-}
-
 std::string tripsVariable(const std::string &Suffix) {
   return "shingle_trips" + Suffix;
 }
@@ -240,34 +219,27 @@ std::string stepVariable(const std::string &Name, const std::string &Suffix) {
   return "shingle_step_of_" + Name + Suffix;
 }
 
-std::string sameBuildTest(const Description &Described) {
-  return Described.Conditions.empty()
-             ? ""
-             : fmt::format("#if {}", fmt::join(Described.Conditions, " && "));
-}
-
-Lines expectations(const std::string &Site, const Description &Described) {
-  Printer Out(Site);
+Lines expectations(Dialect &Language, const std::string &Site,
+                   const Description &Described) {
+  Printer Out(Language, Site);
   for (const Expectation &Each : Described.Expected)
     Out.print(Each);
-  Lines Text = Out.finish();
-  if (!Described.Conditions.empty()) {
-    Text.insert(Text.begin(), sameBuildTest(Described));
-    append(Text, otherBuild(Site));
-  }
-  return Text;
+  return Language.provided(Described.Conditions, Site, Out.finish(), 0);
 }
 
-Lines describeTo(const std::string &Site, const Description &Described,
-                 Site::Kind Role, const std::string &Suffix,
-                 const Edits &File) {
-  Printer Out(Site, File.isC89());
+Lines describeTo(Dialect &Language, const std::string &Site,
+                 const Description &Described, Site::Kind Role,
+                 const std::string &Suffix) {
+  Printer Out(Language, Site);
   Out.print({}, Out.statementPart());
   printChecks(Out, Described, Role);
   if (Described.OtherAllocations)
-    Out.print({}, Out.call("unlisted", {"SHINGLE_OTHER_ALLOCATIONS"}));
+    Out.print({},
+              Out.call("unlisted",
+                       {Language.constants({"SHINGLE_OTHER_ALLOCATIONS"})}));
   if (Described.PrivateState)
-    Out.print({}, Out.call("unlisted", {"SHINGLE_PRIVATE_STATE"}));
+    Out.print({}, Out.call("unlisted",
+                           {Language.constants({"SHINGLE_PRIVATE_STATE"})}));
 
   Lines Text;
   size_t Loops = 0;
@@ -289,13 +261,11 @@ Lines describeTo(const std::string &Site, const Description &Described,
     for (const Footprint &Touched : Each.Footprints)
       Out.print(Each.Within, Touched);
   }
-  Text.push_back("while (shingle_describing(" + Site + ")) {");
-  if (!Described.Conditions.empty())
-    Text.push_back(sameBuildTest(Described));
-  append(Text, Out.finish(), 1);
-  if (!Described.Conditions.empty())
-    append(Text, otherBuild(Site));
-  Text.emplace_back("}");
+  const auto [Head, End] =
+      Language.repeatWhile("shingle_describing(" + Site + ")");
+  Text.push_back(Head);
+  append(Text, Language.provided(Described.Conditions, Site, Out.finish(), 1));
+  Text.push_back(End);
   return Text;
 }
 
