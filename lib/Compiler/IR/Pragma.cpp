@@ -28,14 +28,17 @@ bool isIdentifier(const std::string &Text) {
 
 class Parser {
 public:
-  Parser(const std::vector<PragmaToken> &Tokens, Location End)
-      : Tokens(Tokens), End{"", End} {}
+  Parser(const std::vector<PragmaToken> &Tokens, Location End,
+         PragmaSyntax Syntax)
+      : Tokens(Tokens), End{"", End},
+        InFortran(Syntax == PragmaSyntax::Fortran) {}
 
   std::variant<Clauses, PragmaError> parse() {
     if (Tokens.size() > MaxTokens)
       fail("the pragma has more than " + std::to_string(MaxTokens) + " tokens");
     if (lowercase(peek().Text) != "overlap")
-      expected("'overlap' after '#pragma shingle'");
+      expected(InFortran ? "'overlap' after '!$shingle'"
+                         : "'overlap' after '#pragma shingle'");
     take();
     while (!peek().Text.empty())
       if (!accept(","))
@@ -179,9 +182,47 @@ private:
     return {ClauseExpr::Kind::Name, identifier()};
   }
 
+  /// Such as `grid%u(1:n, j)`.
+  ClauseExpr designator() {
+    using enum ClauseExpr::Kind;
+    ClauseExpr Base = primary();
+    while (true) {
+      const PragmaToken Token = peek();
+      if (accept("%")) {
+        Base = {Member, identifier(), {std::move(Base)}};
+      } else if (accept("(")) {
+        Base = {Element, Token, {std::move(Base)}};
+        do
+          Base.Operands.push_back(subscript());
+        while (accept(","));
+        require(")");
+      } else {
+        return Base;
+      }
+    }
+  }
+
+  ClauseExpr subscript() {
+    using enum ClauseExpr::Kind;
+    const ClauseExpr None{Absent, {"", peek().At}};
+    ClauseExpr Lower = peek().Text == ":" ? None : binary();
+    const PragmaToken Colon = peek();
+    if (!accept(":"))
+      return Lower;
+    const std::string &After = peek().Text;
+    ClauseExpr Upper =
+        After == ":" || After == "," || After == ")" ? None : binary();
+    return {
+        Triplet,
+        Colon,
+        {std::move(Lower), std::move(Upper), accept(":") ? binary() : None}};
+  }
+
   /// Ranges are allowed only where there is somewhere to put them.
   ClauseExpr postfix(std::vector<Section::Range> *Ranges) {
     using enum ClauseExpr::Kind;
+    if (InFortran)
+      return designator();
     ClauseExpr Base = primary();
     while (true) {
       const PragmaToken Token = peek();
@@ -212,6 +253,7 @@ private:
 
   const std::vector<PragmaToken> &Tokens;
   const PragmaToken End;
+  const bool InFortran;
   size_t Next = 0;
   std::string Clause;
   std::set<std::string> Seen;
@@ -222,8 +264,9 @@ private:
 } // namespace
 
 std::variant<Clauses, PragmaError>
-parseClauses(const std::vector<PragmaToken> &Tokens, Location End) {
-  return Parser(Tokens, End).parse();
+parseClauses(const std::vector<PragmaToken> &Tokens, Location End,
+             PragmaSyntax Syntax) {
+  return Parser(Tokens, End, Syntax).parse();
 }
 
 } // namespace shingle::compiler

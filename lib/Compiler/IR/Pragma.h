@@ -20,7 +20,20 @@ struct PragmaToken {
 
 /// An expression in a `writes` or `reads` clause.
 struct ClauseExpr {
-  enum class Kind { Number, Name, Binary, Subscript, Member, Method };
+  enum class Kind {
+    Number,
+    Name,
+    Binary,
+    Subscript,
+    Member,
+    Method,
+    // The rest are Fortran's.
+    /// An element or a section: the array, and then each subscript.
+    Element,
+    /// A subscript `lower:upper:stride`. Each of the three may be Absent.
+    Triplet,
+    Absent
+  };
 
   Kind Form;
   /// The number, name, operator or member.
@@ -28,7 +41,8 @@ struct ClauseExpr {
   std::vector<ClauseExpr> Operands = {};
 };
 
-/// `Array[First:Length]`, or a whole object if there is no range.
+/// `Array[First:Length]`, or a whole object if there is no range. In Fortran
+/// there is never one, since Base holds the triplets.
 struct Section {
   struct Range {
     ClauseExpr First, Length;
@@ -54,9 +68,13 @@ struct PragmaError {
   std::string Message;
 };
 
+/// Whose way of writing array sections a pragma has.
+enum class PragmaSyntax { C, Fortran };
+
 /// Parses what follows `shingle`. \p End is blamed for missing tokens.
 std::variant<Clauses, PragmaError>
-parseClauses(const std::vector<PragmaToken> &Tokens, Location End);
+parseClauses(const std::vector<PragmaToken> &Tokens, Location End,
+             PragmaSyntax Syntax = PragmaSyntax::C);
 
 } // namespace shingle::compiler
 
