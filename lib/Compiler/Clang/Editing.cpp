@@ -3,6 +3,8 @@
 #include "Editing.h"
 #include "LoopHeaders.h"
 
+#include "Compiler/Rewrite/Lendings.h"
+
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -125,9 +127,8 @@ OrRefusal<StatementSpan> editStatement(const Lowering &L,
 
 OrRefusal<CallSyntax> editCall(const Lowering &L, const SiteCall &Made,
                                FrontEnd::CallEdit How) {
-  auto Through = lendAlong(L, Made.Through, [&](size_t) {
-    return How.Leading ? "calls_to_" + std::to_string(*How.Leading) : "calls";
-  });
+  auto Through =
+      lendAlong(L, Made.Through, [&](size_t) { return suffixForCalls(How); });
   if (!Through)
     return Through.refusal();
   const Source &Text = L.TU.Text;
@@ -150,15 +151,8 @@ OrRefusal<CallSyntax> editCall(const Lowering &L, const SiteCall &Made,
 OrRefusal<LoopSyntax> editLoop(const Lowering &L, const StripMining &All,
                                size_t Index, FrontEnd::LoopEdit How) {
   const StripLoop &Strips = All.Loops[Index];
-  // The loops that one call leads to share the site that it lends.
   auto Through = lendAlong(L, Strips.Through, [&](size_t Depth) {
-    const StripLoop &First =
-        *llvm::find_if(All.Loops, [&](const StripLoop &Each) {
-          return Each.Through.size() > Depth &&
-                 Each.Through[Depth] == Strips.Through[Depth];
-        });
-    return "loop_" +
-           std::to_string(L.Out.sources().resolve(First.Loop->At).Line);
+    return suffixForLoop(All, Index, Depth, L.Out.sources());
   });
   const auto Whole = editStatement(L, Strips.outermost()),
              Own = editStatement(L, Strips.Whole);

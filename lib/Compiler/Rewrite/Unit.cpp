@@ -85,7 +85,7 @@ void withdraw(const Chain &Sites, const Refusal &Why,
           return Lost.At == Each.At ||
                  std::ranges::count(Lost.OtherPragmas, Each.At, &Span::Begin);
         }))
-      Each = {Each.At, "", Why, Each.Subject};
+      Each = {Each.At, "", Why, Each.Subject, Each.Matched};
 }
 
 TakenCalls takenCalls(const UnitSites &Rewritten) {

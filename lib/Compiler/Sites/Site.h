@@ -56,6 +56,9 @@ struct LoopSyntax {
   /// The cast by which the first value is narrowed, as the header does it.
   std::string FirstCast;
   bool Inclusive = false;
+  /// Which loop is cut, if the statement is several: an index of a Fortran
+  /// `do concurrent`, or a dimension of an array assignment. It counts from 0.
+  int Level = 0;
 
   /// The ends of OpenMP `default` clauses, after which new variables are
   /// listed.

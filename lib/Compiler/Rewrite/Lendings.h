@@ -1,0 +1,28 @@
+/// \file
+/// What a callee is lent a site for, as a Lending::Suffix.
+#ifndef SHINGLE_COMPILER_REWRITE_LENDINGS_H
+#define SHINGLE_COMPILER_REWRITE_LENDINGS_H
+
+#include "Compiler/Sites/FrontEnd.h"
+
+namespace shingle::compiler {
+
+inline std::string suffixForCalls(FrontEnd::CallEdit How) {
+  return How.Leading ? "calls_to_" + std::to_string(*How.Leading) : "calls";
+}
+
+/// For step \p Depth on the way to the loop \p Index. The loops that one call
+/// leads to share the site that it lends.
+inline std::string suffixForLoop(const StripMining &All, size_t Index,
+                                 size_t Depth, const SourceMap &Sources) {
+  const auto First =
+      std::ranges::find_if(All.Loops, [&](const StripLoop &Each) {
+        return Each.Through.size() > Depth &&
+               Each.Through[Depth] == All.Loops[Index].Through[Depth];
+      });
+  return "loop_" + std::to_string(Sources.resolve(First->Loop->At).Line);
+}
+
+} // namespace shingle::compiler
+
+#endif
