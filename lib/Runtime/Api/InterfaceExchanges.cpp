@@ -25,7 +25,7 @@ const NestSchedule *carrying(const shingle_pass *Pass) {
 void shingle_add_inspectors(int Format, const char *const *Lines,
                             const shingle_int *Symbols, int SharesMemory) {
   if (Format == shingle::inspector::InspectorFormat)
-    addUnit(Lines, Symbols, SharesMemory);
+    addUnit(Lines, Symbols, SharesMemory, Binding::C);
 }
 
 void shingle_remove_inspectors(const shingle_int *Symbols) {

@@ -205,6 +205,7 @@ Range Interpreter::elements(const Code &Value) {
 }
 
 Handle Interpreter::handle(const Code &Value) {
+  Mpi.In = Home->In;
   return {evaluate(Value), Value.Op == Op::Constant || Value.Op == Op::Symbol};
 }
 
@@ -275,6 +276,7 @@ void Interpreter::communicate(const Code &Statement) {
     return halt("the work communicates");
   const std::vector<Code> &Given = Statement.Operands;
   const char *Why = nullptr;
+  Mpi.In = Home->In;
   if (Statement.Op == Op::Probe)
     Mpi.probe();
   else if (Statement.Op == Op::Request)

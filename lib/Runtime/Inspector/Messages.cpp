@@ -1,19 +1,10 @@
 // Buffers by their type maps, and requests by their records.
 #include "Messages.h"
 
-#include "Runtime/Mpi/Address.h"
 #include "Runtime/Mpi/Call.h"
 
 namespace shingle::runtime::exchange {
 namespace {
-
-/// A handle is an integer in some MPIs, and a pointer in others.
-template <class Object> Object handleOf(int64_t Value) {
-  if constexpr (std::is_pointer_v<Object>)
-    return reinterpret_cast<Object>(Value);
-  else
-    return static_cast<Object>(Value);
-}
 
 std::pair<int, int> rankAndSize(MPI_Comm Comm) {
   std::pair<int, int> Found;
@@ -22,9 +13,8 @@ std::pair<int, int> rankAndSize(MPI_Comm Comm) {
   return Found;
 }
 
-/// What is yet to be touched for the request at \p Address, if that is known.
-std::optional<RequestRecord> pendingAt(int64_t Address, bool Starts) {
-  MPI_Request Handle = *reinterpret_cast<MPI_Request *>(pointerTo(Address));
+/// What is yet to be touched for a request, if that is known.
+std::optional<RequestRecord> pending(MPI_Request Handle, bool Starts) {
   if (Handle == MPI_REQUEST_NULL)
     return RequestRecord();
   if (auto Found = findRequest(Handle); Found || Starts)
@@ -37,47 +27,50 @@ std::optional<RequestRecord> pendingAt(int64_t Address, bool Starts) {
 } // namespace
 
 bool MpiInputs::unchanged() const {
-  return std::ranges::all_of(Communicators,
-                             [](const Communicator &Each) {
-                               return rankAndSize(Each.Handle) ==
-                                          std::pair(Each.Rank, Each.Ranks) &&
-                                      (!Each.Communicates ||
-                                       errorsAreFatal(Each.Handle));
-                             }) &&
+  return std::ranges::all_of(
+             Communicators,
+             [](const Communicator &Each) {
+               MPI_Comm Comm = Each.Handle.communicator();
+               return rankAndSize(Comm) == std::pair(Each.Rank, Each.Ranks) &&
+                      (!Each.Communicates || errorsAreFatal(Comm));
+             }) &&
          std::ranges::all_of(Types,
                              [](const auto &Each) {
-                               return Layout::of(Each.first) == Each.second;
+                               return Layout::of(Each.first.datatype()) ==
+                                      Each.second;
                              }) &&
          std::ranges::all_of(Requests, [](const Pending &Each) {
-           const auto Now = pendingAt(Each.Address, Each.Starts);
+           const auto Now =
+               pending(requestAt(Each.Address, Each.In), Each.Starts);
            return Now && (Now->Bytes == 0 || *Now == Each.Record);
          });
 }
 
 MpiInputs::Communicator *Messages::communicator(Handle Comm) {
-  auto Given = handleOf<MPI_Comm>(Comm.Value.Low);
-  if (!Comm.Value.known() || Given == MPI_COMM_NULL)
+  const HeldHandle Given{Comm.Value.Low, In};
+  if (!Comm.Value.known() || Given.communicator() == MPI_COMM_NULL)
     return nullptr;
   for (MpiInputs::Communicator &Each : Relied.Communicators)
     if (Each.Handle == Given)
       return &Each;
   if (Memory.Now.Speculative && !Comm.Predefined)
     return nullptr;
-  const auto [Rank, Ranks] = rankAndSize(Given);
+  const auto [Rank, Ranks] = rankAndSize(Given.communicator());
   Relied.Communicators.push_back({Given, Rank, Ranks, false});
   return &Relied.Communicators.back();
 }
 
 const Layout *Messages::layout(Handle Type) {
-  auto Given = handleOf<MPI_Datatype>(Type.Value.Low);
-  if (!Type.Value.known() || Given == MPI_DATATYPE_NULL)
+  const HeldHandle Given{Type.Value.Low, In};
+  if (!Type.Value.known() || Given.datatype() == MPI_DATATYPE_NULL)
     return nullptr;
   for (const auto &[Each, Known] : Relied.Types)
     if (Each == Given)
       return Known.get();
   if (Memory.Now.Speculative && !Type.Predefined)
     return nullptr;
-  return Relied.Types.emplace_back(Given, Layout::of(Given)).second.get();
+  return Relied.Types.emplace_back(Given, Layout::of(Given.datatype()))
+      .second.get();
 }
 
 void Messages::touch(const Range &Base, int64_t Length, const Layout &Type,
@@ -97,7 +90,8 @@ const char *Messages::transfer(const Range &Buffer, const Range &Count,
   MpiInputs::Communicator *On = communicator(Comm);
   if (!On)
     return "the communicator of a message cannot be told in advance";
-  if (!std::exchange(On->Communicates, true) && !errorsAreFatal(On->Handle)) {
+  if (!std::exchange(On->Communicates, true) &&
+      !errorsAreFatal(On->Handle.communicator())) {
     MayPass = true;
     return "a call may return an error, which may skip the work";
   }
@@ -119,7 +113,7 @@ const char *Messages::transfer(const Range &Buffer, const Range &Count,
 }
 
 void Messages::makeRequest(const Range &At) {
-  Memory.touch(At, sizeof(MPI_Request), /*Writes=*/true);
+  Memory.touch(At, requestBytes(In), /*Writes=*/true);
   if (At.known() && !Memory.Now.Speculative)
     Made.insert(At.Low);
 }
@@ -148,23 +142,23 @@ bool Messages::mayHoldOthers(const Range &At, int64_t Length) const {
 }
 
 const char *Messages::useRequest(int64_t At, bool Starts) {
-  At = Memory.originalOf(At, sizeof(MPI_Request));
+  At = Memory.originalOf(At, requestBytes(In));
   const bool IsOwn = InspectedMemory::isPrivate(Range::of(At))
-                         ? !mayHoldOthers(Range::of(At), sizeof(MPI_Request))
+                         ? !mayHoldOthers(Range::of(At), requestBytes(In))
                          : Made.contains(At);
   if (!Starts && (IsOwn || WorkIsPutOff || Awaited.contains(At)))
     return nullptr;
   if (IsOwn || InspectedMemory::isPrivate(Range::of(At)) ||
       Memory.Now.Speculative ||
       (!Awaited.contains(At) &&
-       Memory.mayHaveChanged({At, At + int64_t{sizeof(MPI_Request)}})))
+       Memory.mayHaveChanged({At, At + requestBytes(In)})))
     return "which request a call uses cannot be told in advance";
-  const auto Found = pendingAt(At, Starts);
+  const auto Found = pending(requestAt(At, In), Starts);
   if (!Found) {
     MayPass = true;
     return "a request was made by code that does not record its buffer";
   }
-  Relied.Requests.push_back({At, Starts, *Found});
+  Relied.Requests.push_back({At, In, Starts, *Found});
   Awaited.insert(At);
   if (Found->Bytes > 0)
     touch(Range::of(Found->Base), Found->Bytes, *Found->Type, Found->Receives);
@@ -175,8 +169,9 @@ const char *Messages::useRequest(int64_t At, bool Starts) {
 
 const char *Messages::useRequests(const Range &At, const Range &Count,
                                   bool Starts) {
-  constexpr int64_t Size = sizeof(MPI_Request), MostRequests = 1 << 20;
-  const int64_t Many = std::min(Count.High, MostRequests);
+  constexpr int64_t MostRequests = 1 << 20;
+  const int64_t Size = requestBytes(In),
+                Many = std::min(Count.High, MostRequests);
   // A request that is copied into a private block is awaited as it is copied.
   if (At.known() && Many < MostRequests) {
     for (int64_t I = 0; I < Many; ++I)

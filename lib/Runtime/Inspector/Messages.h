@@ -2,6 +2,7 @@
 #ifndef SHINGLE_RUNTIME_INSPECTOR_MESSAGES_H
 #define SHINGLE_RUNTIME_INSPECTOR_MESSAGES_H
 
+#include "Binding.h"
 #include "Memory.h"
 #include "RequestRecords.h"
 
@@ -20,18 +21,19 @@ private:
   friend class Messages;
 
   struct Communicator {
-    MPI_Comm Handle;
+    HeldHandle Handle;
     int Rank, Ranks;
     /// The inspector took a call on it to succeed.
     bool Communicates;
   };
   struct Pending {
     int64_t Address;
+    Binding In;
     bool Starts;
     RequestRecord Record;
   };
   std::vector<Communicator> Communicators;
-  std::vector<std::pair<MPI_Datatype, std::shared_ptr<const Layout>>> Types;
+  std::vector<std::pair<HeldHandle, std::shared_ptr<const Layout>>> Types;
   std::vector<Pending> Requests;
 };
 
@@ -62,6 +64,8 @@ public:
 
   MpiInputs takeInputs() { return std::exchange(Relied, {}); }
 
+  /// That of the code under way.
+  Binding In = Binding::C;
   /// No work runs ahead of the exchange, so a request that is under way as the
   /// site begins has the same memory to itself as in the original.
   bool WorkIsPutOff = false;

@@ -144,9 +144,9 @@ const std::deque<Routine> &Unit::routines() const {
 }
 
 void addUnit(const char *const *Lines, const long long *Symbols,
-             bool SharesMemory) {
+             bool SharesMemory, Binding In) {
   const std::lock_guard Lock(registry().Mutex);
-  registry().Units[Symbols] = std::make_unique<Unit>(Lines, Symbols);
+  registry().Units[Symbols] = std::make_unique<Unit>(Lines, Symbols, In);
   Shares = Shares || SharesMemory;
   ++Generation;
 }

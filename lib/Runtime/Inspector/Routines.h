@@ -4,6 +4,7 @@
 #ifndef SHINGLE_RUNTIME_INSPECTOR_ROUTINES_H
 #define SHINGLE_RUNTIME_INSPECTOR_ROUTINES_H
 
+#include "Binding.h"
 #include "Shared/InspectorCode.h"
 
 #include <cstdint>
@@ -37,13 +38,14 @@ struct Routine {
 class Unit {
 public:
   /// \p Lines ends in null. Both arrays must last as long as this is used.
-  Unit(const char *const *Lines, const long long *Symbols)
-      : Symbols(Symbols), Lines(Lines) {}
+  Unit(const char *const *Lines, const long long *Symbols, Binding In)
+      : Symbols(Symbols), In(In), Lines(Lines) {}
 
   /// Parsed at first use. Empty if the text is damaged.
   const std::deque<Routine> &routines() const;
 
   const long long *const Symbols;
+  const Binding In;
 
 private:
   const char *const *Lines;
@@ -54,7 +56,7 @@ private:
 
 /// Enters a file as it is loaded, and takes it out as it is unloaded.
 void addUnit(const char *const *Lines, const long long *Symbols,
-             bool SharesMemory);
+             bool SharesMemory, Binding In);
 void removeUnit(const long long *Symbols);
 /// Changes whenever either is called.
 uint64_t unitGeneration();
