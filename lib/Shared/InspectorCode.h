@@ -23,6 +23,10 @@ namespace shingle::inspector {
 /// Code of another format is ignored, and its sites fall back.
 constexpr int InspectorFormat = 1;
 
+/// The runtime calls the interior of a Fortran site with at most so many
+/// variables.
+constexpr int MostInteriorArguments = 64;
+
 enum class Op : uint8_t {
 #define OP(Enumerator, Name, Numbers) Enumerator,
 #include "InspectorOps.def"

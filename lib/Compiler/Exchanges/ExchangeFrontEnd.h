@@ -38,6 +38,8 @@ struct InteriorRequest {
   /// It only loads from these, so a copy that it takes as it is entered will
   /// do.
   Symbols OnlyLoaded;
+  /// A jump may leave the exchange, and must then end the site.
+  bool MayBeLeft = false;
 };
 
 class ExchangeFrontEnd : public Linkage {
@@ -47,6 +49,14 @@ public:
   /// See FunctionOutline.
   virtual std::string idOf(const ir::Function &Defined) = 0;
   virtual std::string signatureOf(const ir::Function &Defined) = 0;
+
+  /// Whether the site at \p Start can put \p Variable, which is of its own
+  /// function, into its frame. \p Visible are the names there.
+  virtual bool isAtHand(const ir::Symbol &Variable, const ir::Node *Start,
+                        const Names &Visible) {
+    return general().module().sources().isBefore(Variable.At, Start->At) &&
+           Visible.spell(Variable) == Variable.Name;
+  }
 
   /// Only its Whole, Body, SharedClauses and counted header are filled in.
   virtual std::optional<LoopSyntax> levelSyntax(const LoopNest::Level &Cut) = 0;

@@ -335,7 +335,7 @@ private:
   }
 
   InteriorRequest interiorRequest() const {
-    InteriorRequest Asked{Start, {}, {}, {}, {}, {}};
+    InteriorRequest Asked{Start, {}, {}, {}, {}, {}, Site.MayBeLeft};
     Nodes Early;
     for (const auto &[N, Each] : Site.Work.Marked) {
       const bool IsTop = std::ranges::count(Site.Code.Kernel, N) > 0;
@@ -394,11 +394,10 @@ private:
     for (const Node *Each : All)
       Assigned.merge(assignedIn(Each));
     const std::shared_ptr<const Names> Visible = General.namesAt(Start);
-    const SourceMap &Sources = General.module().sources();
-    Site.Code.IsAtHand = [=, &Sources, At = Start->At,
+    Site.Code.IsAtHand = [=, &Language = Language, Start = Start,
                           Own = PerThread](const Symbol &Named) {
-      return Sources.isBefore(Named.At, At) &&
-             Visible->spell(Named) == Named.Name && !Own.contains(&Named) &&
+      return Language.isAtHand(Named, Start, *Visible) &&
+             !Own.contains(&Named) &&
              (!isRegister(&Named) || !Assigned.contains(&Named) ||
               Exposed.contains(&Named));
     };

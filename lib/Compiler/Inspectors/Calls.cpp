@@ -17,7 +17,8 @@ bool isAtHand(const ir::Function *Callee) {
   return Callee && Callee->Defined && !Callee->Variadic;
 }
 
-/// A closure's variables are known only where it is inlined into its maker.
+/// A closure's variables are known only where it is inlined into its maker, and
+/// so are those of the host of an internal procedure.
 bool isWorthInlining(const Translation &T, const ir::Function *Callee) {
   constexpr size_t MostDepth = 8, MostNodes = 150;
   // Calls that fan out would grow the code exponentially.
@@ -31,7 +32,13 @@ bool isWorthInlining(const Translation &T, const ir::Function *Callee) {
     return Layout && Layout->Name.empty() && !Layout->Trivial;
   };
   size_t Nodes = 0;
+  const auto IsOfHost = [&](const Node *N) {
+    const auto *Use = ir::as<ir::Variable>(N);
+    return Use && Use->Named->isAutomatic() &&
+           Use->Named->Owner == Callee->Host;
+  };
   return Callee->Kind == ir::FunctionKind::Closure ||
+         (Callee->Host && ir::contains(Callee->body(), IsOfHost)) ||
          std::ranges::any_of(Callee->definition().Parameters, IsClosure) ||
          !ir::contains(Callee->body(), [&](const Node *N) {
            return ++Nodes > MostNodes || ir::is<ir::Loop>(N);
