@@ -16,11 +16,9 @@ namespace shingle::compiler::fortran {
 /// -fno-align-commons, -fshort-enums, -ff2c and -fopenacc.
 struct ReadOptions {
   SourceForm Form;
-  /// Where `include` looks after the source's own directory.
-  std::vector<std::string> IncludeDirectories = {};
-  /// Where `use` looks for gfortran's module files, after the current directory
-  /// and the source's: -I, -J, and last gfortran's own `finclude`.
-  std::vector<std::string> ModuleDirectories = {};
+  /// All the places where `include` looks, and where `use` looks for gfortran's
+  /// module files, in order. Not even the source's own directory is implied.
+  std::vector<std::string> IncludeDirectories = {}, ModuleDirectories = {};
   /// The kinds of `real` and `double precision`. Under -fdefault-real-8 they
   /// are 8 and 16, or with -fdefault-double-8 both 8.
   int RealKind = 4, DoubleKind = 8;
@@ -51,7 +49,8 @@ struct ReadResult {
 
 /// Reads \p Text, which is the source \p Path as gfortran's parser would see
 /// it: preprocessed, if gfortran would do that. A crash within Flang is caught,
-/// and is one of the Errors. Only one thread may read at a time.
+/// and is one of the Errors; LLVM's signal handlers stay in place. Flang
+/// recurses for each operator of an expression, so give it a large stack.
 ReadResult read(const std::string &Path, std::string Text,
                 const ReadOptions &Options);
 

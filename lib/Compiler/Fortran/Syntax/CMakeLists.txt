@@ -1,1 +1,1 @@
-add_library(ShingleFortranSyntax STATIC Sources.cpp)
+add_library(ShingleFortranSyntax STATIC Dump.cpp Sources.cpp)

@@ -63,6 +63,8 @@ struct DerivedType {
   bool Parameterized = false;
   /// A component has a default value, at any depth.
   bool Initialized = false;
+  /// It has a type-bound or a final procedure, or inherits one.
+  bool HasBindings = false;
 };
 
 enum class Shape {
@@ -200,6 +202,7 @@ struct Name {
   const Symbol *Named = nullptr;
 };
 
+/// An inherited component is selected from the parent component.
 struct Component {
   const Expr *Object = nullptr;
   const Symbol *Selected = nullptr;
@@ -283,7 +286,7 @@ struct ImpliedDo {
   Exprs Values = {};
 };
 
-/// Of an array or a structure.
+/// Of an array or a structure. Its values are in the order of the source.
 struct Constructor {
   Exprs Values = {};
 };

@@ -1,0 +1,227 @@
+/// \file
+/// Writes, for each used module, one that gives the entities their names there.
+#include "Compiler/Fortran/Modules/Conversion.h"
+
+#include "Compiler/Fortran/Modules/Declarations.h"
+#include "Compiler/Fortran/Modules/Intrinsics.h"
+#include "Support/Error.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace shingle::compiler::fortran {
+namespace {
+
+/// The words of a source. In fixed form a name may be joined to a keyword, as
+/// in `callmpi_send`, so each end of a word counts as one.
+class Vocabulary {
+public:
+  explicit Vocabulary(const std::vector<std::string_view> &Sources) {
+    constexpr std::string_view Letters =
+        "abcdefghijklmnopqrstuvwxyz0123456789_$";
+    constexpr size_t LongestName = 63;
+    std::set<std::string> Seen;
+    for (const std::string_view Source : Sources) {
+      const std::string Text = lowerCase(Source);
+      for (size_t At = 0, End = 0;
+           (At = Text.find_first_of(Letters, End)) != Text.npos;) {
+        End = std::min(Text.find_first_not_of(Letters, At), Text.size());
+        At = std::max(At, End - std::min(End, LongestName));
+        Seen.insert(Text.substr(At, End - At));
+      }
+    }
+    for (const std::string &Word : Seen)
+      for (size_t At = 0; At < Word.size(); ++At)
+        Ends.insert(Word.substr(At));
+  }
+
+  bool has(const std::string &Name) const { return Ends.contains(Name); }
+
+private:
+  std::unordered_set<std::string> Ends;
+};
+
+class Facade {
+public:
+  /// \p Name is as in ModuleRequest.
+  Facade(const std::string &Name, bool Extended, const ModuleFile &File,
+         EntityModule &Entities, const Vocabulary &Wanted)
+      : Name(Name), Extended(Extended), File(File), Entities(Entities),
+        Declared(File, Entities), Wanted(Wanted) {}
+
+  std::string text() {
+    std::map<std::string, Entry> Exported;
+    const Item &Exports = File.exports();
+    for (size_t At = 0; At < Exports.List.size(); At += 3) {
+      // A type's name has a capital, to tell it from its constructor's.
+      std::string Local = lowerCase(Exports[At].Atom);
+      if (!Wanted.has(Local) || !Exports[At + 1].is("0"))
+        continue;
+      const Entry Symbol = File.symbol(Exports[At + 2]);
+      if (std::isalpha(Local.front()) && Symbol.flavour() != "MODULE" &&
+          !Symbol.has("UNLIMITED_POLY") && !Symbol.Module.starts_with('('))
+        Exported.emplace(std::move(Local), Symbol);
+    }
+    for (const Item &Generic : File.generics().List)
+      if (const auto Found = Exported.find(Generic[0].text());
+          Found != Exported.end()) {
+        addGeneric(Found->first, Found->second, Generic.from(2));
+        Exported.erase(Found);
+      }
+    for (const auto &[Local, Symbol] : Exported)
+      addName(Local, Symbol);
+    for (size_t Number = 0; Number < File.operators().List.size(); ++Number)
+      addInterface(operatorName(Number), File.operators()[Number].List);
+    for (const Item &Each : File.definedOperators().List)
+      if (Wanted.has(Each[0].text()))
+        addInterface(fmt::format("operator(.{}.)", Each[0].Atom), Each.from(2));
+    Declared.finish();
+
+    if (Extended)
+      Uses += fmt::format("use {}\n", EntityModule::Name);
+    const size_t Mark = Name.find('@');
+    return fmt::format("{}\n{}{}end\n",
+                       Mark == Name.npos ? "module " + Name
+                                         : fmt::format("submodule({}){}",
+                                                       Name.substr(0, Mark),
+                                                       Name.substr(Mark + 1)),
+                       Uses, Interfaces);
+  }
+
+private:
+  void rename(const std::string &Local, const std::string &Entity) {
+    // A renamed entity is hidden, unless it is listed under its own name too.
+    Uses +=
+        fmt::format("use {},only:{}=>{}{}\n", EntityModule::Name, Local, Entity,
+                    Extended && Local != Entity ? "," + Entity : "");
+  }
+
+  void addName(const std::string &Local, const Entry &Symbol) {
+    if (!Extended || !Symbol.has("MODULE_PROCEDURE") || !isOwn(Symbol, true)) {
+      rename(Local, Declared.add(Symbol));
+    } else if (isOwn(Symbol, false)) {
+      // Flang takes a body only for an interface of the parent's own.
+      Interfaces += fmt::format("interface\n{}end interface\n",
+                                Declared.procedure(Symbol, Local, "module "));
+    }
+  }
+
+  bool isOwn(const Entry &Symbol, bool OrInherited) const {
+    std::string Home = Symbol.Module;
+    std::ranges::replace(Home, '.', '@');
+    return Home == Name || (OrInherited && Name.starts_with(Home + "@"));
+  }
+
+  /// The specific procedures of \p Members, as statements of an interface.
+  std::string specifics(std::span<const Item> Members, bool Here) {
+    std::string Printed;
+    for (const Item &Number : Members) {
+      const Entry Member = File.symbol(Number);
+      if (Member.flavour() == "DERIVED")
+        continue;
+      const std::string Entity = Declared.add(Member);
+      if (Here)
+        rename(Entity, Entity);
+      Printed += fmt::format("procedure::{}\n", Entity);
+    }
+    return Printed;
+  }
+
+  void addInterface(const std::string &Local, std::span<const Item> Members) {
+    if (const std::string Body = specifics(Members, true); !Body.empty())
+      Interfaces += fmt::format("interface {}\n{}end interface\n", Local, Body);
+  }
+
+  void addGeneric(const std::string &Local, const Entry &Symbol,
+                  std::span<const Item> Members) {
+    if (Symbol.Module.starts_with("ieee_") || Symbol.flavour() == "DERIVED") {
+      rename(Local, Declared.add(Symbol));
+      if (!Symbol.Module.starts_with("ieee_"))
+        addInterface(Local, Members);
+      return;
+    }
+    // Modules may extend a generic differently, so its members are in its name.
+    const std::string Body = specifics(Members, false);
+    if (Body.empty())
+      return;
+    const std::string Entity = fmt::format("generic@{}@{}", Symbol.Name,
+                                           std::hash<std::string>()(Body));
+    if (Entities.Known.insert(Entity).second)
+      Entities.Others +=
+          fmt::format("interface {}\n{}end interface\n", Entity, Body);
+    rename(Local, Entity);
+  }
+
+  const std::string &Name;
+  const bool Extended;
+  const ModuleFile &File;
+  EntityModule &Entities;
+  Declarations Declared;
+  const Vocabulary &Wanted;
+  std::string Uses, Interfaces;
+};
+
+std::optional<std::filesystem::path>
+findFile(const std::string &Name, const std::vector<std::string> &Directories) {
+  for (const std::filesystem::path Directory : Directories)
+    if (std::error_code Ignored; is_regular_file(Directory / Name, Ignored))
+      return Directory / Name;
+  return std::nullopt;
+}
+
+} // namespace
+
+ConvertedModules convertModules(const ModuleRequest &Request) {
+  ConvertedModules Result{
+      .Made = intrinsicModules(), .Read = {}, .Missing = {}, .Unreadable = {}};
+  const Vocabulary Wanted(Request.Texts);
+  EntityModule Entities;
+  std::set<std::string> Names = Request.Used;
+  Names.insert(Request.Extended.begin(), Request.Extended.end());
+  for (const std::string &Name : Names) {
+    if (isIntrinsicModule(Name))
+      continue;
+    const bool Extended = Request.Extended.contains(Name);
+    const auto Path =
+        findFile(Name + (Extended ? ".smod" : ".mod"), Request.Directories);
+    if (!Path) {
+      Result.Missing.insert(Name);
+      continue;
+    }
+    Result.Read.push_back(*Path);
+    try {
+      EntityModule Grown = Entities;
+      const std::string Text =
+          Facade(Name, Extended, ModuleFile(*Path), Grown, Wanted).text();
+      Entities = std::move(Grown);
+      std::string File = Name;
+      std::ranges::replace(File, '@', '-');
+      // There Flang finds it with `use, intrinsic` and without.
+      Result.Made.push_back(
+          {File, withHeader(Text), Name.starts_with("omp_lib")});
+    } catch (const Error &Cause) {
+      Result.Unreadable[Name] = fmt::format("cannot use the module file {}: {}",
+                                            Path->string(), Cause.what());
+    }
+  }
+  Result.Made.push_back(
+      {std::string(EntityModule::Name), withHeader(Entities.text())});
+  return Result;
+}
+
+std::vector<std::string> splitEntityName(std::string_view Name) {
+  std::vector<std::string> Parts;
+  for (size_t At = 0, End = 0; End != Name.npos; At = End + 1) {
+    End = Name.find('@', At);
+    const std::string_view Part = Name.substr(At, End - At);
+    // A number only tells two entities apart.
+    if (At == 0 || Part.empty() || !std::isdigit(Part.front()))
+      Parts.emplace_back(Part);
+  }
+  return Parts;
+}
+
+} // namespace shingle::compiler::fortran
