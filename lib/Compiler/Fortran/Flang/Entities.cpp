@@ -224,6 +224,9 @@ Symbol &Entities::symbolOf(const semantics::Symbol &Written) {
     Module.Names.emplace(New.Name, &New);
     if (New.Is == Symbol::Kind::Variable)
       Module.Variables.push_back(&New);
+  } else if (const semantics::Symbol *Holder = Named.owner().GetSymbol();
+             Holder && Named.owner().IsDerivedType()) {
+    New.Owner = symbolOf(*Holder).Owner;
   } else {
     New.Owner = &scopeOf(Home.owner());
   }

@@ -1,5 +1,5 @@
 /// \file
-/// Flang's headers, which are compiled once for all sources of this folder.
+/// Flang's headers, and short ways into its tree.
 #ifndef SHINGLE_COMPILER_FORTRAN_FLANG_FLANG_H
 #define SHINGLE_COMPILER_FORTRAN_FLANG_FLANG_H
 

@@ -217,6 +217,14 @@ void readUnits(Program &Tree, const parser::Program &Parsed, Places &Where,
   Expressions Values(Known, Where, Context);
   UnitReader({Tree, Context, Where, Known, Values}, Modules).read(Parsed);
 
+  // To Flang, all that was converted is public.
+  for (Symbol &Each : Tree.Symbols)
+    if (const auto Home = Modules.Public.find(Each.Owner->Name);
+        Home != Modules.Public.end() && !Each.Owner->Defined &&
+        Each.Owner->Is == Scope::Kind::Module &&
+        Each.Is != Symbol::Kind::Component)
+      Each.Private = !Home->second.count(Each.Name);
+
   // A construct is as little to be trusted as its procedure.
   for (Scope &Each : Tree.Scopes) {
     const Scope *Host = &Each;

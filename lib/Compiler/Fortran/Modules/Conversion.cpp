@@ -115,12 +115,32 @@ private:
     return Home == Name || (OrInherited && Name.starts_with(Home + "@"));
   }
 
+  /// gfortran lists a type-bound operator among the plain ones too, and Flang
+  /// would find the two ambiguous.
+  bool isBoundOperator(const Item &Procedure) const {
+    for (const Item &Number : File.symbol(Procedure).Dummies->List) {
+      if (Number.is("0") || !(*File.symbol(Number).Type)[0].is("CLASS"))
+        continue;
+      const Item &Bindings =
+          *File.symbol((*File.dataOf(*File.symbol(Number).Type).Type)[1])
+               .Bindings;
+      if (Bindings.empty())
+        continue;
+      for (const Item &Specific : Bindings[1].List)
+        if (Specific[1][7].is(Procedure.Atom))
+          for (const Item &Operator : Bindings[3].List)
+            if (Operator[1][7].has(Specific[0].Atom))
+              return true;
+    }
+    return false;
+  }
+
   /// The specific procedures of \p Members, as statements of an interface.
   std::string specifics(std::span<const Item> Members, bool Here) {
     std::string Printed;
     for (const Item &Number : Members) {
       const Entry Member = File.symbol(Number);
-      if (Member.flavour() == "DERIVED")
+      if (Member.flavour() == "DERIVED" || (Here && isBoundOperator(Number)))
         continue;
       const std::string Entity = Declared.add(Member);
       if (Here)
@@ -172,11 +192,41 @@ findFile(const std::string &Name, const std::vector<std::string> &Directories) {
   return std::nullopt;
 }
 
+/// The names under which \p Module exports its own entities.
+std::set<std::string> publicNames(const std::string &Module,
+                                  const std::filesystem::path &Path) {
+  const ModuleFile File(Path);
+  std::set<std::string> Names;
+  for (size_t At = 0; At < File.exports().List.size(); At += 3)
+    if (const Entry Symbol = File.symbol(File.exports()[At + 2]);
+        Symbol.Module == Module &&
+        Symbol.Name == lowerCase(File.exports()[At].Atom))
+      Names.insert(Symbol.Name);
+  return Names;
+}
+
+void addPublicNames(ConvertedModules &To, const EntityModule &Entities,
+                    const ModuleRequest &Request) {
+  for (const std::string &Entity : Entities.Known) {
+    const std::string Home = splitEntityName(Entity).front();
+    if (isIntrinsicModule(Home) || Home.starts_with('_') ||
+        !To.Public.try_emplace(Home).second)
+      continue;
+    if (const auto Path = findFile(Home + ".mod", Request.Directories))
+      try {
+        To.Public[Home] = publicNames(Home, *Path);
+      } catch (const Error &) {
+        // The source does not need this file, so it is as good as absent.
+        continue;
+      }
+  }
+}
+
 } // namespace
 
 ConvertedModules convertModules(const ModuleRequest &Request) {
-  ConvertedModules Result{
-      .Made = intrinsicModules(), .Read = {}, .Missing = {}, .Unreadable = {}};
+  ConvertedModules Result;
+  Result.Made = intrinsicModules();
   const Vocabulary Wanted(Request.Texts);
   EntityModule Entities;
   std::set<std::string> Names = Request.Used;
@@ -207,6 +257,7 @@ ConvertedModules convertModules(const ModuleRequest &Request) {
                                             Path->string(), Cause.what());
     }
   }
+  addPublicNames(Result, Entities, Request);
   Result.Made.push_back(
       {std::string(EntityModule::Name), withHeader(Entities.text())});
   return Result;

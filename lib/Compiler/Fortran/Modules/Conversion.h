@@ -41,6 +41,9 @@ struct ConvertedModules {
   std::set<std::string> Missing;
   /// Those that were found but not converted, and why.
   std::map<std::string, std::string> Unreadable;
+  /// For the home module of each entity, the names that a `use` of it gets. A
+  /// home whose own file was not found has none.
+  std::map<std::string, std::set<std::string>> Public;
 };
 
 ConvertedModules convertModules(const ModuleRequest &Request);

@@ -330,13 +330,8 @@ std::string Declarations::object(const Entry &Symbol, const std::string &Name,
                                  Role As) {
   if (Symbol.has("CRAY_POINTEE"))
     unsupported(Symbol, "a Cray pointee");
-  // A polymorphic object has a hidden type, whose first component has its
-  // shape.
   const bool IsClass = (*Symbol.Type)[0].is("CLASS");
-  const Entry Data = IsClass
-                         ? ModuleFile::component(
-                               (*File.symbol((*Symbol.Type)[1]).Components)[0])
-                         : Symbol;
+  const Entry Data = IsClass ? File.dataOf(*Symbol.Type) : Symbol;
   const bool IsPointer = Data.has(IsClass ? "CLASS_POINTER" : "POINTER");
   if (Data.has("CODIMENSION"))
     unsupported(Symbol, "a coarray");
@@ -387,8 +382,7 @@ std::string Declarations::type(const Item &Of, Role As, bool &Deferred) {
   if (Of[0].is("DERIVED"))
     return fmt::format("type({})", add(File.symbol(Of[1])));
   if (Of[0].is("CLASS")) {
-    const Entry Declared = File.symbol(
-        (*ModuleFile::component((*File.symbol(Of[1]).Components)[0]).Type)[1]);
+    const Entry Declared = File.symbol((*File.dataOf(Of).Type)[1]);
     return fmt::format("class({})",
                        Declared.has("UNLIMITED_POLY") ? "*" : add(Declared));
   }

@@ -67,6 +67,11 @@ public:
   Entry symbol(int64_t Number) const;
   Entry symbol(const Item &Number) const { return symbol(Number.number()); }
   static Entry component(const Item &Of);
+  /// A `class` is a hidden type. This is its component with the declared type,
+  /// the shape and the attributes.
+  Entry dataOf(const Item &Class) const {
+    return component((*symbol(Class[1]).Components)[0]);
+  }
 
 private:
   std::string Text;
