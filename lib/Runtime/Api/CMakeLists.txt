@@ -1,7 +1,7 @@
 include(../Layer.cmake)
 shingle_runtime_layer(Api
-  Handle.cpp Interface.cpp InterfaceCalls.cpp InterfaceExchanges.cpp InterfaceWaits.cpp
-  Probes.cpp Strips.cpp)
+  FortranCalls.cpp FortranSites.cpp Handle.cpp Interface.cpp InterfaceCalls.cpp
+  InterfaceExchanges.cpp InterfaceWaits.cpp Probes.cpp Strips.cpp)
 
 get_property(layers GLOBAL PROPERTY SHINGLE_RUNTIME_OBJECTS)
 set(parts ShingleFiles ShingleInspectorCode ShingleLearner ShingleSchedule ShingleTuningFile)
@@ -23,8 +23,10 @@ set_target_properties(shingle-static PROPERTIES
                       ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
 install(TARGETS shingle EXPORT ShingleTargets)
-install(FILES "${PROJECT_SOURCE_DIR}/include/shingle/exchanges.h"
+install(FILES "${PROJECT_SOURCE_DIR}/include/shingle/arrays.fi"
+              "${PROJECT_SOURCE_DIR}/include/shingle/exchanges.h"
               "${PROJECT_SOURCE_DIR}/include/shingle/kernels.h"
+              "${PROJECT_SOURCE_DIR}/include/shingle/shingle.fi"
               "${PROJECT_SOURCE_DIR}/include/shingle/shingle.h"
               "${PROJECT_SOURCE_DIR}/include/shingle/strips.h"
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/shingle")

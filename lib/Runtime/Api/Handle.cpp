@@ -53,11 +53,7 @@ SiteRole roleOf(int Role) {
 void open(shingle_site &Handle, const shingle_descriptor &Given) {
   if (!Given.name_ || !Given.file_)
     failWithoutMpi("a site needs a name and a file");
-  if (Given.mpi_family_ != SHINGLE_MPI_FAMILY)
-    failWithoutMpi(std::string(Given.file_) + " was compiled for " +
-                   familyName(Given.mpi_family_) + ", but libshingle for " +
-                   familyName(SHINGLE_MPI_FAMILY) +
-                   "; build Shingle with the program's MPI");
+  requireFamily(Given.mpi_family_, Given.file_);
   const Site &Where = Site::of({.Name = Given.name_,
                                 .File = Given.file_,
                                 .Line = Given.line_,
@@ -79,6 +75,14 @@ void open(shingle_site &Handle, const shingle_descriptor &Given) {
 }
 
 } // namespace
+
+void requireFamily(int Family, const char *Caller) {
+  if (Family != SHINGLE_MPI_FAMILY)
+    failWithoutMpi(std::string(Caller) + " was compiled for " +
+                   familyName(Family) + ", but libshingle for " +
+                   familyName(SHINGLE_MPI_FAMILY) +
+                   "; build Shingle with the program's MPI");
+}
 
 void openHandle(shingle_site &Handle, const shingle_descriptor &Given) {
   constexpr int KnownSize = sizeof Given;

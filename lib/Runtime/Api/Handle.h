@@ -17,6 +17,10 @@ namespace shingle::runtime {
 /// No version of the interface has this number.
 constexpr int OpenHandle = -1;
 
+/// Ends the job unless libshingle is built for that SHINGLE_MPI_FAMILY, as
+/// \p Caller was.
+void requireFamily(int Family, const char *Caller);
+
 /// Both end the job if the caller was built for another MPI or a later runtime.
 void openHandle(shingle_site &Handle, const shingle_descriptor &Given);
 void openVersion1Handle(shingle_site &Handle);

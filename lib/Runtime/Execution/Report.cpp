@@ -36,7 +36,7 @@ Records &listed() {
   static auto *Only = new Records;
   return *Only;
 }
-Entry *LatestListed = nullptr;
+thread_local Entry *LatestListed = nullptr;
 bool Written = false;
 
 /// Every rank loads the library before MPI_Init lets any of them go on, so this
