@@ -1,0 +1,271 @@
+/// \file
+/// Edits a chain's loops and calls. A `do` gets a new header, an MPI call a new
+/// name, and an array assignment a narrower twin. The rest is added around
+/// them.
+#include "Emit.h"
+#include "ArrayStatements.h"
+#include "Binding.h"
+#include "Dialect.h"
+#include "Folding.h"
+#include "Loops.h"
+#include "Tree.h"
+
+#include "Compiler/Rewrite/ChainEmitter.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace shingle::compiler::fortran {
+namespace {
+
+/// The innermost construct around \p Inner that starts threads or a task.
+const Statement *teamAround(const Statement &Inner) {
+  for (const Statement *Around = Inner.Parent; Around; Around = Around->Parent)
+    if (const auto *Threads = as<OpenMp>(Around);
+        Threads && (Threads->Directive.starts_with("parallel") ||
+                    Threads->Directive == "task"))
+      return Around;
+  return nullptr;
+}
+
+class Emitter : public ChainEmitter {
+public:
+  Emitter(const Chain &Sites, const RewriteOptions &Options, Edits &Out,
+          Dialect &Language)
+      : ChainEmitter(Sites, Options, Out, Language), Out(Out),
+        Language(Language), Start(Out.statementAt(Sites.front().Start.Begin)) {}
+
+private:
+  std::string handle(size_t Index) const override { return variable(Index); }
+
+  Lines declaration(size_t Index) override {
+    const Literals Says = literalsOf(Sites[Index]);
+    const std::string Site = Language.variable("integer(8)", variable(Index)),
+                      Storage =
+                          Language.variable("integer(8), target, dimension(16)",
+                                            Out.freshName(Site + "_storage"));
+    return {
+        fmt::format("{} = shingle_site_in({}, {}, {}, {}, {}, {}, {}, {}, {})",
+                    Site, Storage, Says.Role, Says.Name, Says.File, Says.Line,
+                    Says.Match, Says.Tile, Says.Depth, Says.Tuning)};
+  }
+
+  void openChain(Lines Declarations) override {
+    Out.above(Start, Declarations);
+  }
+
+  /// Each thread that comes to a site runs it by itself.
+  void closeChain() override {
+    if (const Statement *Team = teamAround(Start))
+      Out.addClause(*Team, fmt::format("private({})",
+                                       fmt::join(Language.variables(), ", ")));
+  }
+
+  void list(size_t Index, const Lines &Calls) override {
+    if (Index == 0)
+      Out.above(Start, {"if (shingle_is_new(" + handle(0) + ") /= 0) then"});
+    Lines Text;
+    append(Text, Calls, 1);
+    if (Index + 1 == Sites.size())
+      Text.emplace_back("end if");
+    Out.above(Start, Text);
+  }
+
+  void retire(Span Pragma) override { Out.retire(Pragma); }
+
+  Lines openWork(const Work &Each) override {
+    for (const auto *List :
+         {&Each.Described.Expected, &Each.Described.EarlyReceives})
+      for (const Expectation &Expected : *List)
+        declareExpectation(*Start.In, *Expected.Op, Out);
+    return {};
+  }
+
+  /// Whether \p Holder is a variable that a callee has borrowed.
+  bool isBorrowed(const std::string &Holder) const {
+    return !Language.variables().contains(Holder);
+  }
+
+  void lend(const Lending &Step, const std::string &Holder) override {
+    const Statement &Calling = Out.statementAt(Step.Call.Begin);
+    Out.justAbove(Calling,
+                  Language.call("shingle_lend", {Holder, quoted(Step.Key)}));
+    if (isBorrowed(Holder))
+      Out.share(Calling, Holder);
+  }
+
+  void borrow(const Lending &Step, const std::string &Borrowed) override {
+    const Scope &Callee = *Out.statementAt(Step.Entry).In;
+    useRuntime(Callee, Out);
+    Out.declare(Callee, {"integer(8) :: " + Borrowed});
+    Out.atEntry(Callee, Language.call("shingle_borrow_into",
+                                      {Borrowed, quoted(Step.Key)}));
+    if (unitOf(&Callee)->Result)
+      Out.atEntry(Callee, {"call shingle_keep(" + Borrowed +
+                           ") ! Or gfortran may take this function for pure."});
+  }
+
+  /// A wrapper returns while its buffers are still in use. gfortran would not
+  /// think so, unless it is shown that their addresses may have been kept.
+  void keepArguments(const Lending &Step) {
+    const Statement &Calling = Out.statementAt(Step.Call.Begin);
+    Lines Text;
+    for (const Expr *Each : variablesPassedBy(Calling)) {
+      const Symbol &Passed = *as<Name>(Each)->Named;
+      const bool IsObject =
+          Passed.Ty.Derived && Passed.Form != Shape::AssumedSize;
+      Text.push_back(fmt::format("  call shingle_keep{}({})",
+                                 IsObject ? "_object" : "", Each->Text));
+    }
+    if (Text.empty())
+      return;
+    Text.insert(Text.begin(),
+                "if (" + handle(0) +
+                    " == 0) then ! Never, but gfortran cannot tell.");
+    Text.emplace_back("end if");
+    Out.above(Calling, Text);
+  }
+
+  void emitCall(const std::string &Holder, const CallSyntax &Call) override {
+    const Statement &Calling = Out.statementAt(Call.Whole.Begin);
+    announceBinding(*Start.In, *as<fortran::Call>(&Calling), Out);
+    if (!Call.Through.empty())
+      Out.once(fmt::format("keep {}", Call.Through.front().Call.Begin),
+               [&] { keepArguments(Call.Through.front()); });
+    if (Out.replaces(Calling) && !Call.UnreadStatus)
+      return;
+    redirect(Calling,
+             {.Name = std::string(Call.Op->ShortName),
+              .Arguments = static_cast<size_t>(Call.Op->arguments()),
+              .Site = Call.UnreadStatus
+                          ? "shingle_without_status(" + Holder + ")"
+                          : Holder,
+              .Starts = Call.Op->Kind == mpi::Family::Start},
+             Out);
+    if (isBorrowed(Holder))
+      Out.share(Calling, Holder);
+  }
+
+  /// A new variable for \p Loop, which may be in a callee.
+  std::string stateOf(const LoopSyntax &Loop, const std::string &Type) {
+    const std::string Name = Out.freshName(Type + suffix(Loop.Own.Begin));
+    Out.declare(*Out.statementAt(Loop.Body.Begin).In,
+                {"type(" + Type + ") :: " + Name});
+    return Name;
+  }
+
+  void emitPolling(const std::string &Holder, const LoopSyntax &Loop) override {
+    const std::string Ticker = stateOf(Loop, "shingle_ticker");
+    const Statement &Whole = Out.statementAt(Loop.Whole.Begin);
+    Out.above(Whole,
+              {fmt::format("{} = shingle_ticker({}, 0, 0)", Ticker, Holder)});
+    Out.atStartOfBody(
+        Out.statementAt(Loop.Body.Begin),
+        {fmt::format("if ({0}%next == {0}%end) call shingle_poll({0})", Ticker),
+         fmt::format("{0}%next = {0}%next + 1", Ticker)});
+    Out.below(Whole, {"call shingle_end_polling(" + Ticker + ")"});
+  }
+
+  /// Both give the call that begins the strips.
+  Lines cutHeader(const std::string &Strip, const std::string &Holder,
+                  const LoopSyntax &Loop) {
+    const Statement &Header = Out.statementAt(Loop.Body.Begin);
+    const LoopControl &Cut = as<Do>(&Header)->Controls[Loop.Level];
+    const std::string First = widened(Cut.First), Last = widened(Cut.Last),
+                      Step = widened(Cut.Step);
+    Out.share(Header, Strip);
+    if (beginsWithLoop(Out.statementAt(Loop.Whole.Begin), Header)) {
+      Out.replaceControl(
+          Header,
+          controlOf(Header, &Cut,
+                    {Strip + "%from", Strip + "%to",
+                     Cut.Step && !Cut.Step->Constant ? Strip + "%step" : ""}));
+      return Language.call("shingle_begin_strips",
+                           {Strip, Holder, First, Last, Step});
+    }
+    // Code comes between, so the bounds stay where they are.
+    const auto At = [&](const char *Offset) {
+      return First + " + " + Strip + Offset + (Cut.Step ? " * " + Step : "");
+    };
+    const bool Descends = Cut.Step && *Cut.Step->Constant < 0;
+    Out.replaceControl(
+        Header, controlOf(Header, &Cut,
+                          {At("%from"), fmt::format("shingle_{}({}, {})",
+                                                    Descends ? "max" : "min",
+                                                    At("%to"), Last)}));
+    return Language.call("shingle_begin_offsets", {Strip, Holder});
+  }
+
+  /// Uncut, it runs as it was written. It may then reallocate its target, or
+  /// read what it writes.
+  Lines cutAssignment(const std::string &Strip, const std::string &Holder,
+                      const LoopSyntax &Loop) {
+    const Statement &Whole = Out.statementAt(Loop.Body.Begin);
+    const auto [Text, LastOffset] = *cut(*as<Assignment>(&Whole), Loop.Level,
+                                         Strip + "%from", Strip + "%to");
+    Out.justAbove(Whole, {"if (" + Strip + "%whole) then"});
+    Out.below(Whole, {"else",
+                      fmt::format("  {0}%to = shingle_min({0}%to, int({1}, 8))",
+                                  Strip, LastOffset),
+                      Out.lineMarker(Whole.Head.Begin), "  " + Text, "end if"});
+    return Language.call("shingle_begin_offsets", {Strip, Holder});
+  }
+
+  /// The test is at the bottom, so that gfortran sees the loop's variable set.
+  void emitStrips(const std::string &Holder, const LoopSyntax &Loop,
+                  const LoopOrder &Order,
+                  const std::string &StepSuffix) override {
+    const std::string Strip = stateOf(Loop, "shingle_strip");
+    const Statement &Whole = Out.statementAt(Loop.Whole.Begin),
+                    &Own = Out.statementAt(Loop.Own.Begin);
+    Out.above(Whole, as<Do>(&Out.statementAt(Loop.Body.Begin))
+                         ? cutHeader(Strip, Holder, Loop)
+                         : cutAssignment(Strip, Holder, Loop));
+    Out.above(Whole, {"do"});
+    for (const auto &[Counter, Step] : Order.DerivedSteps) {
+      const auto MoveOn = [&, Name = Counter](const std::string &Iterations) {
+        return Lines{fmt::format("{0} = int({0} + {1} * {2}, {3})", Name,
+                                 Iterations, stepVariable(Name, StepSuffix),
+                                 lookUp(Own.In, Name)->Ty.Kind)};
+      };
+      Out.above(Own, MoveOn(Strip + "%before"));
+      Out.below(Own, MoveOn(fmt::format("shingle_max({} - {}%until, 0_8)",
+                                        tripsVariable(StepSuffix), Strip)));
+    }
+    Out.below(Whole, {"  call shingle_advance(" + Strip + ")",
+                      "  if (.not. " + Strip + "%more) exit", "end do"});
+  }
+
+  void emitRounds(const std::string &Holder, const std::string &More,
+                  Span Block) override {
+    const Statement &Fused = Out.statementAt(Block.Begin);
+    Language.variable("integer", More);
+    Out.above(Fused, {More + " = shingle_first_round(" + Holder + ")", "do"});
+    Out.below(Fused, {"  " + More + " = shingle_next_round(" + Holder + ")",
+                      "  if (" + More + " == 0) exit", "end do"});
+  }
+
+  Edits &Out;
+  Dialect &Language;
+  const Statement &Start;
+};
+
+} // namespace
+
+std::optional<Refusal> emitRuntime(const Chain &Sites, const Lowering &Lowered,
+                                   const RewriteOptions &Options, Edits &Out) {
+  Edits Tried = Out;
+  Dialect Language(Lowered, *Out.statementAt(Sites.front().Start.Begin).In,
+                   Tried);
+  Emitter(Sites, Options, Tried, Language).run();
+  if (const Symbol *Hiding = Tried.hidesIntrinsic())
+    return Refusal{
+        Reason::Unsupported, Hiding->At ? Hiding->At : Sites.front().At,
+        "'" + Hiding->Name +
+            "' hides the intrinsic function that generated code needs",
+        "give it another name"};
+  Out = std::move(Tried);
+  return std::nullopt;
+}
+
+} // namespace shingle::compiler::fortran

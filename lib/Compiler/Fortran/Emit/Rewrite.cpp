@@ -1,0 +1,114 @@
+/// \file
+/// Runs the front end and the emitter over a program, and gives one verdict for
+/// each directive.
+#include "Rewrite.h"
+#include "Directives.h"
+#include "Editable.h"
+#include "Emit.h"
+#include "FrontEnd.h"
+#include "Tree.h"
+
+#include "Compiler/Rewrite/Diagnostics.h"
+
+namespace shingle::compiler::fortran {
+namespace {
+
+/// The statement that \p Pragma stands on, or why the analysis has none.
+OrRefusal<const ir::Node *> placeOf(const Mark &Pragma, const Directives &Found,
+                                    const FrontEnd &Language) {
+  const auto &Place = Found.Places.at(Pragma.At);
+  if (!Place)
+    return Place.refusal();
+  const Statement &Marked = **Place;
+  if (const auto Refused = checkDeclarations(*Marked.In, Pragma.At))
+    return *Refused;
+  for (const Statement *Around = Marked.Parent; Around; Around = Around->Parent)
+    if (const auto *Unknown = as<Opaque>(Around))
+      return Refusal{
+          Reason::Unsupported, Around->Head.Begin,
+          "it is within " + Unknown->What + ", which is not analysed",
+          "move the loop and the call into a procedure of their own"};
+  if (const ir::Node *Lowered = Language.lowering().nodeOf(&Marked))
+    return Lowered;
+  return checkEditable(Language.program().Text, Marked)
+      .value_or(
+          Refusal{Reason::Unsupported, Marked.Head.Begin,
+                  "the statement is within code that is not analysed",
+                  "move the loop and the call into a procedure of their own"});
+}
+
+MarkedUnit marked(FrontEnd &Language, const Directives &Found) {
+  const auto StatementsIn = [&](const ir::Function *Function) {
+    std::vector<MarkedStatement> Marked;
+    for (const Mark &Each : Found.Marks)
+      if (const auto Place = placeOf(Each, Found, Language);
+          Place && functionOf(*Place) == Function)
+        Marked.push_back({&Each, *Place});
+    return Marked;
+  };
+  const auto Unplaced = [&](const Mark &Each) {
+    return Verdict{.At = Each.At,
+                   .Refused = placeOf(Each, Found, Language).refusal(),
+                   .Matched = !Each.Settings.Match.empty()};
+  };
+  return {Language, nullptr, Found.Marks, StatementsIn, Unplaced};
+}
+
+void emit(FunctionSites &Function, const FrontEnd &Language,
+          const RewriteOptions &Options, Edits &Out) {
+  std::erase_if(Function.Chains, [&](const Chain &Sites) {
+    const auto Refused =
+        Options.Emit == EmitKind::Runtime
+            ? emitRuntime(Sites, Language.lowering(), Options, Out)
+            : Refusal{Reason::NotPlain, Sites.front().At,
+                      "there is no plain form for Fortran",
+                      "drop '--emit=plain'"};
+    if (Refused)
+      withdraw(Sites, *Refused, Function.Verdicts);
+    return Refused.has_value();
+  });
+}
+
+} // namespace
+
+RewriteResult rewrite(const Program &Source, const RewriteOptions &Options) {
+  const Directives Found = findDirectives(Source);
+  RewriteResult Result;
+  Result.Diagnostics = Found.Errors;
+  if (!Found.Errors.empty() ||
+      (Found.Marks.empty() && !Options.Suggest && !Options.Outline &&
+       Options.Wanted == Contribution()))
+    return Result;
+  FrontEnd Language(Source);
+  const MarkedUnit Unit = marked(Language, Found);
+  if (Options.Outline)
+    return Result;
+  if (Options.Suggest) {
+    Result.Diagnostics = suggest(findCandidates(Unit), Source.Text,
+                                 "!$shingle overlap", Result.Suggestions);
+    return Result;
+  }
+
+  auto [Functions, Exchanges] = formUnit(Unit, Options, Result);
+  Edits Out(Source);
+  std::vector<Verdict> Verdicts;
+  for (std::vector<FunctionSites> &Instances : Functions) {
+    emit(Instances.front(), Language, Options, Out);
+    std::ranges::copy(Instances.front().Verdicts, std::back_inserter(Verdicts));
+  }
+  std::ranges::sort(Verdicts, [&](const Verdict &Left, const Verdict &Right) {
+    return Source.Text.isBefore(Left.At, Right.At);
+  });
+  Result.Diagnostics =
+      report(std::move(Verdicts), Exchanges, Source.Text, Options);
+  std::ranges::copy(routeProbes(takenCalls(Functions), Out),
+                    std::back_inserter(Result.Diagnostics));
+  if (!Out.empty() &&
+      std::ranges::count(Result.Diagnostics, Diagnostic::Kind::Error,
+                         &Diagnostic::Level) == 0)
+    Result.Files = {{Source.Text.files().front().Path,
+                     Out.apply(Options.NameOriginal), true}};
+  return Result;
+}
+
+} // namespace shingle::compiler::fortran
