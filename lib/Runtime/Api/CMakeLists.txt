@@ -1,7 +1,7 @@
 include(../Layer.cmake)
 shingle_runtime_layer(Api
-  FortranCalls.cpp FortranSites.cpp Handle.cpp Interface.cpp InterfaceCalls.cpp
-  InterfaceExchanges.cpp InterfaceWaits.cpp Probes.cpp Strips.cpp)
+  FortranCalls.cpp FortranKernels.cpp FortranSites.cpp FortranTables.cpp FortranWaits.cpp Handle.cpp
+  Interface.cpp InterfaceCalls.cpp InterfaceExchanges.cpp InterfaceWaits.cpp Probes.cpp Strips.cpp)
 
 get_property(layers GLOBAL PROPERTY SHINGLE_RUNTIME_OBJECTS)
 set(parts ShingleFiles ShingleInspectorCode ShingleLearner ShingleSchedule ShingleTuningFile)
@@ -24,6 +24,7 @@ set_target_properties(shingle-static PROPERTIES
 
 install(TARGETS shingle EXPORT ShingleTargets)
 install(FILES "${PROJECT_SOURCE_DIR}/include/shingle/arrays.fi"
+              "${PROJECT_SOURCE_DIR}/include/shingle/exchanges.fi"
               "${PROJECT_SOURCE_DIR}/include/shingle/exchanges.h"
               "${PROJECT_SOURCE_DIR}/include/shingle/kernels.h"
               "${PROJECT_SOURCE_DIR}/include/shingle/shingle.fi"

@@ -12,6 +12,11 @@
 
 #include <vector>
 
+// A procedure without bind(c) gets underscores after its name, as many as
+// gfortran's flags say.
+#define WITH_UNDERSCORES(Name)                                                 \
+  [[gnu::alias(#Name)]] decltype(Name) Name##_, Name##__
+
 namespace shingle::runtime::fortran {
 
 static_assert(std::is_same_v<MPI_Fint, int>,

@@ -1,5 +1,6 @@
 // What shingle.fi and arrays.fi declare beyond the C interface: sites, the
 // values in descriptions, and loops.
+#include "Runtime/Api/Fortran.h"
 #include "Runtime/Api/Handle.h"
 #include "Runtime/Mpi/PerThread.h"
 
@@ -58,11 +59,6 @@ template <class Integer> shingle_int load(const void *Address) {
 }
 
 } // namespace
-
-// A procedure without bind(c) gets underscores after its name, as many as
-// gfortran's flags say.
-#define WITH_UNDERSCORES(Name)                                                 \
-  [[gnu::alias(#Name)]] decltype(Name) Name##_, Name##__
 
 extern "C" {
 
