@@ -4,21 +4,14 @@
 #include "Callbacks.h"
 #include "Families.h"
 
+#include "Compiler/IR/KnownFunctions.h"
+
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
 
 namespace shingle::compiler {
 namespace {
-
-bool looksLikeTimer(const FunctionDecl *Function) {
-  const std::string Name =
-      StringRef(Function->getQualifiedNameAsString()).lower();
-  return llvm::any_of(
-      std::array{"timer", "wtime", "gettime", "get_time", "walltime", "clock",
-                 "second", "tick", "tock", "stopwatch", "elapsed", "profile"},
-      [&](const char *Word) { return StringRef(Name).contains(Word); });
-}
 
 ir::Purpose purposeOfName(StringRef Name) {
   using enum ir::Purpose;
@@ -115,7 +108,8 @@ ir::Purpose purposeOf(const FunctionDecl *Function) {
       Found != ir::Purpose::None)
     return Found;
   return !Function->hasBody() && Function->getIdentifier() &&
-                 looksLikeTimer(Function)
+                 soundsLikeTimer(
+                     StringRef(Function->getQualifiedNameAsString()).lower())
              ? ir::Purpose::Timer
              : ir::Purpose::None;
 }
