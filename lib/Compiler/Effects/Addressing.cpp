@@ -222,6 +222,12 @@ LValue Addressing::field(LValue Record, const ir::Field *Field,
   Result.Sample = Record.Sample && Accessible && !Field->IsBitField
                       ? member(Record.Sample, Selects)
                       : nullptr;
+  if (Owner.Container == ir::ContainerKind::Descriptor)
+    return {.Name = Result.Name,
+            .Ty = Result.Ty,
+            .Sample = Result.Sample,
+            .MayTrap = Result.MayTrap,
+            .InDescriptor = true};
   if (Record.MayRange || !Record.Offset)
     return Result;
 

@@ -135,6 +135,8 @@ Value transfer(Context &C, const ir::Node *N, const ir::Call &Call) {
   }
 
   const ir::Function *Callee = Call.Callee;
+  if (Call.Promised.Target && (!C.Code.Settings.Writes || C.Where.PastClauses))
+    return evaluateWith(C, Call.Arguments, Given, Call.Promised.Target);
   if (!Call.Direct || !Callee->Defined || Callee->Variadic) {
     if (Call.Object)
       Given.push_back(Value::to(Self));

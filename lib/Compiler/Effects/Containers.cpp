@@ -83,12 +83,29 @@ ByteRange capacityOf(const Value &Row, const Term &ElementSize) {
   return {makeAtom(Data), 0, ElementSize * makeAtom(Capacity)};
 }
 
+Value rowDescribedBy(Context &C, const LValue &Descriptor, const ir::Type *Ty,
+                     Location At) {
+  const ir::Field *Pointer = Ty->Layout->Fields.front();
+  Value Row = C.Mem.load(C.Mem.field(Descriptor, Pointer, At), Pointer->Ty, At);
+  const LValue Outer = C.Mem.original(Descriptor);
+  if (Outer.Local || !Row.Pointer || !Ty->Layout->OwnsElements)
+    return Row;
+  LValue &First = *Row.Pointer;
+  First.Base = leadingInto(First.Base, allocationOf(Outer, Ty));
+  Atom Length = *member(Outer.Name, inquiry(Inquiry::Size));
+  Length.ValueType = Atom::Type::Wide;
+  Length.MayTrap = Outer.MayTrap;
+  if (const auto Size = C.Address.sizeOf(First, Pointer->Ty->Element))
+    First.Object = {First.Base, 0, *Size * makeAtom(Length)};
+  return Row;
+}
+
 } // namespace
 
 bool hasRow(const ir::Type *Ty) {
   const ir::ContainerKind Kind = containerKind(Ty);
   return Kind == Vector || Kind == Array || Kind == ir::ContainerKind::Span ||
-         Kind == Owner;
+         Kind == Owner || Kind == ir::ContainerKind::Descriptor;
 }
 
 Value rowOf(Context &C, const LValue &Container, const ir::Type *Ty,
@@ -97,6 +114,8 @@ Value rowOf(Context &C, const LValue &Container, const ir::Type *Ty,
   const ir::ContainerKind Kind = containerKind(Ty);
   if (Kind == Array)
     return rowWithin(C, Container, Ty);
+  if (Kind == ir::ContainerKind::Descriptor)
+    return rowDescribedBy(C, Container, Ty, At);
   C.Mem.touchObject(Access::Kind::Read, Container, Ty, At);
   const LValue Descriptor =
       Kind == ir::ContainerKind::Span ? C.Mem.original(Container) : Container;

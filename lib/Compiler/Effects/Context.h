@@ -82,6 +82,8 @@ struct Context {
   std::vector<Cleanup> Cleanups;
   /// The values that Bound nodes refer to.
   std::map<const ir::Node *, Value> Bindings;
+  /// The values of the fixed bounds of the loops under way.
+  std::map<const ir::Node *, Value> FixedBounds;
   LoopFindings Loops;
   /// Whether the site's function uses `errno`, once that has been asked.
   std::optional<bool> ReadsErrorCode;

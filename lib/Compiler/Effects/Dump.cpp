@@ -25,6 +25,11 @@ public:
     line(Each.Guards, Text, Each.At);
   }
 
+  void print(const RareCase &Each) {
+    if (Each.Condition != 0)
+      line(Each.Guards, "rule out " + Print(Each.Condition), Each.At);
+  }
+
   void print(const CallEffects &Call) {
     std::vector<std::string> Arguments;
     Arguments.reserve(Call.Arguments.size());
@@ -100,6 +105,8 @@ std::string dump(const Evaluation &Dumped, const SourceMap &Sources,
       if (Call.Produced == Produced)
         Text.print(Call);
   };
+  for (const RareCase &Each : Found.RuledOut)
+    Text.print(Each);
   PrintCalls(false);
   for (const Access &Each : Found.Accesses)
     Text.print(Each);

@@ -84,6 +84,13 @@ struct CallEffects {
   std::vector<Argument> Arguments = {};
 };
 
+/// A condition that the effects take to be false. See ir::If::Rare.
+struct RareCase {
+  Term Condition;
+  GuardRef Guards;
+  Location At = 0;
+};
+
 struct Effects {
   std::vector<Access> Accesses = {};
   /// Fused loops in order, or else the alternatives of a branch.
@@ -104,6 +111,7 @@ struct Effects {
   std::set<Key> MayBeReplaced = {};
   /// A pointer of unknown origin may lead to memory that other ranks share.
   bool SharesMemory = false;
+  std::vector<RareCase> RuledOut = {};
 };
 
 } // namespace shingle::compiler

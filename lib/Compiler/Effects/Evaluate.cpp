@@ -35,6 +35,8 @@ Value evaluate(Context &C, const ir::Node *N) {
     execute(C, N);
     return {};
   }
+  if (const auto Fixed = C.FixedBounds.find(N); Fixed != C.FixedBounds.end())
+    return Fixed->second;
   const Scoped Deeper(C.Run.Nesting, C.Run.Nesting + 1);
   return C.Run.proceed(N) ? dispatch(C, N) : Value();
 }

@@ -36,7 +36,12 @@ std::optional<Term> askCommunicator(Context &C, const Value &Given,
 std::optional<Term> test(Context &C, const ir::Node *Condition) {
   const Value Tested = evaluate(C, Condition);
   if (Tested.Pointer) {
+    // A row that the region has made is there, unlike what `malloc` gives.
+    if (Tested.slot() && Tested.Int)
+      return 1;
     const AtomRef Pointer = addressOf(*Tested.Pointer);
+    if (Pointer && Pointer->is(Opcode::Null))
+      return 0;
     return Pointer ? std::optional(logicalNot(logicalNot(Pointer)))
                    : std::nullopt;
   }

@@ -34,6 +34,24 @@ void clobberSlots(Context &C, const std::vector<Value> &Arguments,
         Clobber(LValue::of({Variable}));
 }
 
+/// A callee that gets all by reference is given each size and stride in that
+/// way. So the clauses speak for the integers that they can name. If the callee
+/// does keep a state in one, it still sees the iterations in order.
+std::vector<Value> withoutNamedIntegers(Context &C,
+                                        std::vector<Value> Arguments) {
+  for (Value &Each : Arguments) {
+    const Slot *Target = Each.slot();
+    if (!Target || !C.Vars.isOuter(Target->Id) ||
+        !Target->Id.Variable->Ty->isInteger())
+      continue;
+    C.Mem.load(*Each.Pointer, Target->Id.Variable->Ty, C.Run.Current->At);
+    if (SlotUse *Use = C.Scalars.current())
+      Use->KeepsOrder = true;
+    Each = {};
+  }
+  return Arguments;
+}
+
 /// The library's model covers the objects that it hands to a callback, so
 /// scratch slots of unknown value stand in for them. What is left is whatever
 /// the callback reaches by itself, and what it gives the library to work on.
@@ -90,7 +108,11 @@ void callExternal(Context &C, const ir::Node *Cause, const ir::Function *Callee,
   // A handler around the site would see how far the loop got.
   if (SlotUse *Use = C.Scalars.current(); Use && MayThrow)
     Use->KeepsOrder |= C.Code.isInTry();
-  clobberSlots(C, Arguments, Cause->At);
+  clobberSlots(C,
+               Callee && Callee->ByReference
+                   ? withoutNamedIntegers(C, Arguments)
+                   : Arguments,
+               Cause->At);
 }
 
 void callBack(Context &C, const ir::Node *Cause, const ir::Function *Callee,

@@ -13,6 +13,19 @@ bool givesSameRange(Context &C, const ir::Loop &Header) {
   return Again.pointee().Name && Again == C.Vars.valueOf({Range->Named});
 }
 
+bool givesSameBounds(Context &C, const ir::Loop &Header) {
+  const Scoped Kept(C.FixedBounds, C.FixedBounds);
+  return std::ranges::all_of(fixedBounds(Header), [&](const ir::Node *Each) {
+    const Value Fixed = C.FixedBounds.extract(Each).mapped();
+    const auto IsSameIn = [&](const State &When) {
+      const Scoped Then(C.Now, When);
+      return dryRun(C, [&] { return evaluate(C, Each); }) == Fixed;
+    };
+    return (!C.Where.Team || IsSameIn(C.Loops.BeforeStrips)) &&
+           (!C.Code.Strips.FusedBlock || IsSameIn(C.Now));
+  });
+}
+
 bool canHoistHeader(Context &C, const ir::Loop &Header,
                     const ir::Symbol *Counter, const std::optional<Term> &Step,
                     const State &Entry) {

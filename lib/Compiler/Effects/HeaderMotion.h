@@ -21,6 +21,10 @@ bool canHoistHeader(Context &C, const ir::Loop &Header,
                     const ir::Symbol *Counter, const std::optional<Term> &Step,
                     const State &Entry);
 
+/// After a strip loop: whether its fixed bounds are the same ahead of its
+/// directives, and for each strip of a fused block.
+bool givesSameBounds(Context &C, const ir::Loop &Header);
+
 } // namespace shingle::compiler
 
 #endif

@@ -146,6 +146,8 @@ std::optional<Term> IntegerArithmetic::apply(BinaryOp Op, const Term &Left,
     return Left * Right;
   case BinaryOp::Maximum:
     return maximum(*exact(Left, Ty), *exact(Right, Ty));
+  case BinaryOp::Minimum:
+    return minimum(*exact(Left, Ty), *exact(Right, Ty));
   case BinaryOp::ShiftLeft:
     if (const auto Shift = Right.constant();
         Shift && *Shift >= 0 && *Shift < 63)

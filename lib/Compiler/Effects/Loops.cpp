@@ -94,6 +94,25 @@ void noteScalars(Context &C, LoopUses &Uses, const Inductions &Found,
       Body.ConditionallySet.insert(Id);
 }
 
+void fixBounds(Context &C, const ir::Loop &Header) {
+  const Scoped Inside(C.Where.InHeader, true);
+  for (const ir::Node *Each : fixedBounds(Header)) {
+    // A recursive call may have come to the same loop again.
+    C.FixedBounds.erase(Each);
+    Value Fixed = evaluate(C, Each);
+    C.FixedBounds[Each] = std::move(Fixed);
+  }
+}
+
+void checkMayCut(Context &C, const ir::Node *Loop, const ir::Node *Condition) {
+  const auto Holds = test(C, Condition);
+  if (!Holds || !C.Record.ruleOut(compare(*Holds, Opcode::Equal, 0), Loop->At))
+    C.Run.refuse(Reason::LoopForm, Loop->At,
+                 "the statement may move its array, or overwrite what it has "
+                 "yet to read",
+                 "write it as a loop over the elements");
+}
+
 /// What became of the iterations of a loop.
 struct Outcome {
   Inductions Found;
@@ -211,12 +230,17 @@ void transfer(Context &C, const ir::Node *N, const ir::Loop &Parts) {
   const EffectSummary Before = C.Run.Tally;
   const State Entry = Index ? C.Now : State();
 
+  const Scoped Around(C.FixedBounds, C.FixedBounds);
+  fixBounds(C, Parts);
+  const bool QuietBounds = !C.Run.since(Before).hasEffect();
   for (const ir::Node *Step : Parts.Setup)
     executeInHeader(C, Step);
   if (Index && C.Cleanups.size() > Objects)
     C.Run.refuse(Reason::LoopForm, N->At,
                  "the loop's header makes an object with a destructor",
                  "make the object above the pragma");
+  if (Index && Parts.CutIf.Target)
+    checkMayCut(C, N, Parts.CutIf.Target);
   if (C.Run.refusal() || C.Now.Dead)
     return;
   const bool QuietSetup = !C.Run.since(Before).hasEffect();
@@ -265,6 +289,7 @@ void transfer(Context &C, const ir::Node *N, const ir::Loop &Parts) {
       .PureTest = Parts.LaterTests.empty() && !Parts.Element,
       .Repeatable =
           !Pass.TestHasEffects && (QuietSetup || !Parts.Element) &&
+          QuietBounds && givesSameBounds(C, Parts) &&
           givesSameRange(C, Parts) &&
           canHoistHeader(C, Parts, Counter,
                          Counter ? Found.Steps.at({Counter}) : std::nullopt,

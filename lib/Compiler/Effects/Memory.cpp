@@ -160,6 +160,16 @@ void Memory::touch(Access::Kind Mode, const LValue &Where,
 
 void Memory::touchObject(Access::Kind Mode, const LValue &Where,
                          const ir::Type *Ty, Location At) {
+  // No run-time check can see that a term's descriptor has changed. So the
+  // region may change only those whose values it follows.
+  if (Mode == Access::Kind::Write && !Where.Local && !Run.Now.Dead &&
+      (Where.InDescriptor || holdsDescriptor(Ty)))
+    return Run.refuse(Reason::UnknownWrite, At,
+                      "this may move an array that the site uses",
+                      "allocate it, or point it at its target, above the "
+                      "pragma; to set its elements, write 'a(:) = ...'");
+  if (Where.InDescriptor)
+    return Record.noteRisked(Where.MayTrap);
   touch(Mode, Where, Address.rangeOf(Where, Ty), At);
 }
 
@@ -206,9 +216,9 @@ Value Memory::load(const LValue &Where, const ir::Type *Ty, Location At) {
   // Its value is not followed, as another thread may change it.
   if (Ty->Volatile && IsOuter)
     return {};
-  Value Loaded = Where.Local  ? valueOf(*Where.Local, Ty)
-                 : Where.Base ? Address.valueAt(Where, Ty)
-                              : Value();
+  Value Loaded = Where.Local                        ? valueOf(*Where.Local, Ty)
+                 : Where.Base || Where.InDescriptor ? Address.valueAt(Where, Ty)
+                                                    : Value();
   if (!Where.Local || (IsOuter && !Scalars.isModified(Where.Local->Id)))
     noteLoaded(Loaded, Where, Ty);
   return Loaded;

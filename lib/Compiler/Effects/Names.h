@@ -12,6 +12,8 @@
 
 namespace shingle::compiler {
 
+struct Section;
+
 class Names {
 public:
   virtual ~Names() = default;
@@ -54,6 +56,14 @@ public:
   using Meaning = std::variant<std::monostate, const ir::Field *,
                                const ir::Node *, Enumerator>;
   virtual Meaning lookUp(const std::string &Word) const = 0;
+
+  /// Code that touches what \p Listed names, in a language whose sections are
+  /// not C's. Its names are those of \p Loop, which may be null, and then those
+  /// of the site.
+  virtual const ir::Node *touching(const Section & /*Listed*/, bool /*Writes*/,
+                                   const ir::Node * /*Loop*/) const {
+    return nullptr;
+  }
 
   // The rest concerns members that may be private or hidden. The defaults suit
   // a language that has none.

@@ -34,6 +34,15 @@ Term Recorder::evaluated(Atom Parts) {
   return makeAtom(std::move(Parts));
 }
 
+bool Recorder::ruleOut(const std::optional<Term> &Condition, Location At) {
+  if (!Condition || !Condition->isNameable() ||
+      Condition->constant().value_or(0) != 0)
+    return false;
+  if (!Run.isDryRun())
+    Found.RuledOut.push_back({*Condition, Run.Now.Guards, Run.blame(At)});
+  return true;
+}
+
 void Recorder::hoistCommonTraps(const GuardRef &Then, const GuardRef &Else,
                                 const GuardRef &Outside) {
   if (Run.isDryRun())

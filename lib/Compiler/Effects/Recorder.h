@@ -17,6 +17,11 @@ public:
 
   /// Makes an atom that the program is evaluating here, whatever it risks.
   Term evaluated(Atom Parts);
+  /// Says that the program takes \p Risk here.
+  void noteRisked(const Trap &Risk) { noteRisked(Risk, Run.Now.Guards); }
+  /// Goes on as if \p Condition were false, and leaves that to a run-time
+  /// check. Gives false if it is unknown, or known to be true.
+  bool ruleOut(const std::optional<Term> &Condition, Location At);
   /// What both arms of a branch risk is safe without its condition.
   void hoistCommonTraps(const GuardRef &Then, const GuardRef &Else,
                         const GuardRef &Outside);

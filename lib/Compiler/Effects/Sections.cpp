@@ -46,6 +46,11 @@ public:
   explicit SectionEvaluator(Context &C) : C(C) {}
 
   void apply(const Section &Range, Access::Kind Mode) {
+    if (const ir::Node *Code = C.Visible.touching(
+            Range, Mode == Access::Kind::Write,
+            C.Where.StripLoop ? C.Code.Strips.Loops[*C.Where.StripLoop].Loop
+                              : nullptr))
+      return execute(C, Code);
     const Location At = Range.Base.Token.At;
     const Scoped Kept(C.Now.Guards, C.Now.Guards);
     Meaning Whole = meaningOf(Range.Base);

@@ -120,11 +120,14 @@ void transfer(Context &C, const ir::Node *, const ir::Declare &Declared) {
   finalizeLater(C, {Storage, Variable->Ty, Declared.Value, Declared.Ends});
 }
 
-void transfer(Context &C, const ir::Node *, const ir::If &If) {
+void transfer(Context &C, const ir::Node *N, const ir::If &If) {
   for (const ir::Node *Step : If.Setup)
     execute(C, Step);
+  const auto Holds = test(C, If.Test);
+  if (If.Rare && C.Record.ruleOut(Holds, N->At))
+    return;
   branch(
-      C, test(C, If.Test), [&] { executeScoped(C, If.Then); },
+      C, Holds, [&] { executeScoped(C, If.Then); },
       [&] { executeScoped(C, If.Else); }, loopEndedBy(C, If.Then),
       loopEndedBy(C, If.Else));
 }

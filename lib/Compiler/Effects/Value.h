@@ -46,6 +46,8 @@ struct LValue {
   /// The variable or field that it is the whole of, if known.
   const ir::Entity *Declaration = nullptr;
   bool IsField = false;
+  /// It is a field of a descriptor, and so has a name but no address.
+  bool InDescriptor = false;
 
   static LValue of(SlotId Id, bool Weak = false) {
     return {.Local = Slot{Id, {}, Weak}};

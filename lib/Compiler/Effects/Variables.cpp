@@ -88,6 +88,13 @@ LValue Variables::locate(const ir::Symbol *Variable) {
   if (!IsReference && Ty->isScalar()) {
     Outer.insert(Variable);
     Where.Local = Slot{{Variable}};
+  } else if (containerKind(Variable->Ty) == ir::ContainerKind::Descriptor &&
+             Variable->isAutomatic() && Spelled &&
+             Variable->Owner == Run.Frames[0].Function) {
+    // Nothing from before the region leads to it.
+    Outer.insert(Variable);
+    Where.Local = Slot{{Variable}};
+    Where.Base = nullptr;
   }
   return Where;
 }

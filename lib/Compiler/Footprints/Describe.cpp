@@ -54,6 +54,9 @@ public:
     for (size_t I = 0; I < Loops.size(); ++I)
       if (const auto Refused = openLoop(I))
         return *Refused;
+    for (const RareCase &Each : Region.RuledOut)
+      if (const auto Refused = ruleOut(Each))
+        return *Refused;
     for (const Access &Each : Region.Accesses)
       if (const auto Refused = add(Each))
         return *Refused;
@@ -175,6 +178,25 @@ private:
     Loops[Index] = {
         Loop, Orders[Index], Terms[0], Region.Fused && Index > 0, *Within, {}};
     return std::nullopt;
+  }
+
+  /// Adds the check that a rare case does not arise. It is made only under the
+  /// conditions that lead there, if those can be told.
+  std::optional<Refusal> ruleOut(const RareCase &Case) {
+    Term Reached = Case.Condition;
+    for (const Guard *Around = Case.Guards.get(); Around;
+         Around = Around->Outer.get())
+      if (!Around->Loop && Around->Value && Around->Value->counters().empty())
+        Reached = Reached * *Around->Value;
+    for (const Term &Value : {Reached, Case.Condition})
+      if (Builder.admit({Term().assuming({Value, 0, 0})}, Case.Guards))
+        return std::nullopt;
+    return Refusal{
+        Reason::UnknownWrite, Case.At,
+        "an array may be copied or moved here, and the test for "
+        "that " +
+            Builder.obstacle(),
+        "pass contiguous arrays, and assign to 'a(:)' and not to 'a'"};
   }
 
   std::vector<Footprint> footprintsOf(const Access &Each,

@@ -122,8 +122,8 @@ struct Field : Entity {
 /// The records that the analysis knows by what they promise, and not by their
 /// fields.
 SHINGLE_IR_ENUM(ContainerKind, None,
-                /// Owns a row of elements that can grow: a vector, a string,
-                /// an allocatable array.
+                /// Owns a row of elements that can grow: a vector or a
+                /// string.
                 Vector,
                 /// Holds a fixed row within itself.
                 Array,
@@ -136,7 +136,12 @@ SHINGLE_IR_ENUM(ContainerKind, None,
                 /// Owns elements that are not in one row, as a map does.
                 Nodes,
                 /// A generator of random numbers.
-                Random, Stream)
+                Random, Stream,
+                /// Says where an array is and what its bounds are, in fields of
+                /// which the first is the pointer to its elements. It is never
+                /// a part of a message, and generated code cannot take its
+                /// address.
+                Descriptor)
 
 struct Record : Entity {
   std::vector<const Field *> Fields = {};
@@ -153,13 +158,14 @@ struct Record : Entity {
   bool RepeatsBase = false;
   /// To make, copy or destroy an object runs no code.
   bool Trivial = true;
-  /// It gives the operator for its address a meaning of its own.
+  /// Its address cannot be taken in the usual way, as when it overloads `&`.
   bool OverloadsAddress = false;
 
   ContainerKind Container = ContainerKind::None;
   /// For a container, a pointer to its element.
   const Type *ElementPointer = nullptr;
-  /// For ContainerKind::Array, the number of elements.
+  /// For ContainerKind::Array, the number of elements. For a Descriptor, that
+  /// of dimensions.
   int64_t Length = 0;
   /// Where a container keeps the pointer to its first element, if that is
   /// known; and then the pointers to their end and to the end of their room, or
@@ -307,6 +313,8 @@ struct Function : Entity {
   /// When a library calls it back, its pointers lead only to the library's own
   /// storage, as those of a deleter or an allocator do.
   bool TakesStorage = false;
+  /// It gets its arguments by reference whether or not it changes them.
+  bool ByReference = false;
 
   /// The function within which it is written, if any.
   const Function *Host = nullptr;
@@ -320,7 +328,8 @@ struct Function : Entity {
   SHINGLE_IR_MEMBERS(Function, Name, At, Id, Kind, Result, Object, Defined,
                      IsLibrary, IsMain, Variadic, NoReturn, Inline, Replaceable,
                      Overridable, Promise, Does, IsAlgorithm, OnlyReads,
-                     TakesStorage, Host, Captures, SelfOf, KeepsSelf)
+                     TakesStorage, ByReference, Host, Captures, SelfOf,
+                     KeepsSelf)
 
   /// Lowers the definition when it is first asked for. Most of a library's are
   /// never needed.

@@ -183,7 +183,7 @@ struct Unary {
 };
 
 SHINGLE_IR_ENUM(BinaryOp, Add, Subtract, Multiply, Divide, Remainder, ShiftLeft,
-                ShiftRight, And, Or, Xor, Maximum,
+                ShiftRight, And, Or, Xor, Maximum, Minimum,
                 /// The number of elements in the range [Left, Right).
                 Distance, Less, LessEqual, Greater, GreaterEqual, Equal,
                 NotEqual)
@@ -262,8 +262,11 @@ struct Call {
   /// For a virtual call, the callee's index in the table that Object begins
   /// with a pointer to.
   std::optional<int64_t> Slot = {};
+  /// A model of the most that the callee's declaration allows it to do, for
+  /// when there is nothing better to go by.
+  Ref Promised = {};
   SHINGLE_IR_MEMBERS(Call, Callee, Direct, Pointer, Object, Arguments,
-                     Unordered, MayThrow, Slot)
+                     Unordered, MayThrow, Slot, Promised)
 };
 
 /// A call of a library, which does what Model does with the arguments' values.
@@ -478,7 +481,10 @@ struct If {
   Nodes Setup = {};
   /// Either arm may be null.
   const Node *Test = nullptr, *Then = nullptr, *Else = nullptr;
-  SHINGLE_IR_MEMBERS(If, Setup, Test, Then, Else)
+  /// Test is expected to fail, and there is no Else. A stream checks that ahead
+  /// of the work if it can, and otherwise allows for Then.
+  bool Rare = false;
+  SHINGLE_IR_MEMBERS(If, Setup, Test, Then, Else, Rare)
 };
 
 SHINGLE_IR_ENUM(LoopKind,
@@ -498,8 +504,14 @@ struct Loop {
   const Node *Element = nullptr, *Body = nullptr, *Step = nullptr;
   /// The Declare, in Setup, of the reference to the range.
   Ref Range = {};
+  /// Test is a Binary and Step an Update, whose right sides are evaluated once,
+  /// ahead of Setup. If that of Step is negative, Test is reversed.
+  bool FixedBounds = false;
+  /// If set, strips give the loop's result only where this holds. The program
+  /// does not evaluate it.
+  Ref CutIf = {};
   SHINGLE_IR_MEMBERS(Loop, Kind, Setup, TestSetup, Test, LaterTests, Element,
-                     Body, Step, Range)
+                     Body, Step, Range, FixedBounds, CutIf)
 };
 
 /// Runs Body once. A break or a continue leaves it.
@@ -550,7 +562,9 @@ struct Unsupported {
   std::string Message, Remedy;
   /// The code within it, which may hold sites and MPI calls.
   Nodes Within = {};
-  SHINGLE_IR_MEMBERS(Unsupported, Why, Message, Remedy, Within)
+  /// Only a stream cannot run it. Within says all that it does.
+  bool OnlyForStreams = false;
+  SHINGLE_IR_MEMBERS(Unsupported, Why, Message, Remedy, Within, OnlyForStreams)
 };
 
 // OpenMP.

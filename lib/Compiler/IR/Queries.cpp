@@ -182,4 +182,21 @@ std::optional<CountedHeader> countedHeader(const Loop &Header,
   return Found;
 }
 
+Nodes fixedBounds(const Loop &Header) {
+  if (!Header.FixedBounds)
+    return {};
+  Nodes Found = {get<Binary>(Header.Test).Right};
+  if (const Node *Amount = get<Update>(Header.Step).Value)
+    Found.push_back(Amount);
+  return Found;
+}
+
+bool holdsDescriptor(const Type *Ty) {
+  const Record *Layout = Ty->innermost()->Layout;
+  return Layout &&
+         (Layout->Container == ContainerKind::Descriptor ||
+          (!Ty->PlainData &&
+           std::ranges::any_of(Layout->Fields, holdsDescriptor, &Field::Ty)));
+}
+
 } // namespace shingle::compiler::ir

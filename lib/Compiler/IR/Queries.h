@@ -84,6 +84,12 @@ struct CountedHeader {
 std::optional<CountedHeader> countedHeader(const Loop &Header,
                                            const Symbol *Counter);
 
+/// The expressions that Loop::FixedBounds speaks of. Empty for any other loop.
+Nodes fixedBounds(const Loop &Header);
+
+/// Whether an object of type \p Ty is a descriptor, or has one within it.
+bool holdsDescriptor(const Type *Ty);
+
 } // namespace shingle::compiler::ir
 
 #endif

@@ -127,10 +127,25 @@ void translateIteration(Translation &T, const ir::Loop &Parts) {
   });
 }
 
+void translateSetup(Translation &T, const Node *N) {
+  const auto &Parts = ir::get<ir::Loop>(N);
+  const ir::Nodes Bounds = fixedBounds(Parts);
+  for (const Node *Each : Bounds) {
+    T.FixedBounds.erase(Each);
+    Instruction Fixed = T.settle(valueOf(T, Each));
+    T.FixedBounds[Each] = std::move(Fixed);
+  }
+  if (Bounds.size() > 1 && !ir::is<ir::Integer>(Bounds.back()))
+    T.branch(binary(Op::LessEqual, T.FixedBounds[Bounds.back()], constant(0)),
+             [&] { T.giveUp(N->At, "a loop's step is negative"); });
+  for (const Node *Each : Parts.Setup)
+    translate(T, Each);
+}
+
 /// A For or a Level, without its body.
 Instruction countedHeader(Translation &T, Op Code, const Node *Loop,
                           const CountedLoop &Header) {
-  translate(T, ir::get<ir::Loop>(Loop).Setup.front());
+  translateSetup(T, Loop);
   const int64_t Counter = *T.Variables.at(Header.Counter).Register;
   Instruction Made{
       Code, Counter, Header.Relation, {T.settle(inRegister(Counter)), {}, {}}};
@@ -154,8 +169,7 @@ void transfer(Translation &T, const Node *N, const ir::Loop &Parts) {
     if (const auto Header = asCounted(N))
       return T.add(T.collect(countedHeader(T, Op::For, N, *Header),
                              [&] { translateIteration(T, Parts); }));
-    for (const Node *Each : Parts.Setup)
-      translate(T, Each);
+    translateSetup(T, N);
     T.add(T.collect({Op::Loop}, [&] {
       translate(T, Parts.TestSetup);
       if (Parts.Test)
@@ -254,7 +268,10 @@ void transfer(Translation &T, const Node *, const ir::Try &Parts) {
 }
 
 void transfer(Translation &T, const Node *N, const ir::Unsupported &Unknown) {
-  T.giveUp(N->At, Unknown.Message);
+  if (!Unknown.OnlyForStreams)
+    return T.giveUp(N->At, Unknown.Message);
+  for (const Node *Each : Unknown.Within)
+    translate(T, Each);
 }
 
 void transfer(Translation &T, const Node *N, const ir::Touch &Touch) {

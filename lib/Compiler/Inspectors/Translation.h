@@ -73,6 +73,8 @@ struct Translation {
   /// What each variable designates.
   std::map<const ir::Symbol *, Operand> Variables;
   std::map<const ir::Node *, Operand> Bindings;
+  /// See ir::Loop::FixedBounds.
+  std::map<const ir::Node *, inspector::Instruction> FixedBounds;
   /// The lengths of arrays, by ir::Type::Length.
   std::map<const ir::Node *, inspector::Instruction> Lengths;
   /// The object of the code under way, and that of the function itself.

@@ -75,6 +75,7 @@ Instruction compute(Translation &T, BinaryOp Which, Typed Left, Typed Right,
       {BinaryOp::Or, Op::Or},
       {BinaryOp::Xor, Op::Xor},
       {BinaryOp::Maximum, Op::Maximum},
+      {BinaryOp::Minimum, Op::Minimum},
       {BinaryOp::Distance, Op::Subtract},
       {BinaryOp::Less, Op::Less},
       {BinaryOp::LessEqual, Op::LessEqual},
@@ -246,7 +247,12 @@ Operand transfer(Translation &T, const Node *, const ir::Slice &Part) {
 Operand transfer(Translation &T, const Node *N, const ir::Assign &Store) {
   Instruction Value = T.settle(valueOf(T, Store.Value));
   const Operand Target = T.settle(evaluate(T, Store.Target));
-  store(T, Target, Store.Target->Ty, Value, N->At);
+  // Where a handle is a plain integer, only its value tells that it is one.
+  if (const auto *Named = ir::as<ir::NamedConstant>(Store.Value);
+      Named && Named->Name == "MPI_REQUEST_NULL" && !Target.Register)
+    T.add({Op::Request, 0, 0, {Target.Value}});
+  else
+    store(T, Target, Store.Target->Ty, Value, N->At);
   return N->Designates ? Target
                        : Operand{Store.Truncates ? Instruction() : Value};
 }
@@ -473,6 +479,8 @@ Operand transfer(Translation &T, const Node *N, const Kind &) {
 } // namespace
 
 Operand evaluate(Translation &T, const Node *N) {
+  if (const auto Fixed = T.FixedBounds.find(N); Fixed != T.FixedBounds.end())
+    return {Fixed->second};
   return std::visit(
       [&](const auto &Fields) -> Operand {
         if constexpr (requires { transfer(T, N, Fields); })

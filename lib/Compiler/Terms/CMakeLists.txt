@@ -1,2 +1,2 @@
-add_library(ShingleTerms STATIC CPrinter.cpp Key.cpp Term.cpp TripCount.cpp)
+add_library(ShingleTerms STATIC CPrinter.cpp FortranPrinter.cpp Key.cpp Term.cpp TripCount.cpp)
 target_link_libraries(ShingleTerms PUBLIC ShingleIR PRIVATE fmt::fmt)

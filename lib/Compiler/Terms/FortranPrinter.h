@@ -11,11 +11,12 @@
 ///     shingle_first(a)          the same, of any array's first element
 ///     shingle_step(a, d)        the bytes between two elements in dimension d
 ///     shingle_load(address, n)  the signed integer of n bytes that is there
-///     shingle_min, shingle_max, shingle_trips, shingle_rank, shingle_size
-///                               as in C
+///     shingle_min, shingle_max, shingle_trips, shingle_comm_rank and
+///     shingle_comm_size         as in C
 ///
-/// The name of a variable of pointer type must be an expression for the address
-/// that it holds.
+/// It also calls `shingle_in_place()` and `shingle_status_ignore()`. The name
+/// of a pointer to anything but a descriptor must be an expression for the
+/// address that it holds.
 #ifndef SHINGLE_COMPILER_TERMS_FORTRANPRINTER_H
 #define SHINGLE_COMPILER_TERMS_FORTRANPRINTER_H
 
