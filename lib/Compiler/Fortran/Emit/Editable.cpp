@@ -64,6 +64,11 @@ std::optional<Refusal> checkEditable(const Sources &Text, const Scope &In) {
 std::optional<Refusal> checkEditable(const Sources &Text,
                                      const Statement &Edited) {
   const Span Whole = spanOf(Edited);
+  // Flang puts a `continue` where a labelled `end do` is.
+  if (!Whole.Begin)
+    return Refusal{Reason::NoLoop, Edited.Parent->Tail.Begin,
+                   "the loop around the site ends here",
+                   "mark an earlier statement"};
   if (!Text.isInMainFile(Whole.Begin) || !Text.isInMainFile(Whole.End))
     return inIncludedFile(Whole.Begin, "the statement");
   if (const char *Where = confinementOf(Edited))

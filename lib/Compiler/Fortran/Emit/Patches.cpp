@@ -139,14 +139,22 @@ private:
     }
     if (!How.Control && !Unlabelled.contains(&S))
       return std::nullopt;
-    const Do &Loop = *as<Do>(&S);
+    const bool Labelled = !Unlabelled.contains(&S) && namesLabel(S);
     return Patch{
         S.Head,
         {(S.ConstructName.empty() ? "do " : S.ConstructName + ": do ") +
-         (Loop.EndLabel && !Unlabelled.contains(&S)
-              ? std::to_string(Loop.EndLabel) + " "
-              : "") +
+         (Labelled ? std::to_string(S.Tail.Label) + " " : "") +
          How.Control.value_or(controlOf(S))}};
+  }
+
+  /// Whether \p Loop is a `do 10`. Its EndLabel does not tell, if that is the
+  /// label of an `end do`.
+  bool namesLabel(const Statement &Loop) const {
+    std::string_view Words = Text.text(Loop.Head);
+    if (!Loop.ConstructName.empty())
+      Words.remove_prefix(Words.find(':') + 1);
+    Words = trim(Words.substr(Words.find_first_of("oO") + 1));
+    return as<Do>(&Loop)->EndLabel || Words.find_first_of("0123456789") == 0;
   }
 
   void placeHead(const Statement &S, const Changes::OfStatement &How,
