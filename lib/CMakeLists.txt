@@ -25,6 +25,7 @@ endif()
 if(SHINGLE_FORTRAN)
   shingle_part(Compiler/Fortran/Syntax USES Compiler/IR)
   shingle_part(Compiler/Fortran/Lower USES Compiler/Effects Compiler/Fortran/Syntax)
+  shingle_part(Compiler/Fortran/Emit USES Compiler/Fortran/Lower Compiler/Rewrite)
   shingle_part(Compiler/Fortran/Modules USES Support)
   # Only this can see Flang's headers.
   shingle_part(Compiler/Fortran/Flang USES Compiler/Fortran/Syntax Compiler/Fortran/Modules)
