@@ -113,6 +113,11 @@ Expressions::Kinds Expressions::kindOf(const parser::Expr &Of) {
   using E = parser::Expr;
   if (std::holds_alternative<parser::LiteralConstant>(Of.u))
     return Literal{};
+  // Flang analyses `-1` as a whole, and gives its operand no type.
+  if (const auto *Minus = std::get_if<E::Negate>(&Of.u);
+      Minus && !typed(Minus->v.value()) &&
+      std::holds_alternative<parser::LiteralConstant>(Minus->v.value().u))
+    return Literal{};
   if (const auto *Function = boxed<parser::FunctionReference>(Of.u))
     return reference(*Function);
   if (const auto *Array = std::get_if<parser::ArrayConstructor>(&Of.u)) {

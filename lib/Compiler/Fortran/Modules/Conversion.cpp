@@ -65,12 +65,14 @@ public:
           !Symbol.has("UNLIMITED_POLY") && !Symbol.Module.starts_with('('))
         Exported.emplace(std::move(Local), Symbol);
     }
-    for (const Item &Generic : File.generics().List)
-      if (const auto Found = Exported.find(Generic[0].text());
-          Found != Exported.end()) {
-        addGeneric(Found->first, Found->second, Generic.from(2));
-        Exported.erase(Found);
-      }
+    for (const Item &Generic : File.generics().List) {
+      const std::string Local = Generic[0].text();
+      if (!Wanted.has(Local))
+        continue;
+      // A generic name has a symbol only at times.
+      const auto Found = Exported.extract(Local);
+      addGeneric(Local, Found ? &Found.mapped() : nullptr, Generic.from(2));
+    }
     for (const auto &[Local, Symbol] : Exported)
       addName(Local, Symbol);
     for (size_t Number = 0; Number < File.operators().List.size(); ++Number)
@@ -155,20 +157,27 @@ private:
       Interfaces += fmt::format("interface {}\n{}end interface\n", Local, Body);
   }
 
-  void addGeneric(const std::string &Local, const Entry &Symbol,
+  void addGeneric(const std::string &Local, const Entry *Symbol,
                   std::span<const Item> Members) {
-    if (Symbol.Module.starts_with("ieee_") || Symbol.flavour() == "DERIVED") {
-      rename(Local, Declared.add(Symbol));
-      if (!Symbol.Module.starts_with("ieee_"))
-        addInterface(Local, Members);
+    if (Symbol && Symbol->Module.starts_with("ieee_")) {
+      rename(Local, Declared.add(*Symbol));
       return;
     }
+    // It is a type's name, and perhaps that of its constructors too.
+    for (const Item &Number : Members)
+      if (const Entry Member = File.symbol(Number);
+          Member.flavour() == "DERIVED") {
+        rename(Local, Declared.add(Member));
+        addInterface(Local, Members);
+        return;
+      }
     // Modules may extend a generic differently, so its members are in its name.
     const std::string Body = specifics(Members, false);
     if (Body.empty())
       return;
-    const std::string Entity = fmt::format("generic@{}@{}", Symbol.Name,
-                                           std::hash<std::string>()(Body));
+    const std::string Entity =
+        fmt::format("generic@{}@{}", Symbol ? Symbol->Name : Local,
+                    std::hash<std::string>()(Body));
     if (Entities.Known.insert(Entity).second)
       Entities.Others +=
           fmt::format("interface {}\n{}end interface\n", Entity, Body);
