@@ -153,6 +153,9 @@ private:
   }
 
   Statement *read(const parser::ActionStmt &Of, StatementText Head) {
+    // Flang adds one without text to a loop whose `end do` has a label.
+    if (!Head.End && std::holds_alternative<parser::ContinueStmt>(Of.u))
+      return nullptr;
     if (const auto *Branch = boxed<parser::IfStmt>(Of.u))
       return read(*Branch, Head);
     if (const auto *Masked = boxed<parser::WhereStmt>(Of.u))

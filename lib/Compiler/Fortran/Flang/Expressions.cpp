@@ -113,7 +113,7 @@ Expressions::Kinds Expressions::kindOf(const parser::Expr &Of) {
   using E = parser::Expr;
   if (std::holds_alternative<parser::LiteralConstant>(Of.u))
     return Literal{};
-  // Flang analyses `-1` as a whole, and gives its operand no type.
+  // Flang analyses `-1` as a whole, and leaves its operand without a type.
   if (const auto *Minus = std::get_if<E::Negate>(&Of.u);
       Minus && !typed(Minus->v.value()) &&
       std::holds_alternative<parser::LiteralConstant>(Minus->v.value().u))
