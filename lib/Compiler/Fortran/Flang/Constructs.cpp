@@ -14,6 +14,34 @@ const StatementText &lastLine(const Statement &Of) {
   return Of.Tail.End ? Of.Tail : Of.Head;
 }
 
+std::optional<parser::Label> lostEndDo(const parser::Block &Body) {
+  const auto *Last =
+      Body.empty() ? nullptr
+                   : std::get_if<parser::ExecutableConstruct>(&Body.back().u);
+  const auto *Action =
+      Last ? std::get_if<parser::Statement<parser::ActionStmt>>(&Last->u)
+           : nullptr;
+  return Action && Action->source.empty() &&
+                 std::holds_alternative<parser::ContinueStmt>(
+                     Action->statement.u)
+             ? Action->label
+             : std::nullopt;
+}
+
+/// The first `end do` with \p Label after \p Head, in the cooked source.
+parser::CharBlock findEndDo(parser::CharBlock Head, parser::Label Label) {
+  for (llvm::StringRef Rest = Head.end(); !Rest.empty();) {
+    const llvm::StringRef Whole = Rest.take_front(Rest.find_first_of(";\n"));
+    Rest = Rest.substr(Whole.size() + 1);
+    llvm::StringRef Words = Whole.ltrim();
+    if (parser::Label Found = 0; !Words.consumeInteger(10, Found) &&
+                                 Found == Label &&
+                                 Words.ltrim().starts_with("end"))
+      return {Whole.data(), Whole.size()};
+  }
+  return {};
+}
+
 OpenMp::Clause readClause(Expressions &Values, const parser::OmpClause &Of) {
   const auto [Word, Rest] =
       llvm::StringRef(Of.source.begin(), Of.source.size()).split('(');
@@ -153,9 +181,7 @@ private:
   }
 
   Statement *read(const parser::ActionStmt &Of, StatementText Head) {
-    // Flang adds one without text to a loop whose `end do` has a label.
-    if (!Head.End && std::holds_alternative<parser::ContinueStmt>(Of.u))
-      return nullptr;
+
     if (const auto *Branch = boxed<parser::IfStmt>(Of.u))
       return read(*Branch, Head);
     if (const auto *Masked = boxed<parser::WhereStmt>(Of.u))
@@ -268,7 +294,14 @@ private:
     Loop.Body = list(std::get<parser::Block>(Of.t), &New);
     Loops.pop_back();
 
-    // Flang leaves the last statement of a labelled loop in its body.
+    // Flang leaves the last statement of a labelled loop in its body. It turns
+    // an `end do` there into a `continue` that has no text.
+    if (const auto Label = lostEndDo(std::get<parser::Block>(Of.t))) {
+      Loop.Body.pop_back();
+      Tree.AllStatements.pop_back();
+      New.Tail =
+          Where.statement(findEndDo(std::get<0>(Of.t).source, *Label), Label);
+    }
     if (!New.Tail.End && !Loop.Body.empty()) {
       New.Tail = lastLine(*Loop.Body.back());
       Loop.EndLabel = New.Tail.Label;
