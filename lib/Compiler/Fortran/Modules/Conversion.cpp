@@ -157,6 +157,17 @@ private:
       Interfaces += fmt::format("interface {}\n{}end interface\n", Local, Body);
   }
 
+  /// Flang merges two names only if they are one type and one generic, so the
+  /// constructors that any module has go with the type.
+  void addType(const std::string &Local, const std::string &Type,
+               std::span<const Item> Members) {
+    rename(Local, Type);
+    for (const Item &Each : Members)
+      if (const std::string Body = specifics({&Each, 1}, false); !Body.empty())
+        Entities.addOnce(
+            fmt::format("interface {}\n{}end interface\n", Type, Body));
+  }
+
   void addGeneric(const std::string &Local, const Entry *Symbol,
                   std::span<const Item> Members) {
     if (Symbol && Symbol->Module.starts_with("ieee_")) {
@@ -167,8 +178,7 @@ private:
     for (const Item &Number : Members)
       if (const Entry Member = File.symbol(Number);
           Member.flavour() == "DERIVED") {
-        rename(Local, Declared.add(Member));
-        addInterface(Local, Members);
+        addType(Local, Declared.add(Member), Members);
         return;
       }
     // Modules may extend a generic differently, so its members are in its name.
@@ -178,9 +188,8 @@ private:
     const std::string Entity =
         fmt::format("generic@{}@{}", Symbol ? Symbol->Name : Local,
                     std::hash<std::string>()(Body));
-    if (Entities.Known.insert(Entity).second)
-      Entities.Others +=
-          fmt::format("interface {}\n{}end interface\n", Entity, Body);
+    Entities.addOnce(
+        fmt::format("interface {}\n{}end interface\n", Entity, Body));
     rename(Local, Entity);
   }
 

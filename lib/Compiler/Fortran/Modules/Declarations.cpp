@@ -84,6 +84,11 @@ std::string operatorName(size_t Number) {
                                : "assignment(=)";
 }
 
+void EntityModule::addOnce(const std::string &Statement) {
+  if (Others.find(Statement) == std::string::npos)
+    Others += Statement;
+}
+
 std::string EntityModule::text() const {
   return fmt::format("module {}\n{}{}{}{}{}contains\n{}end\n", Name, Uses,
                      Types, Variables, Interfaces, Others, Procedures);
@@ -162,10 +167,7 @@ void Declarations::declareSharedStorage() {
         throw Error("it has an 'equivalence' of an unknown form");
       Members.push_back(*Member);
     }
-    const std::string Line =
-        fmt::format("equivalence({})\n", fmt::join(Members, ","));
-    if (Into.Others.find(Line) == std::string::npos)
-      Into.Others += Line;
+    Into.addOnce(fmt::format("equivalence({})\n", fmt::join(Members, ",")));
   }
 }
 

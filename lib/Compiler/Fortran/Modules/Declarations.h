@@ -20,6 +20,8 @@ struct EntityModule {
   /// The names that are declared, or soon will be.
   std::set<std::string> Known;
 
+  /// Adds to Others what several module files may each bring.
+  void addOnce(const std::string &Statement);
   std::string text() const;
 };
 

@@ -117,7 +117,8 @@ struct Printer {
     std::vector<std::string> Given;
     for (size_t Index = 0; Index < Value[3].List.size(); ++Index) {
       const Entry Member = ModuleFile::component((*Type.Components)[Index]);
-      if (!Member.Name.starts_with('_') && !Value[3][Index][0].empty())
+
+      if (!Member.Name.starts_with('_') && !Member.has("ALLOCATABLE"))
         Given.push_back((Index == 0 && !(*Type.Attributes)[6].is("0")
                              ? NameOf(File.symbol((*Member.Type)[1]))
                              : Member.Name) +

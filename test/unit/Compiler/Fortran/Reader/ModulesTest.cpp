@@ -146,6 +146,36 @@ end)"),
   EXPECT_TRUE(Main.Names.at("a")->Ty.Derived->RunsCode);
 }
 
+TEST_F(Modules, KeepATypeAndItsConstructorsOne) {
+  compile(R"(
+module m
+  type t
+    integer :: set = 1, unset
+  end type
+  type holder
+    type(t) part
+  end type
+  interface t
+    module procedure make
+  end interface
+contains
+  type(t) function make(x)
+  end
+end
+module relay
+  use m
+end)");
+  EXPECT_EQ(body("use m\nuse relay\ntype(t) a\ntype(holder) b\n"
+                 "a = t(1.)\nb%part = t(1, 2)\nend"),
+            R"(
+a = (call m::make as t 1.)
+b%part = (make 1 2)
+)");
+  const Scope &Main = *Tree->File->Contained.back();
+  EXPECT_EQ(Main.Unread, "");
+  EXPECT_TRUE(Main.Names.at("b")->Ty.Derived->Initialized);
+}
+
 TEST_F(Modules, GiveASubmoduleItsParents) {
   compile(R"(
 module m
