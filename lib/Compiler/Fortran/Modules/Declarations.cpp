@@ -27,6 +27,12 @@ bool isUnchecked(const Entry &Dummy) {
 
 bool isExtension(const Entry &Type) { return !(*Type.Attributes)[6].is("0"); }
 
+/// Whether no bound names an element of another array.
+bool needsNoTable(const Item &Bounds) {
+  return !Bounds.has("ELEMENT") &&
+         std::ranges::all_of(Bounds.List, needsNoTable);
+}
+
 std::string_view intrinsicModuleOf(const Entry &Symbol) {
   std::string_view Module = Symbol.Module;
   Module.remove_prefix(Module.starts_with("__") ? 2 : 0);
@@ -100,6 +106,16 @@ std::string Declarations::add(const Entry &Symbol) {
   std::string Name = entityName(Symbol);
   if (Into.Known.insert(Name).second)
     Pending.push_back(Symbol);
+  return Name;
+}
+
+std::string Declarations::addNow(const Entry &Symbol) {
+  std::string Name = add(Symbol);
+  if (const auto Waiting = std::ranges::find(Pending, Name, entityName);
+      Waiting != Pending.end()) {
+    Pending.erase(Waiting);
+    declare(Symbol);
+  }
   return Name;
 }
 
@@ -186,14 +202,7 @@ void Declarations::declareType(const Entry &Type) {
       continue;
     if ((*Member.Type)[0].is("DERIVED") && !Member.has("POINTER") &&
         !Member.has("ALLOCATABLE") && !Member.has("PROC_POINTER")) {
-      // A type must come after those that it holds in place.
-      const std::string Held = add(File.symbol((*Member.Type)[1]));
-      if (const auto Early = std::ranges::find(Pending, Held, entityName);
-          Early != Pending.end()) {
-        const Entry Next = *Early;
-        Pending.erase(Early);
-        declare(Next);
-      }
+      const std::string Held = addNow(File.symbol((*Member.Type)[1]));
       if (isExtension(Type) && &Each == &Type.Components->List.front()) {
         Heading += fmt::format(",extends({})", Held);
         continue;
@@ -260,8 +269,8 @@ std::string Declarations::procedure(const Entry &Symbol,
                                     const std::string &Name,
                                     std::string_view Prefix) {
   std::vector<std::string> Dummies;
-  // A bound may name a scalar, whose type must be known by then.
-  std::string Scalars, Rest;
+  // A bound may name an integer, whose type must be known by then.
+  std::string Scalars, Tables, Rest;
   for (const Item &Number : Symbol.Dummies->List) {
     if (Number.is("0")) {
       Dummies.emplace_back("*");
@@ -279,6 +288,8 @@ std::string Declarations::procedure(const Entry &Symbol,
           Dummy.Name);
     else if ((*Dummy.Type)[0].is("INTEGER") && Dummy.Bounds->empty())
       Scalars += object(Dummy, Dummy.Name, Role::Dummy);
+    else if ((*Dummy.Type)[0].is("INTEGER") && needsNoTable(*Dummy.Bounds))
+      Tables += object(Dummy, Dummy.Name, Role::Dummy);
     else
       Rest += object(Dummy, Dummy.Name, Role::Dummy);
   }
@@ -304,7 +315,7 @@ std::string Declarations::procedure(const Entry &Symbol,
                      IsElemental ? "elemental " : "",
                      Symbol.has("FUNCTION") ? "function" : "subroutine", Name,
                      fmt::join(Dummies, ","), Suffix, IsBody ? "import\n" : "",
-                     Scalars, Rest);
+                     Scalars + Tables, Rest);
 }
 
 /// A `procedure(...)` declaration.
@@ -316,7 +327,7 @@ std::string Declarations::procedureEntity(const Entry &Symbol,
     if (const Entry Interface = File.symbol(Number);
         !Interface.Module.empty() && !Interface.Module.starts_with('(') &&
         !Interface.has("DUMMY") && !Interface.has("INTRINSIC"))
-      Model = add(Interface);
+      Model = As == Role::Dummy ? addNow(Interface) : add(Interface);
   if (Model.empty() && !(*Symbol.Type)[0].is("UNKNOWN") &&
       !Symbol.has("SUBROUTINE") && As != Role::Result)
     Model = type(*Symbol.Type, Role::Dummy, Deferred);

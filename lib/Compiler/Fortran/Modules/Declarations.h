@@ -42,6 +42,8 @@ public:
 private:
   enum class Role { Variable, Component, Dummy, Result };
 
+  /// For a type or an interface that must come before the one being printed.
+  std::string addNow(const Entry &Symbol);
   void declare(const Entry &Symbol);
   void declareType(const Entry &Type);
   void declareProcedure(const Entry &Symbol, const std::string &Name);
