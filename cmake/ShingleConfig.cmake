@@ -4,7 +4,8 @@
 #                   [PROJECT <path>])
 #
 # It rewrites the target's marked sources as they compile, and links the runtime. The rewriting is
-# by shingle-cc, or with PLUGIN by Clang's plugin. The target links MPI by itself, as it did before.
+# by shingle-cc, or for C and C++ with PLUGIN by Clang's plugin. The target links MPI by itself, as
+# it did before.
 # A site may reach the target's other sources or, with PROJECT, those that --project=<path> names.
 if(CMAKE_VERSION VERSION_LESS 3.17)
   set(Shingle_FOUND FALSE)
@@ -45,6 +46,10 @@ function(_shingle_add_refresh target folder)
       get_source_file_property(generated "${source}" ${scope} GENERATED)
       if(EXISTS "${source}" AND NOT generated)
         list(APPEND edited "${source}")
+      endif()
+      # CMake reads no dependency file of a Fortran compile.
+      if(source MATCHES "\\.[fF](or|OR|tn|TN|pp|PP|90|95|03|08)?$")
+        set_property(SOURCE "${source}" ${scope} APPEND PROPERTY OBJECT_DEPENDS "${folder}/stamp")
       endif()
     endforeach()
   endif()
@@ -121,8 +126,14 @@ function(shingle_overlap target)
   endif()
   list(APPEND options "project=${project}")
 
-  foreach(language C CXX)
-    if(arg_PLUGIN)
+  # Ninja has Fortran preprocessed in a step of its own, and gives the macros to that step alone.
+  # The index needs them in the compile too, to read the other sources.
+  set(macros "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  target_compile_options(${target} PRIVATE
+    "$<$<AND:$<COMPILE_LANGUAGE:Fortran>,$<BOOL:${macros}>>:-D$<JOIN:${macros},$<SEMICOLON>-D>>")
+
+  foreach(language C CXX Fortran)
+    if(arg_PLUGIN AND NOT language STREQUAL "Fortran")
       if(CMAKE_${language}_COMPILER_LOADED AND NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
         message(FATAL_ERROR "shingle_overlap: PLUGIN needs Clang, and the ${language} compiler is "
                             "${CMAKE_${language}_COMPILER}; leave PLUGIN out")

@@ -4,6 +4,9 @@
 find_program(MPI_C_COMPILER NAMES mpicc.mpich mpicc)
 find_program(MPI_CXX_COMPILER NAMES mpicxx.mpich mpicxx)
 find_program(MPIEXEC_EXECUTABLE NAMES mpiexec.mpich mpiexec)
+# The Fortran wrapper is named like the one for C, and stands beside it.
+string(REGEX REPLACE "mpicc([^/]*)$" "mpif90\\1" mpif90 "${MPI_C_COMPILER}")
+set(MPI_Fortran_COMPILER "${mpif90}" CACHE FILEPATH "MPI's wrapper of gfortran")
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI 3.0 REQUIRED COMPONENTS C CXX)
 
@@ -21,6 +24,10 @@ if(SHINGLE_COMPILER)
   target_link_libraries(ShingleClang INTERFACE clang-cpp LLVM)
 endif()
 
+if(SHINGLE_FORTRAN AND NOT LLVM_VERSION_MAJOR EQUAL 19)
+  message(NOTICE "Fortran is left out: it needs LLVM 19, and this is ${LLVM_VERSION_MAJOR}")
+  set(SHINGLE_FORTRAN OFF)
+endif()
 # Flang's own CMake package needs MLIR, which its parser and semantics do not.
 if(SHINGLE_FORTRAN)
   find_package(ZLIB REQUIRED)

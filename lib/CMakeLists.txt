@@ -29,6 +29,8 @@ if(SHINGLE_FORTRAN)
   shingle_part(Compiler/Fortran/Modules USES Support)
   # Only this can see Flang's headers.
   shingle_part(Compiler/Fortran/Flang USES Compiler/Fortran/Syntax Compiler/Fortran/Modules)
+  shingle_part(Compiler/Fortran/Driver
+               USES Compiler/Driver Compiler/Fortran/Emit Compiler/Fortran/Flang)
 endif()
 
 shingle_part(Runtime/Schedule USES Shared)

@@ -23,6 +23,10 @@ cmake_path(GET SHINGLE_FILECHECK PARENT_PATH llvm_bin)
 find_path(SHINGLE_LIT_DIR lit/main.py REQUIRED
           HINTS "${llvm_bin}/../build/utils/lit" "${llvm_bin}/../utils/lit" "${Python3_SITELIB}")
 string(COMPARE NOTEQUAL "${Clang_FOUND}" "" has_compiler)
+set(has_fortran 0)
+if(SHINGLE_FORTRAN)
+  set(has_fortran 1)
+endif()
 
 # Only these go on the tests' PATH: the folder also holds compilers and linkers.
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")

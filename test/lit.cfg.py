@@ -1,10 +1,10 @@
 """Configures lit. Run some tests with `build/bin/shingle-lit -v test/Runtime`.
 
-A test is a .c, .cpp or .test file outside any folder named Inputs. Its RUN lines are bash, with
+A test is a .c, .cpp, .f, .f90 or .test file outside any folder named Inputs. Its RUN lines are bash, with
 pipefail. Shingle's programs, FileCheck, not, count and split-file are on PATH. Besides lit's own
 %s (the test), %S (its folder) and %t (a scratch name), there are:
 
-  %mpicc, %mpicxx   the build's MPI compilers
+  %mpicc, %mpicxx, %mpif90   the build's MPI compilers
   %mpiexec          its launcher, with a time limit; idle ranks yield, so they may outnumber cores
   %mpiexec_sync     the same with synchronous sends, which exposes any reliance on buffering
   %shingle_cflags   finds shingle.h
@@ -22,6 +22,7 @@ pipefail. Shingle's programs, FileCheck, not, count and split-file are on PATH. 
 Features for REQUIRES lines:
 
   compiler   the rewriter and the plugin are built
+  fortran    so is the rewriter for Fortran
   throttle   shingle-throttle can work on this machine
   mpich      the build's MPI is Debian's MPICH
   openmpi    Open MPI is installed
@@ -47,7 +48,7 @@ source, build, llvm = Path(config.source_dir), Path(config.build_dir), Path(conf
 
 config.name = "Shingle"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".c", ".cpp", ".test"]
+config.suffixes = [".c", ".cpp", ".f", ".f90", ".test"]
 config.excludes = ["Fuzz", "Inputs", "support", "unit"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
@@ -73,6 +74,7 @@ commands: dict[str, list[Any]] = {
     "overlaps": [sys.executable, source / "test/support/overlaps.py", polite, config.mpiexec],
     "mpicc": [config.mpicc],
     "mpicxx": [config.mpicxx],
+    "mpif90": [config.mpif90],
     "mpiexec": [launch, polite, config.mpiexec],
     "mpiexec_sync": [launch, f"{polite}:{synchronous}", config.mpiexec],
     "shingle_cflags": [f"-I{source}/include"],
@@ -121,6 +123,7 @@ def can_throttle() -> bool:
 
 features = {
     "compiler": config.has_compiler,
+    "fortran": config.has_fortran and shutil.which(config.mpif90),
     "throttle": can_throttle(),
     "mpich": Path(config.mpicc).name == "mpicc.mpich",
     "openmpi": shutil.which("mpicc.openmpi") and shutil.which("mpiexec.openmpi"),

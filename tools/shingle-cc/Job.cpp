@@ -4,6 +4,7 @@
 #include "Job.h"
 
 #include "Compiler/Command/DependencyFile.h"
+#include "Compiler/Command/FortranScan.h"
 #include "Compiler/Command/IncludeGraph.h"
 #include "Support/Error.h"
 
@@ -78,14 +79,17 @@ Job::Job(const Words &Typed, Installation Installed, Analyzer &Clang)
 
   for (const Argument &Source : Command.Arguments)
     if (Source.isSource()) {
-      IncludeGraph Graph(Source.Value, IncludeOptions::of(Command));
+      IncludeGraph Graph(Source.Value, IncludeOptions::of(Command, Source));
       MayBeMarked |= Graph.isMarked() || Graph.isIncomplete();
       IncludesRuntime |= Graph.includesRuntime();
-      if (!Project.empty() && !Source.isHeader() && !Graph.files().empty())
+      if (!Project.empty() && !Source.isHeader() && !Graph.files().empty() &&
+          Source.isFortran() == Command.compilesFortran())
         Units.push_back(unitOf(Source));
     }
   // These compile nothing, and rewriting adds no header to what they list.
-  if (Command.has({"-M", "-MM", "-###"}))
+  // A Fortran directive outlasts -E, after which its modules will be there.
+  if (Command.has({"-M", "-MM", "-###"}) ||
+      (Command.compilesFortran() && Command.has({"-E"})))
     MayBeMarked = false;
   else if (!Project.empty())
     openProject(ProjectPath::locate(Project), Clang);
@@ -99,7 +103,17 @@ void Job::openProject(const ProjectPath &Where, Analyzer &Clang) {
 }
 
 Unit Job::unitOf(const Argument &Source) const {
-  return {fs::current_path(), Command, Source};
+  Unit Result{fs::current_path(), Command, Source};
+  // CMake preprocesses Fortran for Ninja in a step of its own.
+  if (const std::string Name = originalName(Command, Source);
+      Source.isFortran() && Name != Source.Value && isFortranName(Name) &&
+      fs::exists(Name)) {
+    Result.Source = Argument::input(Name);
+    for (Argument &Each : Result.Command.Arguments)
+      if (Each.Name == "-fpreprocessed")
+        Each = {"-cpp", "", {"-cpp"}};
+  }
+  return Result;
 }
 
 bool Job::mayChange() const {
@@ -114,7 +128,8 @@ int Job::runUnchanged() const {
     return 0;
   Words Whole = Line;
   if (IncludesRuntime)
-    append(Whole, Tree.compileFlags());
+    append(Whole, Command.compilesFortran() ? Tree.fortranFlags()
+                                            : Tree.compileFlags());
   if (Chosen.Audit)
     append(Whole, Tree.auditFlags(Command));
   append(Whole, Tree.linkFlags(Command));

@@ -12,7 +12,7 @@ using namespace shingle::compiler;
 namespace {
 
 constexpr char Usage[] =
-    R"(Compiles or links as COMPILER does, rewriting the sites of '#pragma shingle'.
+    R"(Compiles or links as COMPILER does, rewriting the sites of '#pragma shingle' and '!$shingle'.
 Usage: shingle-cc [OPTIONS] COMPILER [ARGUMENTS...]
 
 Options:
@@ -30,6 +30,7 @@ Options:
 
 Examples:
   shingle-cc mpicc -O2 a.c -o a
+  shingle-cc mpif90 -O2 a.f90 -o a
   make CC="shingle-cc --project=$PWD mpicc"
   cmake -B build -DCMAKE_C_COMPILER_LAUNCHER=shingle-cc -DCMAKE_C_LINKER_LAUNCHER=shingle-cc
 )";
@@ -40,6 +41,9 @@ struct NeedsClang {};
 class AbsentAnalyzer : public Analyzer {
   Analysis outline(const Unit &) override { throw NeedsClang(); }
   Analysis findNeeds(const Unit &, Project &) override { throw NeedsClang(); }
+  bool writeModules(const Unit &, const std::string &) override {
+    throw NeedsClang();
+  }
 };
 
 /// Returns the exit status, or nothing if the command needs Clang.

@@ -6,6 +6,7 @@
 
 #include "Compiler/Driver/ClangAnalyzer.h"
 #include "Compiler/Driver/Driver.h"
+#include "Compiler/Driver/Steps.h"
 #include "Compiler/Driver/Substitution.h"
 #include "Compiler/Driver/Toolchain.h"
 
@@ -25,19 +26,40 @@ bool needsParse(const Job &Asked, const Argument &Source) {
   if (Asked.Others && Asked.Others->contributes(Asked.unitOf(Source)))
     return true;
   const CompileCommand &Command = Asked.Command;
-  IncludeGraph Graph(Source.Value, IncludeOptions::of(Command));
+  IncludeGraph Graph(Source.Value, IncludeOptions::of(Command, Source));
   return Graph.isMarked() ||
-         (Graph.isIncomplete() && compilerReachesPragma(Command, Source));
+         (Graph.isIncomplete() &&
+          (Source.isFortran() || compilerReachesPragma(Command, Source)));
 }
 
-int compile(const Words &Typed) {
-  ClangAnalyzer Clang;
-  Job Asked(Typed, Installation::around("/proc/self/exe", 2), Clang);
-  // Only the index may have needed Clang.
-  if (!Asked.mayChange())
-    return Asked.runUnchanged();
+/// The flags that \p Command needs beside the user's.
+Words extraFlags(const Job &Asked, const CompileCommand &Command,
+                 bool HasKernels) {
+  const Installation &Tree = Asked.Tree;
+  Words Extra;
+  if (Command.compilesFortran()) {
+    Extra = Tree.fortranFlags();
+  } else {
+    // A refused site keeps its pragma, and has had its warning.
+    Extra = {"-Wno-unknown-pragmas"};
+    append(Extra, Tree.compileFlags());
+  }
+  // The edits move a kernel's loops. A short one that comes to straddle a cache
+  // line runs up to a quarter slower, whether or not anything overlaps.
+  if (HasKernels &&
+      std::ranges::none_of(Command.Arguments, [](const Argument &Each) {
+        return Each.startsWith({"-falign-loops", "-fno-align-loops"});
+      }))
+    Extra.emplace_back("-falign-loops=32");
+  if (Asked.Chosen.Audit)
+    append(Extra, Tree.auditFlags(Command));
+  append(Extra, Tree.linkFlags(Command));
+  return Extra;
+}
+
+/// Runs \p Command, which is the job's own or a step of it.
+int rewriteAndRun(Job &Asked, const CompileCommand &Command) {
   const Settings &Chosen = Asked.Chosen;
-  const CompileCommand &Command = Asked.Command;
   Request What = Request::from(Chosen);
   What.ForThisCompile = true;
 
@@ -51,7 +73,8 @@ int compile(const Words &Typed) {
       What.join(*Asked.Others, Asked.unitOf(Source));
     Outcome Parsed = rewrite(Command, Source, What);
     // Code without a live pragma need not suit Clang.
-    if (!Parsed.Succeeded && !compilerReachesPragma(Command, Source))
+    if (!Parsed.Succeeded && !Source.isFortran() &&
+        !compilerReachesPragma(Command, Source))
       continue;
     std::cerr << Parsed.Diagnostics;
     Failed |= !Parsed.Succeeded;
@@ -62,24 +85,23 @@ int compile(const Words &Typed) {
   }
   if (Failed)
     return 1;
-
-  const Installation &Tree = Asked.Tree;
-  // A refused site keeps its pragma, and has had its warning.
-  Words Extra = {"-Wno-unknown-pragmas"};
-  append(Extra, Tree.compileFlags());
-  // The edits move a kernel's loops. A short one that comes to straddle a cache
-  // line runs up to a quarter slower, whether or not anything overlaps.
-  if (HasKernels &&
-      std::ranges::none_of(Command.Arguments, [](const Argument &Each) {
-        return Each.startsWith({"-falign-loops", "-fno-align-loops"});
-      }))
-    Extra.emplace_back("-falign-loops=32");
-  if (Chosen.Audit)
-    append(Extra, Tree.auditFlags(Command));
-  append(Extra, Tree.linkFlags(Command));
   // Outlive an interrupted compiler, to remove the copies.
   std::signal(SIGINT, [](int) {});
-  const int Status = Copies.compile(Extra, Chosen.TuningFile);
+  return Copies.compile(extraFlags(Asked, Command, HasKernels),
+                        Chosen.TuningFile);
+}
+
+int compile(const Words &Typed) {
+  ClangAnalyzer Clang;
+  Job Asked(Typed, Installation::around("/proc/self/exe", 2), Clang);
+  // Only the index may have needed Clang.
+  if (!Asked.mayChange())
+    return Asked.runUnchanged();
+  const auto Run = std::bind_front(rewriteAndRun, std::ref(Asked));
+  const int Status =
+      Asked.Command.compilesFortran()
+          ? runInSteps(Asked.Command, Asked.Chosen.TuningFile, Run)
+          : Run(Asked.Command);
   Asked.recordDependencies();
   return Status;
 }

@@ -31,13 +31,24 @@ namespace fs = std::filesystem;
 constexpr const char *SpoolName = "spool";
 constexpr const char *CommandFile = "command";
 
+/// A Fortran source needs its own entry, since it cannot borrow the flags of C.
+bool canSuggestFor(const fs::path &File, fs::path Database) {
+  const auto Input = compiler::Argument::input(File);
+  if (!Input.isSource() || !fs::exists(File))
+    return false;
+  if (fs::is_directory(Database))
+    Database /= "compile_commands.json";
+  return !Input.isFortran() ||
+         (fs::exists(installedFile("lib/shingle/fortran.so")) &&
+          readFile(Database).find(File.filename()) != std::string::npos);
+}
+
 /// The profile is worth having even where the rewriter fails.
 void suggest(Profile &Job, const std::string &Database) try {
   // Only the files that matter are parsed, unless a call lies in a header.
   std::set<std::string> Files;
   for (const CallSite *Site : Job.byPotential())
-    if (compiler::Argument::input(Site->Where.File).isSource() &&
-        fs::exists(Site->Where.File))
+    if (canSuggestFor(Site->Where.File, Database))
       Files.insert(Site->Where.File);
   if (Files.empty())
     return;

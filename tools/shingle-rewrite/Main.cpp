@@ -37,7 +37,8 @@ std::vector<Unit> findUnits(const Options &Asked) {
 bool isWorthParsing(const Unit &Each, const Options &Asked) {
   if (!Asked.Files.empty() || Asked.Suggest)
     return true;
-  IncludeGraph Graph(Each.Source.Value, IncludeOptions::of(Each.Command));
+  IncludeGraph Graph(Each.Source.Value,
+                     IncludeOptions::of(Each.Command, Each.Source));
   return Graph.isMarked() || Graph.isIncomplete();
 }
 
@@ -88,8 +89,10 @@ bool rewriteAll(const Options &Asked) {
     const bool IsWorthParsing = isWorthParsing(Each, Asked);
     if (!IsWorthParsing && !(Others && Others->contributes(Each)))
       continue;
-    if (Others)
+    if (Others) {
       What.join(*Others, Each);
+      What.ModuleFolders = Others->modulesFor(Each);
+    }
     Outcome Parsed = rewrite(Each.Command, Each.Source, What);
     // A unit that only contributes may stay as it is.
     if (!IsWorthParsing && !Parsed.Succeeded)
@@ -102,6 +105,12 @@ bool rewriteAll(const Options &Asked) {
           << "' did not parse, so nothing in it is suggested; give its "
              "compiler and flags after '--', or its build folder with -p\n";
     Succeeded &= Parsed.Succeeded;
+    if (Parsed.Preprocessed && !Parsed.Result.Files.empty() &&
+        (Asked.InPlace || Asked.Diff))
+      throw Error("'" + Each.Source.Value +
+                  "' is rewritten after the preprocessor, so the result has "
+                  "lost its macros and cannot replace it; use -o or --save, or "
+                  "build with shingle-cc");
     print(Parsed.Result.Dump);
     Found.add(Parsed.Result, Each.Source.Value);
   }

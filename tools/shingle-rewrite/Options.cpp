@@ -8,17 +8,18 @@ namespace shingle::compiler {
 
 Options Options::parse(int Argc, char **Argv) {
   Options Result;
-  CLI::App App(
-      "Rewrites each site of '#pragma shingle overlap' into a pipeline.",
-      "shingle-rewrite");
+  CLI::App App("Rewrites each site of '#pragma shingle overlap' or '!$shingle "
+               "overlap' into a pipeline.",
+               "shingle-rewrite");
   App.footer(
       "After -- come the compiler's flags, or a compiler and its flags:\n"
       "  shingle-rewrite a.c -o a.overlapped.c -- -DN=4 -Iinclude\n"
       "  shingle-rewrite a.c --diff -- mpicc -O2\n"
+      "  shingle-rewrite a.f90 --diff -- mpif90 -Imodules\n"
       "  shingle-rewrite -p build --suggest");
   App.set_version_flag("--version", "shingle-rewrite " SHINGLE_VERSION);
   App.add_option("files", Result.Files,
-                 "C or C++ sources; with -p, all by default")
+                 "C, C++ or Fortran sources; with -p, all by default")
       ->type_name("FILE");
   App.add_option("-p", Result.Build,
                  "Take flags from BUILD/compile_commands.json")

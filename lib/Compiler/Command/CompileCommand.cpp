@@ -20,10 +20,10 @@ constexpr std::string_view Launchers[] = {"ccache", "sccache", "distcc",
 
 /// Options whose value may be joined to them or be the next word.
 constexpr std::string_view JoinedOrSeparate[] = {
-    "-B",        "-D",         "-I",       "-L",       "-MF",
-    "-MJ",       "-MQ",        "-MT",      "-U",       "-Wp,-MD,",
-    "-Wp,-MMD,", "-idirafter", "-imacros", "-include", "-iquote",
-    "-isysroot", "-isystem",   "-l",       "-o",       "-x"};
+    "-B",         "-D",       "-I",       "-J",      "-L",        "-MF",
+    "-MJ",        "-MQ",      "-MT",      "-U",      "-Wp,-MD,",  "-Wp,-MMD,",
+    "-idirafter", "-imacros", "-include", "-iquote", "-isysroot", "-isystem",
+    "-l",         "-o",       "-x"};
 
 /// GCC's long names for options that matter here.
 constexpr std::pair<std::string_view, std::string_view> LongNames[] = {
@@ -58,6 +58,7 @@ constexpr std::string_view Separate[] = {"--config",
                                          "-dumpbase-ext",
                                          "-dumpdir",
                                          "-e",
+                                         "-fintrinsic-modules-path",
                                          "-imultilib",
                                          "-include-pch",
                                          "-iprefix",
@@ -77,12 +78,41 @@ constexpr std::string_view CxxSources[] = {".C",  ".CPP", ".c++", ".cc",
                                            ".cp", ".cpp", ".cxx"};
 constexpr std::string_view CxxHeaders[] = {".H",   ".h++", ".hh",
                                            ".hpp", ".hxx", ".tcc"};
-constexpr std::string_view Languages[] = {"c", "c++", "c-header", "c++-header"};
+constexpr std::string_view Languages[] = {
+    "c",   "c++",           "c-header", "c++-header",
+    "f77", "f77-cpp-input", "f95",      "f95-cpp-input"};
+
+/// gfortran's suffixes. It takes "f77" for fixed form.
+constexpr std::pair<std::string_view, std::string_view> FortranSuffixes[] = {
+    {".f", "f77"},
+    {".for", "f77"},
+    {".ftn", "f77"},
+    {".F", "f77-cpp-input"},
+    {".FOR", "f77-cpp-input"},
+    {".FTN", "f77-cpp-input"},
+    {".fpp", "f77-cpp-input"},
+    {".FPP", "f77-cpp-input"},
+    {".f90", "f95"},
+    {".f95", "f95"},
+    {".f03", "f95"},
+    {".f08", "f95"},
+    {".F90", "f95-cpp-input"},
+    {".F95", "f95-cpp-input"},
+    {".F03", "f95-cpp-input"},
+    {".F08", "f95-cpp-input"}};
 
 constexpr int MaxResponseFileDepth = 32;
 
 bool isOneOf(std::string_view Word, std::span<const std::string_view> Set) {
   return std::ranges::find(Set, Word) != Set.end();
+}
+
+/// Empty unless \p Name is that of a Fortran source.
+std::string_view fortranLanguage(std::string_view Name) {
+  for (const auto &[Suffix, Language] : FortranSuffixes)
+    if (Name.ends_with(Suffix))
+      return Language;
+  return {};
 }
 
 /// As in GCC, a word that names no file stays as it is. So does one that names
@@ -143,11 +173,12 @@ bool isCxxDriver(const fs::path &Compiler) {
 bool soundsLikeCompiler(const fs::path &Program) {
   const std::string Name = Program.filename();
   return !isOneOf(Name, Launchers) &&
-         std::ranges::any_of(
-             std::array{"cc", "CC", "++", "cxx", "clang", "icx", "icp", "nvc"},
-             [&](const char *Part) {
-               return Name.find(Part) != std::string::npos;
-             });
+         std::ranges::any_of(std::array{"cc", "CC", "++", "cxx", "clang", "icx",
+                                        "icp", "nvc", "f77", "f90", "f95",
+                                        "flang", "fort", "ftn", "ifx", "mpifc"},
+                             [&](const char *Part) {
+                               return Name.find(Part) != std::string::npos;
+                             });
 }
 
 /// Whether \p Word names a program, and not something to compile or link.
@@ -157,7 +188,7 @@ bool isProgram(const std::string &Word) {
       Name.string().find(".so") != std::string::npos ||
       (Name.has_extension() && Name.extension() != ".sh" &&
        Name.extension() != ".py" && !soundsLikeCompiler(Name.stem())) ||
-      isOneOf(Name.extension().native(), CxxSources) ||
+      isOneOf(Name.extension().native(), CxxSources) || isFortranName(Word) ||
       Name.extension().native().size() == 2;
   return !Word.starts_with('-') && !IsInput && findProgram(Word);
 }
@@ -191,7 +222,9 @@ std::string languageByName(const fs::path &Input, bool CxxDriver) {
     return Plain + "-header";
   if (isOneOf(Extension, CxxSources))
     return "c++";
-  return isOneOf(Extension, CxxHeaders) ? "c++-header" : "";
+  if (isOneOf(Extension, CxxHeaders))
+    return "c++-header";
+  return std::string(fortranLanguage(Extension));
 }
 
 } // namespace
@@ -276,6 +309,19 @@ bool CompileCommand::links() const {
          std::ranges::any_of(Arguments, IsLinked);
 }
 
+bool CompileCommand::compilesFortran() const {
+  return std::ranges::any_of(Arguments, &Argument::isFortran);
+}
+
+bool CompileCommand::isFixedForm(const Argument &Source) const {
+  bool Fixed = Source.Language.starts_with("f77") ||
+               fortranLanguage(Source.Value).starts_with("f77");
+  for (const Argument &Each : Arguments)
+    if (Each.is({"-ffixed-form", "-ffree-form"}))
+      Fixed = Each.Name == "-ffixed-form";
+  return Fixed;
+}
+
 Words CompileCommand::dependencyFiles(const Argument &Source) const {
   Words Names = values({"-MF"});
   for (const std::string &More : values({"-Wp,-MD,", "-Wp,-MMD,"}))
@@ -348,6 +394,10 @@ Words splitResponseFile(std::string_view Text) {
 bool isSourceName(std::string_view Name) {
   Name.remove_prefix(std::min(Name.rfind('.'), Name.size()));
   return Name == ".c" || isOneOf(Name, CxxSources);
+}
+
+bool isFortranName(std::string_view Name) {
+  return !fortranLanguage(Name).empty();
 }
 
 std::string formatResponseFile(const Words &Line) {

@@ -1,6 +1,6 @@
 /// \file
-/// A GCC or Clang command line, taken apart just far enough to find its
-/// sources, its search path and its outputs. Words are kept as typed.
+/// A GCC, gfortran or Clang command line, taken apart just far enough to find
+/// its sources, its search path and its outputs. Words are kept as typed.
 #ifndef SHINGLE_COMPILER_COMMAND_COMPILECOMMAND_H
 #define SHINGLE_COMPILER_COMMAND_COMPILECOMMAND_H
 
@@ -19,7 +19,8 @@ struct Argument {
   std::string Name;
   std::string Value;
   Words Spelling;
-  /// Of an input, as `-x` names it. Empty unless it is C or C++ source.
+  /// Of an input, as `-x` names it. Empty unless it is source in C, C++ or
+  /// Fortran.
   std::string Language = {};
 
   /// The input \p Path, in the language that its name implies.
@@ -29,6 +30,7 @@ struct Argument {
   bool isSource() const { return !Language.empty(); }
   bool isHeader() const { return Language.ends_with("-header"); }
   bool isCxx() const { return Language.starts_with("c++"); }
+  bool isFortran() const { return Language.starts_with('f'); }
   bool is(std::initializer_list<std::string_view> Names) const;
   bool startsWith(std::initializer_list<std::string_view> Prefixes) const;
   void setValue(const std::string &New);
@@ -50,6 +52,9 @@ struct CompileCommand {
   /// The values of these options, in order.
   Words values(std::initializer_list<std::string_view> Names) const;
   bool links() const;
+  bool compilesFortran() const;
+  /// Whether gfortran reads \p Source in fixed form.
+  bool isFixedForm(const Argument &Source) const;
   /// Every name under which the compiler may write dependencies of \p Source.
   Words dependencyFiles(const Argument &Source) const;
   /// The options that decide what the compiler reads and how, without those
@@ -65,6 +70,7 @@ Words splitResponseFile(std::string_view Text);
 
 /// Whether a file of this name is C or C++ source, and not a header.
 bool isSourceName(std::string_view Name);
+bool isFortranName(std::string_view Name);
 
 /// The text of a response file that holds \p Line.
 std::string formatResponseFile(const Words &Line);

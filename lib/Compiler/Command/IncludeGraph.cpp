@@ -2,6 +2,7 @@
 /// Follows includes by the search rules that GCC and Clang share.
 #include "Compiler/Command/IncludeGraph.h"
 
+#include "Compiler/Command/FortranScan.h"
 #include "Compiler/Command/Installation.h"
 #include "Support/Files.h"
 
@@ -31,6 +32,21 @@ IncludeOptions IncludeOptions::of(const CompileCommand &Command) {
   // A folder that is named both ways is searched only as a system folder.
   for (const std::string &Folder : Command.values({"-isystem"}))
     std::erase(Options.AngledDirs, Folder);
+  return Options;
+}
+
+IncludeOptions IncludeOptions::of(const CompileCommand &Command,
+                                  const Argument &Source) {
+  IncludeOptions Options = of(Command);
+  if (!Source.isFortran())
+    return Options;
+  Options.Form =
+      Command.isFixedForm(Source) ? Syntax::FixedForm : Syntax::FreeForm;
+  // Where an `include` line looks, whichever file it is in.
+  Options.QuotedDirs.insert(Options.QuotedDirs.begin(),
+                            directoryPrefix(originalName(Command, Source)) +
+                                ".");
+  append(Options.AngledDirs, Command.values({"-J"}));
   return Options;
 }
 
@@ -79,7 +95,7 @@ const IncludeGraph::File *IncludeGraph::add(const std::string &Path) {
   bool Overlaid = Replacement != Replacements.end();
   Files.push_back(
       {Path, Overlaid ? Replacement->second : readFile(Path), Overlaid});
-  Files.back().Contents = scan(Files.back().Text);
+  Files.back().Contents = scan(Files.back().Text, Options.Form);
   return Known = &Files.back();
 }
 
@@ -122,7 +138,8 @@ IncludeGraph::unitOf(const File &Source) const {
   std::vector<const File *> Read;
   std::set<const File *> Seen = {nullptr};
   const auto Visit = [&](const File *Each) {
-    if (Seen.insert(Each).second && !Each->Path.ends_with("/mpi.h"))
+    if (Seen.insert(Each).second && !Each->Path.ends_with("/mpi.h") &&
+        !Each->Path.ends_with("/mpif.h"))
       Read.push_back(Each);
   };
   Visit(&Source);
@@ -150,7 +167,8 @@ bool IncludeGraph::isIncomplete() const {
 }
 
 bool IncludeGraph::includesRuntime() const {
-  return Searches.contains({"shingle/shingle.h", true});
+  return Searches.contains({"shingle/shingle.h", true}) ||
+         Searches.contains({"shingle/shingle.fi", true});
 }
 
 } // namespace shingle::compiler

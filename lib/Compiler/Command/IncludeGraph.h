@@ -20,10 +20,14 @@ struct IncludeOptions {
   Words AngledDirs; ///< -I
   Words Forced;     ///< -include and -imacros
   Words Macros;     ///< -D
+  Syntax Form = Syntax::C;
 
   auto operator<=>(const IncludeOptions &) const = default;
 
   static IncludeOptions of(const CompileCommand &Command);
+  /// The same, for a source that may be Fortran.
+  static IncludeOptions of(const CompileCommand &Command,
+                           const Argument &Source);
 };
 
 /// Texts to read in place of files, by path.
@@ -66,13 +70,13 @@ public:
   const File *forced(const std::string &Name) const;
 
   /// \p Source, and then every file that its unit may read. That leaves out
-  /// mpi.h and its headers, though MPI's wrappers name their folder with -I.
+  /// MPI's own headers, though MPI's wrappers name their folder with -I.
   std::vector<const File *> unitOf(const File &Source) const;
 
   bool isMarked() const;
   /// Whether the unit may also read project files that are not here.
   bool isIncomplete() const;
-  /// Whether the unit includes shingle.h by itself.
+  /// Whether the unit includes shingle.h or shingle.fi by itself.
   bool includesRuntime() const;
 
 private:

@@ -29,6 +29,10 @@ Words Installation::compileFlags() const {
   return Folder ? Words{"-isystem" + *Folder} : Words{};
 }
 
+Words Installation::fortranFlags() const {
+  return {"-I" + (Root / "include").string()};
+}
+
 Words Installation::linkFlags(const CompileCommand &Command) const {
   // The runtime is a shared library, and the plain emitter needs none.
   if (!Command.links() || Command.has({"-static", "-static-pie"}))
@@ -45,8 +49,12 @@ Words Installation::auditFlags(const CompileCommand &Command) const {
   static const Words Wrapped = {"memcpy", "memmove", "memset",
                                 "memcmp", "strcpy",  "strncpy"};
   Words Flags = {"-fno-lto"};
-  if (std::ranges::any_of(Command.Arguments, &Argument::isSource)) {
-    // Past the driver, which would link the sanitizer's own runtime.
+  // The flag goes past the driver, which would link the sanitizer's own
+  // runtime.
+  if (Command.compilesFortran()) {
+    append(Flags,
+           {"-specs=" + (Root / "lib/shingle/audit.specs").string(), "-g"});
+  } else if (std::ranges::any_of(Command.Arguments, &Argument::isSource)) {
     append(Flags, {"-Wp,-fsanitize=thread", "-g", "-U_FORTIFY_SOURCE",
                    "-U__SANITIZE_THREAD__"});
     for (const std::string &Name : Wrapped)

@@ -21,6 +21,8 @@ struct Installation {
   /// The folder to search for shingle.h, unless every compiler already does.
   std::optional<std::string> includeDirectory() const;
   Words compileFlags() const;
+  /// gfortran searches no folder by itself, and ignores -isystem.
+  Words fortranFlags() const;
   /// Flags that link libshingle if \p Command links and something calls it.
   Words linkFlags(const CompileCommand &Command) const;
   /// Flags that make \p Command report each access to libshingle-audit.

@@ -3,6 +3,7 @@
 /// literals.
 #include "Compiler/Command/Scan.h"
 
+#include "Compiler/Command/FortranScan.h"
 #include "Support/Units.h"
 
 #include <algorithm>
@@ -154,7 +155,9 @@ private:
 
 } // namespace
 
-Scan scan(std::string_view Text) { return Scanner(Text).run(); }
+Scan scan(std::string_view Text, Syntax Form) {
+  return Form == Syntax::C ? Scanner(Text).run() : scanFortran(Text, Form);
+}
 
 std::vector<std::string_view> tokenize(std::string_view Text) {
   std::vector<std::string_view> Tokens;

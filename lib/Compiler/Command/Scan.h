@@ -25,9 +25,14 @@ struct Scan {
   /// Only a preprocessor can tell what some include names.
   bool HasComputedInclude = false;
   std::vector<HeaderName> Includes;
+  /// The Fortran modules that it defines and uses, in lower case. A submodule
+  /// goes by the name of its file, as in "parent@child".
+  std::vector<std::string> Modules, UsedModules;
 };
 
-Scan scan(std::string_view Text);
+enum class Syntax { C, FreeForm, FixedForm };
+
+Scan scan(std::string_view Text, Syntax Form = Syntax::C);
 
 /// The words, literals and single punctuation marks of \p Text, as views of it.
 std::vector<std::string_view> tokenize(std::string_view Text);

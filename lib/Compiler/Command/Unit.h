@@ -9,12 +9,15 @@
 
 namespace shingle::compiler {
 
-/// One compile of one C or C++ file.
+/// One compile of one source file.
 struct Unit {
   /// The working directory, against which the other paths hold.
   std::string Directory;
   CompileCommand Command;
   Argument Source;
+  /// Folders with Fortran modules that take the place of the build's own, which
+  /// may be missing or out of date.
+  Words ModuleFolders = {};
 };
 
 /// Moves the process to another directory while it lives.
@@ -29,7 +32,7 @@ private:
   std::string Previous;
 };
 
-/// Gives nothing unless \p Line compiles \p File as C or C++.
+/// Gives nothing unless \p Line compiles \p File as C, C++ or Fortran.
 std::optional<Unit> makeUnit(const std::string &Directory, const Words &Line,
                              const std::string &File);
 

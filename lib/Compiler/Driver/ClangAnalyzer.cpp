@@ -3,6 +3,7 @@
 #include "Compiler/Driver/ClangAnalyzer.h"
 
 #include "Compiler/Driver/Driver.h"
+#include "Compiler/Driver/Fortran.h"
 
 #include <algorithm>
 
@@ -21,7 +22,8 @@ static Analysis analyze(const Unit &Compile, RewriteOptions Options) {
     Outcome Parsed = rewrite(Command, Compile.Source,
                              {.Options = std::move(Options),
                               .ObeyWerror = false,
-                              .ForThisCompile = true});
+                              .ForThisCompile = true,
+                              .ModuleFolders = Compile.ModuleFolders});
     if (!Parsed.Succeeded)
       return {.Errors = Parsed.Diagnostics + "\n"};
     return {std::move(Parsed.Result.Outlines), std::move(Parsed.Result.Needs)};
@@ -40,6 +42,15 @@ Analysis ClangAnalyzer::findNeeds(const Unit &Marked, Project &Others) {
   RewriteOptions Options;
   Options.Others = &Others;
   return analyze(Marked, std::move(Options));
+}
+
+bool ClangAnalyzer::writeModules(const Unit &Compile,
+                                 const std::string &Folder) {
+  try {
+    return compileModules(Compile, Folder);
+  } catch (const std::runtime_error &) {
+    return false;
+  }
 }
 
 } // namespace shingle::compiler

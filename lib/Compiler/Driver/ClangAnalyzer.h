@@ -12,6 +12,7 @@ class ClangAnalyzer : public Analyzer {
 public:
   Analysis outline(const Unit &Compile) override;
   Analysis findNeeds(const Unit &Marked, Project &Others) override;
+  bool writeModules(const Unit &Compile, const std::string &Folder) override;
 };
 
 } // namespace shingle::compiler

@@ -32,9 +32,10 @@ void requireReadable(const std::string &File) {
 
 Unit requireSource(std::optional<Unit> Made, const std::string &File) {
   if (!Made)
-    throw Error("'" + File +
-                "' is not C or C++ source, by its name; if it is, say so with "
-                "'-- -x c' or '-- -x c++'");
+    throw Error(
+        "'" + File +
+        "' is not C, C++ or Fortran source, by its name; if it is, say so with "
+        "'-- -x c', '-- -x c++' or '-- -x f95'");
   return std::move(*Made);
 }
 

@@ -11,7 +11,7 @@ namespace shingle::compiler {
 /// below, a file that is missing or in another language is an Error.
 std::vector<Unit> unitsFromFlags(const Words &Files, const Words &Flags);
 
-/// Every compile of \p Files, or of all C and C++ files if there are none, with
+/// Every compile of \p Files, or of all sources if there are none, with
 /// \p Flags added. \p Build is a compile_commands.json or its folder.
 std::vector<Unit> unitsFromDatabase(const std::string &Build,
                                     const Words &Files, const Words &Flags);

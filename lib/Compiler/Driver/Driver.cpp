@@ -4,6 +4,7 @@
 #include "Compiler/Driver/Driver.h"
 
 #include "Compiler/Clang/ClangCompat.h"
+#include "Compiler/Driver/Fortran.h"
 #include "Compiler/Driver/Toolchain.h"
 #include "Compiler/Index/Index.h"
 #include "Shared/TuningFile.h"
@@ -35,7 +36,7 @@ public:
         HideWarnings(HideWarnings) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
+                        const clang::Diagnostic &Info) override {
     if (Level != DiagnosticsEngine::Note)
       Hiding = HideWarnings && Level == DiagnosticsEngine::Warning;
     if (!Hiding)
@@ -205,6 +206,8 @@ void Request::join(Index &Project, const Unit &Compile) {
 
 Outcome rewrite(const CompileCommand &Command, const Argument &Source,
                 const Request &What) {
+  if (Source.isFortran())
+    return rewriteFortran(Command, Source, What);
   Words Line = translateForClang(Command, Source);
   std::vector<const char *> Arguments;
   for (const std::string &Word : Line)

@@ -4,6 +4,7 @@
 ///   command line -> Clang's flags -> invocation -> rewrite action -> texts
 ///
 /// The plugin joins at the invocation. Clang's headers stay behind this one.
+/// A Fortran source goes to Fortran.h instead.
 #ifndef SHINGLE_COMPILER_DRIVER_DRIVER_H
 #define SHINGLE_COMPILER_DRIVER_DRIVER_H
 
@@ -27,6 +28,8 @@ struct Request {
   /// Whether the text is for this very compile, so that OpenMP pragmas which it
   /// ignores need not be valid.
   bool ForThisCompile = false;
+  /// As in a Unit.
+  Words ModuleFolders = {};
 
   /// Throws an Error if the tuning file is bad.
   static Request from(const Settings &Chosen);
@@ -40,6 +43,8 @@ struct Outcome {
   /// Shingle's diagnostics and Clang's errors, ready to print.
   std::string Diagnostics;
   RewriteResult Result;
+  /// The text has been through a preprocessor, which changed it.
+  bool Preprocessed = false;
 };
 
 /// Throws an Error if the flags describe no compile.

@@ -4,6 +4,7 @@
 #include "Compiler/Driver/Substitution.h"
 
 #include "Compiler/Command/DependencyFile.h"
+#include "Compiler/Command/FortranScan.h"
 #include "Support/Error.h"
 #include "Support/Process.h"
 
@@ -80,6 +81,8 @@ void Substitution::substitute(size_t Index,
                               const std::vector<RewrittenFile> &Files) {
   if (Files.empty())
     return;
+  if (Original.Arguments[Index].isFortran())
+    return substituteFortran(Index, Files.front().Text);
   if (Original.has({"-fcoverage-mapping"}))
     return remap(Files);
   Overlay Texts;
@@ -111,6 +114,20 @@ void Substitution::substitute(size_t Index,
   mapPrefixes(Main, Source);
   if (Paths.size() > 1)
     redirectForced(Graph, Paths);
+}
+
+/// Under -fpreprocessed, gfortran takes a file for the one that its first line
+/// names: it looks beside that for `include` files and modules.
+void Substitution::substituteFortran(size_t Index, const std::string &Text) {
+  const Argument &Source = Original.Arguments[Index];
+  std::ostringstream Marked;
+  Marked << "# 1 " << std::quoted(originalName(Original, Source)) << '\n'
+         << Text.substr(Text.starts_with(ByteOrderMark) ? ByteOrderMark.size()
+                                                        : 0);
+  const fs::path Copy = Folder.path() / fs::path(Source.Value).filename();
+  writeScratch(Copy, Marked.str());
+  Changed.Arguments[Index].setValue(Copy);
+  append(Flags, {"-fpreprocessed", "-nocpp"});
 }
 
 /// Clang's coverage ignores `#line`. But Clang can read one file for another.
@@ -190,7 +207,8 @@ void Substitution::redirectForced(const IncludeGraph &Graph,
 int Substitution::compile(const Words &Extra, const std::string &Dependency) {
   Words Arguments = spell(Changed.Arguments);
   append(Arguments, Flags);
-  Arguments.push_back("-fmacro-prefix-map=" + Anchor + "=");
+  if (!Original.compilesFortran())
+    Arguments.push_back("-fmacro-prefix-map=" + Anchor + "=");
   append(Arguments, Extra);
   if (std::string Text = formatResponseFile(Arguments);
       Text.size() > LongestCommand / 2) {

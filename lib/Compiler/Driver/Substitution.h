@@ -16,7 +16,8 @@ public:
   explicit Substitution(const CompileCommand &Command);
 
   /// Substitutes \p Files in the unit whose source is argument \p Index. Throws
-  /// an Error if the compiler cannot be led to one of them.
+  /// an Error if the compiler cannot be led to one of them. A Fortran source
+  /// must be its command's only one, with no dependency file; see Steps.h.
   void substitute(size_t Index, const std::vector<RewrittenFile> &Files);
 
   /// Runs the command with \p Extra flags, and returns its exit status. The
@@ -29,6 +30,7 @@ private:
 
   std::string redirect(const IncludeGraph::File &File, const Copies &Paths);
   void redirectForced(const IncludeGraph &Graph, const Copies &Paths);
+  void substituteFortran(size_t Index, const std::string &Text);
   void remap(const std::vector<RewrittenFile> &Files);
   void mapPrefixes(const std::string &Copy, const std::string &Source);
   std::string mendDependencies(std::string Text,

@@ -1,6 +1,6 @@
 /// \file
-/// What the index asks of Clang. Behind this interface, the index itself can be
-/// linked into a program that starts quickly.
+/// What the index asks of the front ends. Behind this interface, the index
+/// itself can be linked into a program that starts quickly.
 #ifndef SHINGLE_COMPILER_INDEX_ANALYZER_H
 #define SHINGLE_COMPILER_INDEX_ANALYZER_H
 
@@ -27,6 +27,9 @@ public:
 
   virtual Analysis outline(const Unit &Compile) = 0;
   virtual Analysis findNeeds(const Unit &Marked, Project &Others) = 0;
+  /// Has the compiler write the Fortran modules of \p Compile into \p Folder,
+  /// which holds those that they use. Returns whether it did.
+  virtual bool writeModules(const Unit &Compile, const std::string &Folder) = 0;
 };
 
 } // namespace shingle::compiler

@@ -2,15 +2,20 @@
 /// Searches the graph of names, forwards from sites and backwards from MPI.
 #include "Compiler/Index/CallGraph.h"
 
+#include "Support/Units.h"
+
 #include <algorithm>
 
 namespace shingle::compiler {
 namespace {
 
+/// Fortran's names come in lower case.
 bool startsWithAny(std::string_view Name,
                    std::initializer_list<std::string_view> Prefixes) {
-  return std::ranges::any_of(
-      Prefixes, [&](std::string_view Each) { return Name.starts_with(Each); });
+  const bool Folded = Name.starts_with("mpi_");
+  return std::ranges::any_of(Prefixes, [&](std::string_view Each) {
+    return Folded ? Name.starts_with(lowercase(Each)) : Name.starts_with(Each);
+  });
 }
 
 bool usesRequest(std::string_view Name) {

@@ -15,6 +15,11 @@ Unit borrowFlags(const Unit &Model, const std::string &Path) {
     Source.Language = "c++";
   CompileCommand Command{Model.Command.Compiler,
                          Model.Command.readingOptions()};
+  // A form is chosen for the files with one suffix.
+  if (Source.Language.substr(0, 3) != Model.Source.Language.substr(0, 3))
+    std::erase_if(Command.Arguments, [](const Argument &Option) {
+      return Option.is({"-ffixed-form", "-ffree-form"});
+    });
   if (Source.isCxx() != Model.Source.isCxx()) {
     std::erase_if(Command.Arguments, [](const Argument &Option) {
       return Option.is({"-ansi", "-include-pch"}) ||
@@ -33,9 +38,10 @@ std::string flagsDigest(const Unit &Compile) {
   Words Fields = Compile.Command.Compiler;
   append(Fields, {Compile.Directory, Compile.Source.Language});
   for (const Argument &Option : Compile.Command.Arguments)
-    if (Option.is({"-I", "-ansi", "-m32", "-target"}) ||
+    if (Option.is({"-I", "-J", "-ansi", "-cpp", "-m32", "-nocpp", "-target"}) ||
         Option.startsWith({"-i", "-std", "-nostd", "--sysroot", "--target",
-                           "-fopenmp", "-qopenmp"}))
+                           "-fopenmp", "-qopenmp", "-fdefault-", "-ffixed-",
+                           "-ffree-"}))
       append(Fields, {Option.Name, Option.Value});
   for (const char *Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     if (const char *Value = std::getenv(Name))

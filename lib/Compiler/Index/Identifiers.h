@@ -4,6 +4,8 @@
 #ifndef SHINGLE_COMPILER_INDEX_IDENTIFIERS_H
 #define SHINGLE_COMPILER_INDEX_IDENTIFIERS_H
 
+#include "Compiler/Command/Scan.h"
+
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
@@ -34,6 +36,10 @@ struct Identifiers {
   bool HidesPragma = false;
 
   static Identifiers of(std::string_view Text);
+  /// \p Folded is \p Text in lower case, and all but Tested are views of it.
+  /// Macros holds the other names of procedures: generic, bound and renamed.
+  static Identifiers ofFortran(std::string_view Text, std::string_view Folded,
+                               Syntax Form);
 };
 
 } // namespace shingle::compiler

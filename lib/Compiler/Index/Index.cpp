@@ -68,7 +68,8 @@ Index::Index(ProjectPath Located, std::vector<Unit> Units, Analyzer &Clang,
     : Where(std::move(Located)), Present(std::move(Units)), Clang(Clang),
       Kept(cacheFor(Where)), Objects(Kept, isTarget(Where)),
       Version(SHINGLE_VERSION +
-              fingerprintFiles({Tree.Root / "lib/shingle/shingle-cc-marked"})) {
+              fingerprintFiles({Tree.Root / "lib/shingle/shingle-cc-marked",
+                                Tree.Root / "lib/shingle/fortran.so"})) {
   update();
   for (const Unit &Each : Present)
     if (!roleOf(Each) && (Present.size() > 1 || bearsOnSites(Each)))
@@ -99,6 +100,8 @@ std::string Index::key() const {
   if (Where.Form != ProjectPath::Kind::Database)
     for (const Unit &Each : Present)
       Fields.insert(flagsDigest(Each));
+  if (Present.front().Source.isFortran())
+    Fields.emplace("fortran");
   for (const Unit &Each : Outsiders)
     Fields.insert(sourceOf(Each) + flagsDigest(Each));
   return "summaries/" + digest({Fields.begin(), Fields.end()}) + "-";
@@ -190,6 +193,14 @@ Contribution Index::wanted() const {
 
 Project &Index::othersFor(const Unit &Compile) {
   return *(Views[sourceOf(Compile)] = std::make_unique<View>(*this));
+}
+
+Words Index::modulesFor(const Unit &Compile) {
+  if (Compile.Source.isFortran())
+    for (const SurveyedUnit &Each : parses().survey().units())
+      if (Each.source().Path == sourceOf(Compile))
+        return parses().withModules(Each).ModuleFolders;
+  return {};
 }
 
 Words Index::record(const Unit &Compile, const std::string &Object) const {

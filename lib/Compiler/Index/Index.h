@@ -36,6 +36,10 @@ public:
   /// and reads nothing until it is asked.
   Project &othersFor(const Unit &Compile);
 
+  /// Folders with the project's Fortran modules that \p Compile uses, for a
+  /// rewrite outside a build.
+  Words modulesFor(const Unit &Compile);
+
   /// Notes that \p Compile is being made into \p Object, which may be empty.
   /// Returns the files that it depends on beside its own, among which are those
   /// that othersFor() has consulted.

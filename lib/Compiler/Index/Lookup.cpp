@@ -4,6 +4,7 @@
 #include "Compiler/Index/Lookup.h"
 
 #include "Compiler/Index/Json.h"
+#include "Compiler/Index/ModuleFiles.h"
 
 #include <algorithm>
 
@@ -69,7 +70,7 @@ const Analysis &Analyses::outlinesOf(const SurveyedUnit &Compile) {
   if (const auto Fields = Kept.load(Name); Fields && Fields->size() == 1)
     Found = analysisFromJson(Fields->front());
   if (!Found) {
-    Found = Clang.outline(Compile.Compile);
+    Found = Clang.outline(withModules(Compile));
     Kept.store(Name, {toJson(*Found)});
   }
   Kept.touch(Name);
@@ -87,14 +88,20 @@ Analyses::Needs Analyses::needsOf(const SurveyedUnit &Marked) {
     }
   }
   Transcript Asked(*this);
-  const Analysis Found = Clang.findNeeds(Marked.Compile, Asked);
+  const Analysis Found = Clang.findNeeds(withModules(Marked), Asked);
   Asked.Fields.push_back(toJson(Found));
   Kept.store(Name, Asked.Fields);
   return {Found, Asked.Answers.consulted()};
 }
 
+Unit Analyses::withModules(const SurveyedUnit &Compile) {
+  Unit Result = Compile.Compile;
+  Result.ModuleFolders = provideModules(Compile, Kept, Clang);
+  return Result;
+}
+
 void Analyses::prune() const {
-  for (const char *Group : {"outlines", "needs"})
+  for (const char *Group : {"modules", "needs", "outlines"})
     Kept.prune(Group, Texts.units().size() + SpareEntries);
 }
 

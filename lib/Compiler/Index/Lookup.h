@@ -30,6 +30,9 @@ public:
   };
   Needs needsOf(const SurveyedUnit &Marked);
 
+  /// \p Compile, with the project's modules made for it.
+  Unit withModules(const SurveyedUnit &Compile);
+
   /// Evicts the parses that were used longest ago.
   void prune() const;
 

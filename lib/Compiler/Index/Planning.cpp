@@ -54,6 +54,8 @@ private:
     for (const SourceFile *File : Parsed.Files)
       for (const std::string_view Name : File->names().Tested)
         Macros.emplace(Name);
+    for (const std::string &Path : Parsed.OtherModules)
+      Roles.try_emplace(Path);
     if (Found.Errors.empty())
       return;
     const Identifiers Blamed = Identifiers::of(Found.Errors);

@@ -21,6 +21,10 @@ namespace {
 
 constexpr char DatabaseName[] = "compile_commands.json";
 
+bool isUnitName(std::string_view Name) {
+  return isSourceName(Name) || isFortranName(Name);
+}
+
 /// Walks a tree before every compile, so it builds no path that it can avoid.
 class SourceWalk {
 public:
@@ -40,7 +44,7 @@ public:
       const std::string_view Name = Entry->d_name;
       if (Name.starts_with('.') || Name == "CMakeFiles")
         continue;
-      if (Entry->d_type != DT_DIR && isSourceName(Name))
+      if (Entry->d_type != DT_DIR && isUnitName(Name))
         Visit(Folder, Name);
       else if (Entry->d_type != DT_REG)
         Below.emplace(Name);
@@ -71,7 +75,7 @@ std::set<std::string> sourcesOfTarget(const std::string &List) {
   // CMake looks for a relative path in the target's build folder too.
   const std::string Built = fs::path(List).parent_path() / "../..";
   for (std::string Line; getline(Lines, Line);)
-    if (isSourceName(Line)) {
+    if (isUnitName(Line)) {
       std::error_code Ignored;
       const std::string Path = realPath(Folder, Line);
       Sources.insert(fs::exists(Path, Ignored) ? Path : realPath(Built, Line));
@@ -94,7 +98,7 @@ std::optional<Unit> readEntry(const nlohmann::json &Entry,
   if (std::optional<Unit> Made = makeUnit(Directory, Line, File))
     return Made;
   // The build may yet generate it.
-  if (isSourceName(File) && !fs::exists(realPath(Directory, File), Ignored))
+  if (isUnitName(File) && !fs::exists(realPath(Directory, File), Ignored))
     return Unit{Directory, {}, Argument::input(File)};
   return std::nullopt;
 }
@@ -147,12 +151,16 @@ std::string ProjectPath::fingerprint() const {
 }
 
 std::vector<Unit> ProjectPath::units(const Unit &Model) const {
-  if (Form == Kind::Database)
-    return unitsInDatabase(Path);
   std::vector<Unit> Units;
-  for (const std::string &Source :
-       Form == Kind::Folder ? sourcesInFolder(Path) : sourcesOfTarget(Path))
-    Units.push_back(borrowFlags(Model, Source));
+  if (Form == Kind::Database)
+    Units = unitsInDatabase(Path);
+  else
+    for (const std::string &Source :
+         Form == Kind::Folder ? sourcesInFolder(Path) : sourcesOfTarget(Path))
+      Units.push_back(borrowFlags(Model, Source));
+  std::erase_if(Units, [&](const Unit &Each) {
+    return Each.Source.isFortran() != Model.Source.isFortran();
+  });
   return Units;
 }
 

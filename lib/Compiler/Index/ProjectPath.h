@@ -26,8 +26,10 @@ struct ProjectPath {
   /// Changes when the list of units does. It is much cheaper than that list.
   std::string fingerprint() const;
 
-  /// Only a database has flags, so the other forms borrow those of \p Model. A
-  /// source may not exist yet. Throws an Error if a database is malformed.
+  /// The Fortran units if \p Model is one, and else the others: no site reaches
+  /// from one to the other. Only a database has flags, so the other forms
+  /// borrow those of \p Model. A source may not exist yet. Throws an Error if a
+  /// database is malformed.
   std::vector<Unit> units(const Unit &Model) const;
 };
 

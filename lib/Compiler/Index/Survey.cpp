@@ -5,6 +5,9 @@
 #include "Compiler/Command/IncludeGraph.h"
 #include "Compiler/Index/Cache.h"
 #include "Compiler/Index/Flags.h"
+#include "Compiler/Index/ModuleFiles.h"
+#include "Compiler/Index/Summary.h"
+#include "Support/Units.h"
 
 #include <algorithm>
 #include <array>
@@ -13,14 +16,20 @@
 namespace shingle::compiler {
 
 const Identifiers &SourceFile::names() const {
-  if (!Names)
+  if (!Names && Form == Syntax::C) {
     Names = Identifiers::of(Text);
+  } else if (!Names) {
+    Folded = lowercase(Text);
+    Names = Identifiers::ofFortran(Text, Folded, Form);
+  }
   return *Names;
 }
 
 bool SurveyedUnit::mentions(std::string_view Word) const {
+  const std::string Name =
+      Compile.Source.isFortran() ? lowercase(Word) : std::string(Word);
   return std::ranges::any_of(Files, [&](const SourceFile *File) {
-    return File->names().All.contains(Word);
+    return File->names().All.contains(Name);
   });
 }
 
@@ -37,7 +46,9 @@ bool SurveyedUnit::makesRequests() const {
                              [&](const char *Call) { return mentions(Call); });
 }
 
-std::string SurveyedUnit::digest() const {
+const std::string &SurveyedUnit::digest() const {
+  if (!Digest.empty())
+    return Digest;
   // System headers test reserved names, and NDEBUG.
   Words Fields = {
       flagsDigest(Compile), macrosDigest(Compile, [&](std::string_view Name) {
@@ -45,12 +56,16 @@ std::string SurveyedUnit::digest() const {
       })};
   for (const SourceFile *File : Files)
     append(Fields, {File->Path, compiler::digest({File->Text})});
-  return compiler::digest(Fields);
+  for (const SurveyedUnit *Used : Uses)
+    Fields.push_back(Used->digest());
+  Fields.push_back(fingerprintFiles(OtherModules));
+  return Digest = compiler::digest(Fields);
 }
 
 Words SurveyedUnit::missingHeaders() const {
   const WorkingDirectory Within(Compile.Directory);
-  const IncludeOptions Options = IncludeOptions::of(Compile.Command);
+  const IncludeOptions Options =
+      IncludeOptions::of(Compile.Command, Compile.Source);
   const IncludeGraph Graph(Compile.Source.Value, Options);
   Words Places;
   for (const IncludeGraph::File &File : Graph.files()) {
@@ -72,7 +87,8 @@ Survey::Survey(std::vector<Unit> Compiles) {
   std::map<std::pair<std::string, IncludeOptions>, std::vector<SurveyedUnit *>>
       Groups;
   for (Unit &Compile : Compiles) {
-    IncludeOptions Options = IncludeOptions::of(Compile.Command);
+    IncludeOptions Options =
+        IncludeOptions::of(Compile.Command, Compile.Source);
     SurveyedUnit &Each = Units.emplace_back(SurveyedUnit{std::move(Compile)});
     Each.Marked = std::ranges::any_of(
         std::exchange(Options.Macros, {}),
@@ -90,7 +106,9 @@ Survey::Survey(std::vector<Unit> Compiles) {
 
     const auto Add = [&](const std::string &Name, const std::string &Text) {
       const std::string Path = realPath(Directory, Name);
-      return &Files.try_emplace(Path, SourceFile{Path, Text}).first->second;
+      return &Files
+                  .try_emplace(Path, SourceFile{Path, Text, Search.second.Form})
+                  .first->second;
     };
     std::map<const IncludeGraph::File *, const SourceFile *> Added;
     for (SurveyedUnit *Each : Members) {
@@ -105,9 +123,12 @@ Survey::Survey(std::vector<Unit> Compiles) {
           Known = Add(File->Path, File->Text);
         Each->Files.push_back(Known);
         Each->Marked |= File->Contents.Marked;
+        append(Each->Modules, File->Contents.Modules);
+        append(Each->UsedModules, File->Contents.UsedModules);
       }
     }
   }
+  linkModules(Units);
 }
 
 } // namespace shingle::compiler

@@ -14,7 +14,9 @@ struct SourceFile {
   /// Absolute, and without symbolic links.
   std::string Path;
   std::string Text = {};
+  Syntax Form = Syntax::C;
   /// Filled in by names(), which a project without a pragma may never call.
+  mutable std::string Folded = {};
   mutable std::optional<Identifiers> Names = {};
 
   const Identifiers &names() const;
@@ -26,14 +28,22 @@ struct SurveyedUnit {
   /// that it may read.
   std::vector<const SourceFile *> Files = {};
   bool Marked = false;
+  /// As in a Scan, for all its files.
+  Words Modules = {}, UsedModules = {};
+  /// The other units whose Fortran modules it uses. They form no cycle.
+  std::vector<const SurveyedUnit *> Uses = {};
+  /// Where the modules that no unit defines are, or may yet be built.
+  Words OtherModules = {};
+  /// Filled in by digest().
+  mutable std::string Digest = {};
 
   const SourceFile &source() const { return *Files.front(); }
   bool mentions(std::string_view Word) const;
   bool defines(std::string_view Function) const;
   /// Whether it names an MPI call whose request an exchange may wait for.
   bool makesRequests() const;
-  /// Changes with the unit's text, and with the flags that bear on it.
-  std::string digest() const;
+  /// Changes with the unit's text, its modules, and the flags that bear on it.
+  const std::string &digest() const;
   /// The places where a header that the unit lacks may yet be generated.
   Words missingHeaders() const;
 };

@@ -54,3 +54,32 @@ TEST(Scan, AdmitsWhatItCannotFollow) {
   EXPECT_TRUE(scan("#include HEADER").HasComputedInclude);
   EXPECT_TRUE(scan("#include_next <a.h>").HasComputedInclude);
 }
+
+TEST(Scan, FindsFortransModulesAndIncludesInFreeForm) {
+  const Scan Found =
+      scan("\xEF\xBB\xBFMODULE Grid; use kinds\r\n"
+           "  USE, non_intrinsic :: &\n ! use aside\n  & Halo, only: a\n"
+           "  !$ use omp_lib\n  print *, '; use quoted'\n"
+           "  use = 1\n  module procedure sweep\n"
+           "  Include 'Sizes.inc'\n#include <a/b.h>\n"
+           "submodule (grid:edges) corners\n",
+           Syntax::FreeForm);
+  using Names = std::vector<std::string>;
+  EXPECT_EQ(Found.Modules, (Names{"grid", "grid@corners"}));
+  EXPECT_EQ(Found.UsedModules,
+            (Names{"kinds", "halo", "omp_lib", "grid", "grid@edges"}));
+  ASSERT_EQ(Found.Includes.size(), 2U);
+  EXPECT_EQ(Found.Includes[0].Name, "Sizes.inc");
+  EXPECT_EQ(Found.Includes[1].Name, "a/b.h");
+  EXPECT_FALSE(Found.Marked);
+}
+
+TEST(Scan, FindsFortransModulesAndIncludesInFixedForm) {
+  const Scan Found =
+      scan("C     USE ASIDE\n      USE\n* a remark\n     1 GRID\n"
+           "\tUSE\n\t1 HALO\n  INCLUDE 'a.h'\nC$SHINGLE OVERLAP\n",
+           Syntax::FixedForm);
+  EXPECT_EQ(Found.UsedModules, (std::vector<std::string>{"grid", "halo"}));
+  EXPECT_EQ(Found.Includes.size(), 1U);
+  EXPECT_TRUE(Found.Marked);
+}

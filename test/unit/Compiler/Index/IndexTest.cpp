@@ -40,6 +40,17 @@ private:
     return Found;
   }
 
+  /// A module's file holds the names of those that were there before it.
+  bool writeModules(const Unit &Compile, const std::string &Folder) override {
+    std::string Earlier;
+    for (const fs::path &File : fs::directory_iterator(Folder))
+      Earlier += File.filename().string();
+    for (const std::string &Name :
+         scan(read(Compile), Syntax::FreeForm).Modules)
+      writeFileAtomically(Folder + "/" + Name + ".mod", Earlier);
+    return true;
+  }
+
   Analysis findNeeds(const Unit &Marked, Project &Others) override {
     const std::string Text = read(Marked);
     const auto Names = Identifiers::of(Text);
@@ -337,3 +348,18 @@ TEST(Json, ReadsWhatItWrote) {
 }
 
 } // namespace
+
+TEST_F(IndexTest, MakesTheModulesThatAFortranUnitUses) {
+  write("kinds.f90", "module kinds\nend\n");
+  write("grid.f90", "MODULE Grid\nuse kinds\nend\n");
+  write("sub/grid.f90", "module grid\nend\n");
+  write("app.f90", "use GRID\nuse mpi\nend\n");
+  const Unit User = unit("app.f90");
+  const Words Before = open({User})->modulesFor(User);
+  ASSERT_EQ(Before.size(), 1U);
+  EXPECT_EQ(readFile(Before[0] + "/grid.mod"), "kinds.mod");
+
+  EXPECT_EQ(open({User})->modulesFor(User), Before);
+  write("kinds.f90", "module kinds\ninteger i\nend\n");
+  EXPECT_NE(open({User})->modulesFor(User), Before);
+}

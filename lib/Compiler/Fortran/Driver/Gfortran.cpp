@@ -1,0 +1,152 @@
+/// \file
+/// Reads the command that gfortran's driver would give to f951, its compiler
+/// proper, and runs its preprocessor.
+#include "Compiler/Fortran/Driver/Gfortran.h"
+
+#include "Compiler/Command/FortranScan.h"
+#include "Compiler/Command/IncludeGraph.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+#include "Support/Process.h"
+#include "Support/Units.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace fs = std::filesystem;
+
+namespace shingle::compiler::fortran {
+namespace {
+
+constexpr unsigned FixedColumns = 72;
+
+/// Flags under which gfortran's code is not what Shingle takes it for.
+constexpr std::pair<std::string_view, std::string_view> RefusedFlags[] = {
+    {"-fcoarray=lib", "makes coarrays communicate"},
+    {"-fdefault-integer-8", "changes the kinds of MPI's arguments"},
+    {"-fdefault-real-10", "changes the kinds of reals"},
+    {"-fdefault-real-16", "changes the kinds of reals"},
+    {"-ff2c", "changes how functions return"},
+    {"-finteger-4-integer-8", "changes the kinds of MPI's arguments"},
+    {"-fno-align-commons", "changes the layout of common blocks"},
+    {"-fopenacc", "lets loops run on a device"},
+    {"-fpack-derived", "changes the layout of derived types"},
+    {"-fpack-struct", "changes the layout of derived types"},
+    {"-freal-", "changes the kinds of reals"},
+    {"-fshort-enums", "changes the kinds of enumerators"},
+    {"-m32", "changes the size of addresses"}};
+
+Words readingLine(const CompileCommand &Command, const Argument &Source,
+                  const Words &Action) {
+  Words Line = Command.compilerToAsk();
+  append(Line, spell(Command.readingOptions()));
+  append(Line, Action);
+  if (Command.has({"-x"}))
+    append(Line, {"-x", Source.Language});
+  Line.push_back(Source.Value);
+  return Line;
+}
+
+/// Gives nothing unless the compiler is gfortran. Its driver has already
+/// dropped each flag that a later one turns off.
+std::optional<CompileCommand> askDriver(const CompileCommand &Command,
+                                        const Argument &Source) {
+  std::istringstream Log(
+      run({.Arguments = readingLine(Command, Source, {"-###", "-c"})}).Errors);
+  for (std::string Line; getline(Log, Line);)
+    if (Words Logged = splitResponseFile(Line);
+        Logged.size() > 2 && fs::path(Logged[0]).filename() == "f951") {
+      // The word after it is the source, and no program.
+      Logged.erase(Logged.begin(), Logged.begin() + 2);
+      return CompileCommand::parse(Logged);
+    }
+  return std::nullopt;
+}
+
+SourceForm formOf(const CompileCommand &Proper, const Argument &Source) {
+  SourceForm Form;
+  Form.Fixed = Proper.isFixedForm(Source);
+  if (Form.Fixed)
+    Form.Columns = FixedColumns;
+  const std::string_view Option =
+      Form.Fixed ? "-ffixed-line-length-" : "-ffree-line-length-";
+  for (const Argument &Each : Proper.Arguments)
+    if (Each.startsWith({Option}))
+      Form.Columns = parseInteger(Each.Name.substr(Option.size())).value_or(0);
+  return Form;
+}
+
+ReadOptions optionsOf(const CompileCommand &Proper, const Argument &Source) {
+  ReadOptions Options;
+  Options.Form = formOf(Proper, Source);
+  Words &Folders = Options.IncludeDirectories;
+  Folders = {fs::path(originalName(Proper, Source)).parent_path()};
+  if (Folders.front().empty())
+    Folders.front() = ".";
+  for (const char *Option : {"-I", "-J", "-fintrinsic-modules-path"})
+    append(Folders, Proper.values({Option}));
+  Options.ModuleDirectories = {"."};
+  append(Options.ModuleDirectories, Folders);
+  if (Proper.has({"-fdefault-real-8"})) {
+    Options.RealKind = 8;
+    Options.DoubleKind = Proper.has({"-fdefault-double-8"}) ? 8 : 16;
+  }
+  Options.OpenMp = Proper.has({"-fopenmp"});
+  Options.SaveAll = Proper.has({"-fno-automatic"});
+  Options.Backslash = Proper.has({"-fbackslash"});
+  Options.DebugLines = Proper.has({"-fd-lines-as-code"});
+  return Options;
+}
+
+std::optional<Obstacle> findRefusedFlag(const CompileCommand &Proper) {
+  for (const Argument &Each : Proper.Arguments)
+    for (const auto &[Flag, Effect] : RefusedFlags)
+      if (Each.startsWith({Flag}))
+        return Obstacle{"the file is compiled with '" + Each.Name +
+                            "', which " + std::string(Effect),
+                        "compile it without that flag"};
+  return std::nullopt;
+}
+
+bool preprocesses(const CompileCommand &Proper) {
+  return !Proper.has({"-fpreprocessed"}) &&
+         std::ranges::any_of(Proper.Arguments, [](const Argument &Each) {
+           return Each.startsWith({"-cpp="});
+         });
+}
+
+void preprocess(const CompileCommand &Command, const Argument &Source,
+                Input &Result) {
+  const TemporaryDirectory Folder;
+  const std::string Output = Folder.path() / "preprocessed";
+  const Completion Done =
+      run({.Arguments = readingLine(Command, Source, {"-E", "-o", Output})});
+  Result.Messages = Done.Errors;
+  Result.Preprocessed = Done.succeeded();
+  if (Done.succeeded())
+    Result.Text = readFile(Output);
+  else
+    Result.Refused = {"the file cannot be preprocessed",
+                      "mend what the compiler reports"};
+}
+
+} // namespace
+
+Input prepare(const CompileCommand &Command, const Argument &Source) {
+  Input Result{readFile(Source.Value)};
+  const std::optional<CompileCommand> Proper = askDriver(Command, Source);
+  if (!Proper) {
+    Result.Options.Form.Fixed = Command.isFixedForm(Source);
+    Result.Refused = {"'" + Command.Compiler.back() +
+                          "' is not gfortran, or does not accept these flags",
+                      "compile with gfortran, or an MPI wrapper of it"};
+    return Result;
+  }
+  Result.Options = optionsOf(*Proper, Source);
+  Result.Refused = findRefusedFlag(*Proper);
+  if (preprocesses(*Proper))
+    preprocess(Command, Source, Result);
+  return Result;
+}
+
+} // namespace shingle::compiler::fortran
