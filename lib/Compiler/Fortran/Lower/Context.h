@@ -45,7 +45,7 @@ struct Lowering::Context {
   ir::Module Out;
   Builder B{Out};
   Types Typed{B};
-  Entities Named{B, Typed};
+  EntityTable Named{B, Typed};
   Procedure Now;
 
   std::map<const Statement *, Node> Statements;

@@ -32,12 +32,12 @@ std::string idOf(const Symbol &Procedure) {
 
 } // namespace
 
-const ir::Function *Entities::ownerOf(const Symbol &Declared) {
+const ir::Function *EntityTable::ownerOf(const Symbol &Declared) {
   const Scope *Unit = unitOf(Declared.Owner);
   return Unit && Unit->Defined && !isModule(Unit) ? &function(*Unit) : nullptr;
 }
 
-const ir::Type *Entities::typeOf(const Symbol &Declared) {
+const ir::Type *EntityTable::typeOf(const Symbol &Declared) {
   if (Declared.Is == Symbol::Kind::Association) {
     const ir::Type *Own = Typed.of(Declared.Value);
     return isVariable(Declared.Value) ? B.referenceTo(Own) : Own;
@@ -67,7 +67,7 @@ const ir::Type *Entities::typeOf(const Symbol &Declared) {
   return Declared.Optional ? B.pointerTo(Own) : B.referenceTo(Own);
 }
 
-ir::Symbol &Entities::makeVariable(const Symbol &Declared) {
+ir::Symbol &EntityTable::makeVariable(const Symbol &Declared) {
   const ir::Type *Ty = typeOf(Declared);
   auto &Made = B.Out.add<ir::Symbol>();
   VariableOrigins[&Made] = &Declared;
@@ -101,7 +101,7 @@ ir::Symbol &Entities::makeVariable(const Symbol &Declared) {
   return Made;
 }
 
-const ir::Symbol *Entities::variable(const Symbol &Declared) {
+const ir::Symbol *EntityTable::variable(const Symbol &Declared) {
   if (const ir::Symbol *Known = valueAt(Variables, &Declared))
     return Known;
   if (!Declared.Common) {
@@ -116,8 +116,8 @@ const ir::Symbol *Entities::variable(const Symbol &Declared) {
   return Variables[&Declared] = Shared;
 }
 
-const ir::Symbol *Entities::madeUp(std::string Name, const ir::Type *Ty,
-                                   const ir::Function *Owner) {
+const ir::Symbol *EntityTable::madeUp(std::string Name, const ir::Type *Ty,
+                                      const ir::Function *Owner) {
   auto &Made = B.Out.add<ir::Symbol>();
   Made.Name = std::move(Name);
   Made.At = B.At;
@@ -126,7 +126,7 @@ const ir::Symbol *Entities::madeUp(std::string Name, const ir::Type *Ty,
   return &Made;
 }
 
-const ir::Symbol *Entities::keep(FixedFact Fact, const ir::Type *Ty) {
+const ir::Symbol *EntityTable::keep(FixedFact Fact, const ir::Type *Ty) {
   static constexpr const char *Names[] = {"{0}", "lbound({0}, {1})",
                                           "size({0}, {1})", "stride({0}, {1})"};
   auto &Made = B.Out.add<ir::Symbol>();
@@ -140,7 +140,7 @@ const ir::Symbol *Entities::keep(FixedFact Fact, const ir::Type *Ty) {
   return &Made;
 }
 
-const FixedShape &Entities::shapeOf(const Symbol &Array) {
+const FixedShape &EntityTable::shapeOf(const Symbol &Array) {
   using enum FixedFact::Kind;
   const auto [Entry, IsNew] = Shapes.try_emplace(&Array);
   FixedShape &Made = Entry->second;
@@ -164,8 +164,8 @@ const FixedShape &Entities::shapeOf(const Symbol &Array) {
   return Made;
 }
 
-const FixedShape &Entities::associate(const Symbol &Array, int Rank,
-                                      bool Contiguous, bool InBytes) {
+const FixedShape &EntityTable::associate(const Symbol &Array, int Rank,
+                                         bool Contiguous, bool InBytes) {
   using enum FixedFact::Kind;
   FixedShape &Made = Shapes[&Array] = {
       keep({&Array, First}, B.pointerTo(Typed.of(Array.Value))), {}, InBytes};
@@ -176,7 +176,7 @@ const FixedShape &Entities::associate(const Symbol &Array, int Rank,
   return Made;
 }
 
-void Entities::noteUse(const Symbol &Declared, const Scope *Within) {
+void EntityTable::noteUse(const Symbol &Declared, const Scope *Within) {
   variable(Declared);
   ir::Symbol &Lowered = *Variables[&Declared];
   if (!Within || !Lowered.Owner || unitOf(Declared.Owner) == Within)
@@ -187,13 +187,13 @@ void Entities::noteUse(const Symbol &Declared, const Scope *Within) {
     Lowered.Kept = ir::Storage::Global;
 }
 
-void Entities::noteAddressTaken(const Symbol &Declared) {
+void EntityTable::noteAddressTaken(const Symbol &Declared) {
   variable(Declared);
   ir::Symbol &Lowered = *Variables[&Declared];
   Lowered.AddressTaken |= !Lowered.Ty->pointee();
 }
 
-ir::Function &Entities::function(const Scope &Unit) {
+ir::Function &EntityTable::function(const Scope &Unit) {
   if (ir::Function *Known = valueAt(Definitions, &Unit))
     return *Known;
   auto &Made = B.Out.add<ir::Function>();
@@ -216,7 +216,7 @@ ir::Function &Entities::function(const Scope &Unit) {
   return Made;
 }
 
-const ir::Function *Entities::function(const Symbol &Procedure) {
+const ir::Function *EntityTable::function(const Symbol &Procedure) {
   if (Procedure.Interface && Procedure.Interface->Defined)
     return &function(*Procedure.Interface);
   const ir::Function *&Known = Externals[idOf(Procedure)];
@@ -235,8 +235,8 @@ const ir::Function *Entities::function(const Symbol &Procedure) {
 }
 
 const ir::Function *
-Entities::library(const std::string &Name, const ir::Type *Result,
-                  const std::function<void(ir::Function &)> &Describe) {
+EntityTable::library(const std::string &Name, const ir::Type *Result,
+                     const std::function<void(ir::Function &)> &Describe) {
   const ir::Function *&Known = Libraries[Name + " " + Result->Name];
   if (Known)
     return Known;
@@ -249,24 +249,24 @@ Entities::library(const std::string &Name, const ir::Type *Result,
   return Known = &Made;
 }
 
-const Symbol *Entities::originOf(const ir::Symbol *Lowered) const {
+const Symbol *EntityTable::originOf(const ir::Symbol *Lowered) const {
   return valueAt(VariableOrigins, Lowered);
 }
 
-const FixedFact *Entities::factOf(const ir::Symbol *MadeUp) const {
+const FixedFact *EntityTable::factOf(const ir::Symbol *MadeUp) const {
   const auto Found = Facts.find(MadeUp);
   return Found == Facts.end() ? nullptr : &Found->second;
 }
 
-const Symbol *Entities::originOf(const ir::Function *Lowered) const {
+const Symbol *EntityTable::originOf(const ir::Function *Lowered) const {
   return valueAt(FunctionOrigins, Lowered);
 }
 
-const Scope *Entities::scopeOf(const ir::Function *Lowered) const {
+const Scope *EntityTable::scopeOf(const ir::Function *Lowered) const {
   return valueAt(Scopes, Lowered);
 }
 
-const ir::Function *Entities::definitionOf(const Scope *Unit) const {
+const ir::Function *EntityTable::definitionOf(const Scope *Unit) const {
   return valueAt(Definitions, Unit);
 }
 

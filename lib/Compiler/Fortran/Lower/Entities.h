@@ -42,9 +42,9 @@ struct FixedShape {
   bool InBytes = false;
 };
 
-class Entities {
+class EntityTable {
 public:
-  Entities(Builder &B, Types &Typed) : B(B), Typed(Typed) {}
+  EntityTable(Builder &B, Types &Typed) : B(B), Typed(Typed) {}
 
   const ir::Symbol *variable(const Symbol &Declared);
   /// A variable of \p Owner that the source does not have.
