@@ -121,8 +121,10 @@ void Substitution::substitute(size_t Index,
 void Substitution::substituteFortran(size_t Index, const std::string &Text) {
   const Argument &Source = Original.Arguments[Index];
   std::ostringstream Marked;
-  Marked << "# 1 " << std::quoted(originalName(Original, Source)) << '\n'
-         << Text.substr(Text.starts_with(ByteOrderMark) ? ByteOrderMark.size()
+  // It would drop the first letter of a second line that is no marker.
+  for (int Line = 0; Line < 2; ++Line)
+    Marked << "# 1 " << std::quoted(originalName(Original, Source)) << '\n';
+  Marked << Text.substr(Text.starts_with(ByteOrderMark) ? ByteOrderMark.size()
                                                         : 0);
   const fs::path Copy = Folder.path() / fs::path(Source.Value).filename();
   writeScratch(Copy, Marked.str());
