@@ -100,8 +100,10 @@ std::vector<ReadError> errorsIn(parser::Messages &Messages, Places &Where,
   return Errors;
 }
 
+/// Keeps \p InFlang up to date, for the message about a crash.
 ReadResult runFlang(const std::string &Path, std::string Text,
-                    const ReadOptions &Given, const fs::path &Scratch) {
+                    const ReadOptions &Given, const fs::path &Scratch,
+                    bool &InFlang) {
   const fs::path Copy = Scratch / "source" / "-";
   store(Copy, visibleText(Text, Given.Form));
   auto Tree = std::make_unique<Program>();
@@ -112,6 +114,7 @@ ReadResult runFlang(const std::string &Path, std::string Text,
   parser::AllSources Files;
   parser::AllCookedSources Cooked(Files);
   parser::Parsing Parser(Cooked);
+  InFlang = true;
   const parser::SourceFile *Main = Parser.Prescan(Copy, Options);
   if (!Main)
     throw Error("cannot read " + Copy.string());
@@ -119,6 +122,7 @@ ReadResult runFlang(const std::string &Path, std::string Text,
   Places Where(Tree->Text, Cooked, *Main, Statements);
   if (!Parser.messages().AnyFatalError())
     Parser.Parse(llvm::nulls());
+  InFlang = false;
   ReadResult Result;
   Result.Errors = errorsIn(Parser.messages(), Where, Tree->Text);
   if (Result.Errors.empty() &&
@@ -156,7 +160,9 @@ ReadResult runFlang(const std::string &Path, std::string Text,
       .set_intrinsicModuleDirectories({Scratch / "intrinsic"})
       .set_moduleDirectory(Scratch / "source")
       .set_moduleFileSuffix(ModuleSuffix);
+  InFlang = true;
   semantics::Semantics(Context, Parsed).Perform();
+  InFlang = false;
 
   // An error in labels or directives ends the analysis before it has begun.
   const bool Analysed = llvm::any_of(
@@ -178,10 +184,12 @@ ReadResult read(const std::string &Path, std::string Text,
   const TemporaryDirectory Scratch;
   ReadResult Result;
   std::exception_ptr Thrown;
+  bool InFlang = false;
   llvm::CrashRecoveryContext::Enable();
   const bool Survived = llvm::CrashRecoveryContext().RunSafely([&] {
     try {
-      Result = runFlang(Path, std::move(Text), Options, Scratch.path());
+      Result =
+          runFlang(Path, std::move(Text), Options, Scratch.path(), InFlang);
     } catch (...) {
       Thrown = std::current_exception();
     }
@@ -189,7 +197,10 @@ ReadResult read(const std::string &Path, std::string Text,
   if (Thrown)
     std::rethrow_exception(Thrown);
   if (!Survived)
-    Result.Errors.push_back({{Path}, "Flang crashed on this file"});
+    Result.Errors.push_back({{Path},
+                             InFlang
+                                 ? "Flang crashed on this file"
+                                 : "Shingle crashed while reading this file"});
   return Result;
 }
 
