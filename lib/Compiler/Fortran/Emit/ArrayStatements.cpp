@@ -12,8 +12,7 @@ namespace {
 
 class Cutter {
 public:
-  Cutter(int Dimension, const std::string &From, const std::string &To)
-      : Dimension(Dimension), From(From), To(To) {}
+  explicit Cutter(Box Kept) : Kept(std::move(Kept)) {}
 
   std::optional<std::string> narrow(const Expr &Whole) {
     if (Whole.Rank == 0)
@@ -47,11 +46,12 @@ private:
     std::vector<std::string> Items;
     int Passed = 0;
     for (const Subscript &Each : Subscripts) {
-      const bool IsCut =
-          (!Each.Index || Each.Index->Rank > 0) && Passed++ == Dimension;
-      const auto Text = !IsCut       ? asWritten(Each)
-                        : Each.Index ? Cutter(0, From, To).narrow(*Each.Index)
-                                     : narrow(Each, Array, Items.size() + 1);
+      const auto Cut = !Each.Index || Each.Index->Rank > 0 ? Kept.find(Passed++)
+                                                           : Kept.end();
+      const auto Text =
+          Cut == Kept.end() ? asWritten(Each)
+          : Each.Index      ? Cutter({{0, Cut->second}}).narrow(*Each.Index)
+                       : narrow(Each, Array, Items.size() + 1, Cut->second);
       if (!Text)
         return std::nullopt;
       Items.push_back(*Text);
@@ -68,7 +68,8 @@ private:
   }
 
   std::string narrow(const Subscript &Triplet, const Expr &Array,
-                     size_t Position) {
+                     size_t Position, const Offsets &Range) {
+    const auto &[From, To] = Range;
     const auto Bound = [&](const Expr *Given, const char *Inquiry) {
       return Given ? asOperand(*Given)
                    : fmt::format("{}({}, {})", Inquiry, Array.Text, Position);
@@ -85,16 +86,13 @@ private:
                           : fmt::format("{0} + {1}:{0} + {2}", Lower, From, To);
   }
 
-  const int Dimension;
-  const std::string &From, &To;
+  const Box Kept;
 };
 
 } // namespace
 
-std::optional<CutAssignment> cut(const Assignment &Whole, int Dimension,
-                                 const std::string &From,
-                                 const std::string &To) {
-  Cutter Strip(Dimension, From, To);
+std::optional<CutAssignment> cut(const Assignment &Whole, const Box &Kept) {
+  Cutter Strip(Kept);
   const auto Target = Strip.narrow(*Whole.Target);
   const std::string LastOffset = Strip.LastOffset;
   const auto Value = Strip.narrow(*Whole.Value);

@@ -1,6 +1,6 @@
 /// \file
-/// Cuts an array assignment into strips, by narrowing one dimension of each of
-/// its array operands. With `a(0:m, 0:n)`,
+/// Cuts an array assignment into strips, by narrowing some dimensions of each
+/// of its array operands. With `a(0:m, 0:n)`,
 ///
 ///     a(:, 1:n) = 2 * b
 ///
@@ -12,17 +12,22 @@
 
 namespace shingle::compiler::fortran {
 
+/// The elements from one offset to another, both counted from 0.
+struct Offsets {
+  std::string From = {}, To = {};
+};
+/// By dimension, from 0. The others stay whole.
+using Box = std::map<int, Offsets>;
+
 struct CutAssignment {
   std::string Text;
-  /// The greatest offset in the dimension, as an integer expression.
+  /// The greatest offset in the first dimension that is cut, as an integer
+  /// expression.
   std::string LastOffset;
 };
 
-/// For the elements at offsets \p From to \p To in \p Dimension, which all
-/// count from 0. Nothing if some operand cannot be narrowed.
-std::optional<CutAssignment> cut(const Assignment &Whole, int Dimension,
-                                 const std::string &From,
-                                 const std::string &To);
+/// Nothing if some operand cannot be narrowed.
+std::optional<CutAssignment> cut(const Assignment &Whole, const Box &Kept);
 
 } // namespace shingle::compiler::fortran
 

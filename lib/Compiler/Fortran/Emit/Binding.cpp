@@ -140,11 +140,13 @@ void redirect(const Statement &Old, const StandIn &New, Edits &Out) {
 }
 
 std::optional<Refusal> checkArguments(const Call &Made,
-                                      const mpi::Operation &Op) {
-  const std::string Name = "'" + std::string(Op.Name) + "'";
+                                      const ir::Node *Lowered) {
+  const auto &[Callee, Op, Arguments, Model, TakesBuffer] =
+      ir::get<ir::MpiCall>(Lowered);
+  const std::string Name = "'" + Callee->Name + "'";
   const size_t Given = Made.Arguments.size() -
                        std::ranges::count(Made.Arguments, nullptr),
-               Needed = Op.arguments() + 1;
+               Needed = Arguments.size() + 1;
   if (Given != Needed && !(isOfF08(Made) && Given + 1 == Needed))
     return Refusal{Reason::Unsupported, Made.NameText.Begin,
                    fmt::format("{} takes {} arguments, but is given {}", Name,
@@ -152,7 +154,8 @@ std::optional<Refusal> checkArguments(const Call &Made,
                    "give it those of the MPI standard, with 'ierror' last"};
   for (int I = 0; I < std::ssize(Made.Arguments); ++I) {
     const Expr *Each = Made.Arguments[I];
-    if (!Each || I == Op.sendBuffer() || I == Op.receiveBuffer()) {
+    if (!Each || (Op ? I == Op->sendBuffer() || I == Op->receiveBuffer()
+                     : TakesBuffer && I == 0)) {
       if (Each && Each->Ty.Derived && Each->Ty.Derived->HasBindings)
         return Refusal{Reason::Unsupported, Each->At.Begin,
                        "the buffer's type has procedures of its own",

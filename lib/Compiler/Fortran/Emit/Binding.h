@@ -6,8 +6,7 @@
 #define SHINGLE_COMPILER_FORTRAN_EMIT_BINDING_H
 
 #include "Compiler/Fortran/Emit/Edits.h"
-#include "Compiler/IR/Refusal.h"
-#include "Shared/MpiOps.h"
+#include "Compiler/IR/Nodes.h"
 
 namespace shingle::compiler::fortran {
 
@@ -38,8 +37,9 @@ struct StandIn {
 void redirect(const Statement &Old, const StandIn &New, Edits &Out);
 
 /// Why the arguments of \p Made cannot be passed on as they are, if so.
+/// \p Lowered is its MpiCall.
 std::optional<Refusal> checkArguments(const Call &Made,
-                                      const mpi::Operation &Op);
+                                      const ir::Node *Lowered);
 
 } // namespace shingle::compiler::fortran
 

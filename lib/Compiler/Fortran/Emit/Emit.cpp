@@ -201,8 +201,9 @@ private:
   Lines cutAssignment(const std::string &Strip, const std::string &Holder,
                       const LoopSyntax &Loop) {
     const Statement &Whole = Out.statementAt(Loop.Body.Begin);
-    const auto [Text, LastOffset] = *cut(*as<Assignment>(&Whole), Loop.Level,
-                                         Strip + "%from", Strip + "%to");
+    const auto [Text, LastOffset] =
+        *cut(*as<Assignment>(&Whole),
+             {{Loop.Level, {Strip + "%from", Strip + "%to"}}});
     Out.justAbove(Whole, {"if (" + Strip + "%whole) then"});
     Out.below(Whole, {"else",
                       fmt::format("  {0}%to = shingle_min({0}%to, int({1}, 8))",

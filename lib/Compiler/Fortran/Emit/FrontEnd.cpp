@@ -110,7 +110,7 @@ OrRefusal<CallSyntax> FrontEnd::callSyntax(const SiteCall &Call, CallEdit How) {
                    "'" + std::string(Call.Op->Name) +
                        "' is called as a function",
                    "call it as a subroutine"};
-  if (const auto Refused = checkArguments(*Made, *Call.Op))
+  if (const auto Refused = checkArguments(*Made, Call.Call))
     return *Refused;
   CallSyntax Syntax{Call.Op, *Through, *Whole, Made->NameText, 0, std::nullopt};
   if (How.StatusIsUnread)
@@ -161,7 +161,7 @@ OrRefusal<LoopSyntax> FrontEnd::loopSyntax(const StripMining &Strips,
       Syntax.Level -=
           ir::is<ir::Loop>(Around) && Lowered.statementOf(Around) == &Written;
     Syntax.Form = LoopSyntax::Kind::Counted;
-    if (cut(*Assigning, Syntax.Level, "", ""))
+    if (cut(*Assigning, {{Syntax.Level, {}}}))
       return Syntax;
   }
   return Refusal{Reason::LoopForm, Written.Head.Begin,
