@@ -5,6 +5,7 @@
 #include "Compiler/Effects/ControlFlow.h"
 #include "Compiler/Effects/Expressions.h"
 #include "Compiler/Effects/ExternalCalls.h"
+#include "Compiler/IR/Callees.h"
 
 namespace shingle::compiler {
 namespace {
@@ -44,20 +45,9 @@ void askThreadNumber(Context &C, Location At) {
 } // namespace
 
 bool readsErrorCode(const ir::Function *Site) {
-  std::vector<const ir::Function *> Functions = {Site};
-  std::set<const ir::Function *> Seen = {Site};
-  bool Found = false;
-  for (size_t I = 0; I < Functions.size() && !Found; ++I)
-    ir::walk(Functions[I]->body(), [&](const ir::Node *N) {
-      if (I > 0 && aborts(N))
-        return false;
-      Found |= calleeOf(N) && calleeOf(N)->Does == ir::Purpose::ErrorCode;
-      if (const ir::Function *Callee = userCallee(N);
-          Callee && Seen.insert(Callee).second)
-        Functions.push_back(Callee);
-      return !Found;
-    });
-  return Found;
+  return ir::reaches(Site->body(), [](const ir::Node *N) {
+    return calleeOf(N) && calleeOf(N)->Does == ir::Purpose::ErrorCode;
+  });
 }
 
 void noteOrdered(Context &C, Location At) {

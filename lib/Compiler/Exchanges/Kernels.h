@@ -1,9 +1,6 @@
 /// \file
-/// Sorts the statements of a kernel into steps.
-///
-/// An early entry runs the replayed statements afresh, then a part of one nest,
-/// and returns. So a variable is *unavailable* once anything else has assigned
-/// it, and code that reads such a variable stays in the kernel's own turn.
+/// The kernels of a file: the statements of its sites, and the functions that
+/// those call.
 #ifndef SHINGLE_COMPILER_EXCHANGES_KERNELS_H
 #define SHINGLE_COMPILER_EXCHANGES_KERNELS_H
 

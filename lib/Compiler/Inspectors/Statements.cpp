@@ -1,6 +1,6 @@
 /// \file
-/// Control flow, as blocks that can be left; and the marks of a kernel's steps.
-#include "Translation.h"
+/// Control flow, as blocks that can be left.
+#include "Statements.h"
 
 #include "Support/Scoped.h"
 
@@ -10,19 +10,6 @@ namespace {
 using inspector::Instruction;
 using inspector::Op;
 using ir::Node;
-
-void forgetRegisters(Translation &T, const Symbols &Changed) {
-  for (const auto &[Variable, Home] : T.Variables)
-    if (Changed.contains(Variable) && Home.Register > Operand::Unchanged)
-      T.add({Op::Set, *Home.Register, 0, {{}}});
-}
-
-void leave(Translation &T, int64_t Label, Location At) {
-  if (Label < 0)
-    T.giveUp(At, "a jump may leave the site");
-  else
-    T.add({Op::Leave, Label});
-}
 
 /// The statements of one scope. An object with a destructor puts the rest of
 /// them into a Finally.
@@ -114,19 +101,6 @@ void transfer(Translation &T, const Node *, const ir::If &Branch) {
                   : std::function<void()>());
 }
 
-void translateIteration(Translation &T, const ir::Loop &Parts) {
-  const Scoped Inside(T.Loops, T.Loops + 1);
-  T.Jumps.Continue = T.newLabel();
-  // Each thread has its own copy of these, and only some of the iterations.
-  if (const auto *Above = ir::as<ir::Directive>(Parts.Body->Parent->Parent);
-      Above && Above->OnLoop)
-    forgetRegisters(T, assignedIn(Parts.Body));
-  T.addBlock(T.Jumps.Continue, [&] {
-    translate(T, Parts.Element);
-    translate(T, Parts.Body);
-  });
-}
-
 void translateSetup(Translation &T, const Node *N) {
   const auto &Parts = ir::get<ir::Loop>(N);
   const ir::Nodes Bounds = fixedBounds(Parts);
@@ -140,23 +114,6 @@ void translateSetup(Translation &T, const Node *N) {
              [&] { T.giveUp(N->At, "a loop's step is negative"); });
   for (const Node *Each : Parts.Setup)
     translate(T, Each);
-}
-
-/// A For or a Level, without its body.
-Instruction countedHeader(Translation &T, Op Code, const Node *Loop,
-                          const CountedLoop &Header) {
-  translateSetup(T, Loop);
-  const int64_t Counter = *T.Variables.at(Header.Counter).Register;
-  Instruction Made{
-      Code, Counter, Header.Relation, {T.settle(inRegister(Counter)), {}, {}}};
-  Instruction Ahead = T.collect({Op::Do}, [&] {
-    Made.Operands[1] = valueOf(T, Header.Bound);
-    Made.Operands[2] = binary(
-        Op::Multiply, Header.Amount ? valueOf(T, Header.Amount) : constant(1),
-        constant(Header.Descends ? -1 : 1));
-  });
-  Made.Operands.push_back(std::move(Ahead));
-  return Made;
 }
 
 void transfer(Translation &T, const Node *N, const ir::Loop &Parts) {
@@ -395,76 +352,53 @@ void transfer(Translation &T, const Node *N, const Other &) {
                         : "a library runs code that cannot be followed");
 }
 
+} // namespace
+
+void forgetRegisters(Translation &T, const Symbols &Changed) {
+  for (const auto &[Variable, Home] : T.Variables)
+    if (Changed.contains(Variable) && Home.Register > Operand::Unchanged)
+      T.add({Op::Set, *Home.Register, 0, {{}}});
+}
+
+void leave(Translation &T, int64_t Label, Location At) {
+  if (Label < 0)
+    T.giveUp(At, "a jump may leave the site");
+  else
+    T.add({Op::Leave, Label});
+}
+
+void translateIteration(Translation &T, const ir::Loop &Parts) {
+  const Scoped Inside(T.Loops, T.Loops + 1);
+  T.Jumps.Continue = T.newLabel();
+  // Each thread has its own copy of these, and only some of the iterations.
+  if (const auto *Above = ir::as<ir::Directive>(Parts.Body->Parent->Parent);
+      Above && Above->OnLoop)
+    forgetRegisters(T, assignedIn(Parts.Body));
+  T.addBlock(T.Jumps.Continue, [&] {
+    translate(T, Parts.Element);
+    translate(T, Parts.Body);
+  });
+}
+
+Instruction countedHeader(Translation &T, Op Code, const Node *Loop,
+                          const CountedLoop &Header) {
+  translateSetup(T, Loop);
+  const int64_t Counter = *T.Variables.at(Header.Counter).Register;
+  Instruction Made{
+      Code, Counter, Header.Relation, {T.settle(inRegister(Counter)), {}, {}}};
+  Instruction Ahead = T.collect({Op::Do}, [&] {
+    Made.Operands[1] = valueOf(T, Header.Bound);
+    Made.Operands[2] = binary(
+        Op::Multiply, Header.Amount ? valueOf(T, Header.Amount) : constant(1),
+        constant(Header.Descends ? -1 : 1));
+  });
+  Made.Operands.push_back(std::move(Ahead));
+  return Made;
+}
+
 void translatePlainly(Translation &T, const Node *N) {
   std::visit([&](const auto &Fields) { transfer(T, N, Fields); }, N->Kind);
 }
-
-void translateLevels(Translation &T, const LoopNest &Nest, size_t Depth) {
-  const LoopNest::Level &Own = Nest.Levels[Depth];
-  const auto &Parts = ir::get<ir::Loop>(Own.Loop);
-  if (const auto *Above = ir::as<ir::Directive>(Own.Whole))
-    for (const Node *Each : Above->Clauses)
-      translate(T, ir::get<ir::Clause>(Each).Value);
-  const Scoped Together(T.Shared, T.Shared || Own.Whole != Own.Loop);
-  T.add(T.collect(countedHeader(T, Op::Level, Own.Loop, Own.Header), [&] {
-    if (Depth + 1 == Nest.Levels.size()) {
-      const Scoped Exits(T.Jumps, T.Jumps);
-      const Scoped Region(T.InParallelRegion, T.InParallelRegion || T.Shared);
-      for (const ir::Symbol *Each : Nest.Scratch)
-        bind(T, Each, {Op::Fresh});
-      return translateIteration(T, Parts);
-    }
-    for (const Node *Each :
-         ir::is<ir::Block>(Parts.Body) ? Parts.Body->Parts : ir::Nodes())
-      if (Each != Nest.Levels[Depth + 1].Whole)
-        translate(T, Each);
-    translateLevels(T, Nest, Depth + 1);
-  }));
-}
-
-void translateStep(Translation &T, const Step &Marked) {
-  const Node *N = Marked.Statement;
-  const Scoped Plain(T.Marked,
-                     Marked.Form == Step::Kind::Group ? T.Marked : nullptr);
-  const auto Itself = [&] { translatePlainly(T, N); };
-  switch (Marked.Form) {
-  case Step::Kind::Group:
-    return Itself();
-  case Step::Kind::Replay: {
-    const Scoped Again(T.InReplay, true);
-    return Itself();
-  }
-  case Step::Kind::Skip:
-    return T.add(T.collect({Op::Skip}, Itself));
-  case Step::Kind::End:
-    T.add({.Code = Op::End, .Text = Marked.Why});
-    return Itself();
-  case Step::Kind::Nest: {
-    const auto Outside = T.Variables;
-    T.add(T.collect({Op::Nest, Marked.Number, Marked.Nest.Flags},
-                    [&] { translateLevels(T, Marked.Nest, 0); }));
-    for (const ir::Symbol *Each : Marked.Nest.Scratch)
-      if (T.Variables.erase(Each); Outside.contains(Each))
-        T.Variables[Each] = Outside.at(Each);
-    return;
-  }
-  case Step::Kind::Enter:
-    break;
-  }
-  Instruction Made =
-      T.collect({Op::Enter, Marked.Number}, [&] { evaluate(T, Marked.Call); });
-  if (Made.Operands.empty() || !Made.Operands.back().is(Op::Call))
-    Made = {Op::Skip, 0, 0, std::move(Made.Operands)};
-  T.add(std::move(Made));
-  // An early entry does not compute its value, and nothing relies on that.
-  if (ir::is<ir::Declarations>(N))
-    bind(T, ir::get<ir::Declare>(N->Parts[0]).Named, {});
-  forgetRegisters(T, assignedIn(N));
-  if (isJump(N, ir::JumpKind::Return))
-    leave(T, T.Jumps.Return, N->At);
-}
-
-} // namespace
 
 void translate(Translation &T, const Node *N) {
   if (!N)
@@ -496,54 +430,6 @@ Instruction translateRoutine(Translation &T) {
     for (const ir::Symbol *Each : Parameters)
       bind(T, Each, inRegister(Next++));
     translateBody(T, T.Function);
-  });
-}
-
-Instruction translateSite(Translation &T, const SiteCode &Site) {
-  T.Site = &Site;
-  if (T.Function->Object)
-    T.OwnSelf = T.Self = T.frameSlot({FrameSlot::Kind::Value, nullptr});
-  Symbols ByKernel, Changed;
-  for (const Node *Each : Site.Kernel)
-    ByKernel.merge(assignedIn(Each));
-  for (const Node *Each : Site.Exchange)
-    Changed.merge(assignedIn(Each));
-  Changed.insert(ByKernel.begin(), ByKernel.end());
-  std::vector Ordered(Changed.begin(), Changed.end());
-  std::ranges::sort(Ordered, {}, &ir::Symbol::At);
-  // A variable that the site changes needs a register, with its first value.
-  std::map<const ir::Symbol *, Instruction> Firsts;
-  for (const ir::Symbol *Each : Ordered)
-    if (isRegister(Each) && !Each->Ty->isReference()) {
-      Firsts[Each] = locate(T, Site.Exchange.front(), Each).Value;
-      T.Variables[Each] = {.Register = T.newRegister()};
-    }
-  const auto Begin = [&](const Symbols &Unknown) {
-    for (const ir::Symbol *Each : Ordered)
-      if (Firsts.contains(Each))
-        T.add({Op::Set,
-               *T.Variables.at(Each).Register,
-               0,
-               {Unknown.contains(Each) ? Instruction() : Firsts.at(Each)}});
-  };
-  const bool KernelFirst = Site.Flags & inspector::KernelFirst;
-  return T.collect({Op::Site, Site.Flags, 0, {{Op::Do}}}, [&] {
-    Begin(KernelFirst ? ByKernel : Symbols());
-    T.add(T.collect({Op::Exchange}, [&] {
-      const Scoped Plain(T.Marked, nullptr);
-      for (const Node *Each : Site.Exchange)
-        translate(T, Each);
-    }));
-    if (KernelFirst)
-      Begin({});
-    for (const ir::Symbol *Each : Site.Copied)
-      T.add({Op::Pin,
-             0,
-             0,
-             {locate(T, Site.Exchange.front(), Each).Value,
-              sizeOf(T, Each->Ty)}});
-    for (const Node *Each : Site.Kernel)
-      translate(T, Each);
   });
 }
 

@@ -119,11 +119,13 @@ inspector::Instruction binary(inspector::Op Code, inspector::Instruction Left,
 
 // Statements.cpp
 inspector::Instruction translateRoutine(Translation &T);
-inspector::Instruction translateSite(Translation &T, const SiteCode &Site);
 /// \p N may be null.
 void translate(Translation &T, const ir::Node *N);
 /// A constructor's prologue, and then the body.
 void translateBody(Translation &T, const ir::Function *Function);
+
+// Steps.cpp
+inspector::Instruction translateSite(Translation &T, const SiteCode &Site);
 
 // Values.cpp
 Operand evaluate(Translation &T, const ir::Node *N);
