@@ -26,11 +26,13 @@ if(SHINGLE_FORTRAN)
   shingle_part(Compiler/Fortran/Syntax USES Compiler/IR)
   shingle_part(Compiler/Fortran/Lower USES Compiler/Effects Compiler/Fortran/Syntax)
   shingle_part(Compiler/Fortran/Emit USES Compiler/Fortran/Lower Compiler/Rewrite)
+  shingle_part(Compiler/Fortran/Exchanges USES Compiler/Fortran/Emit)
+  shingle_part(Compiler/Fortran/Rewrite USES Compiler/Fortran/Exchanges)
   shingle_part(Compiler/Fortran/Modules USES Support)
   # Only this can see Flang's headers.
   shingle_part(Compiler/Fortran/Flang USES Compiler/Fortran/Syntax Compiler/Fortran/Modules)
   shingle_part(Compiler/Fortran/Driver
-               USES Compiler/Driver Compiler/Fortran/Emit Compiler/Fortran/Flang)
+               USES Compiler/Driver Compiler/Fortran/Rewrite Compiler/Fortran/Flang)
 endif()
 
 shingle_part(Runtime/Schedule USES Shared)

@@ -58,6 +58,11 @@ public:
            Visible.spell(Variable) == Variable.Name;
   }
 
+  /// The text of \p Statement, if it can be edited \p As that kind of step.
+  virtual OrRefusal<StatementSpan> stepSyntax(const ir::Node *Statement,
+                                              Step::Kind /*As*/) {
+    return general().statementSyntax(Statement);
+  }
   /// Only its Whole, Body, SharedClauses and counted header are filled in.
   virtual std::optional<LoopSyntax> levelSyntax(const LoopNest::Level &Cut) = 0;
   /// The end of the `default` clause of \p Directive, or 0.

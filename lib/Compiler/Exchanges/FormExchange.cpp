@@ -372,7 +372,7 @@ private:
           std::pair(Exchange.back(), &Site.LastOfExchange),
           std::pair(Start, &Site.First),
           std::pair((KernelFirst ? Exchange : Kernel).back(), &Site.Last)}) {
-      const auto Text = General.statementSyntax(N);
+      const auto Text = Language.stepSyntax(N, Step::Kind::Skip);
       if (!Text)
         return Text.refusal();
       *Into = *Text;

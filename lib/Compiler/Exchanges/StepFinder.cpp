@@ -129,8 +129,8 @@ private:
   Step &mark(const Node *N, Kind Form) {
     return Made.Marked.insert_or_assign(N, Step{Form, N}).first->second;
   }
-  bool findSyntax(const Node *N) {
-    const auto Text = Language.general().statementSyntax(N);
+  bool findSyntax(const Node *N, Kind As) {
+    const auto Text = Language.stepSyntax(N, As);
     if (Text)
       Made.Syntax[N] = {.Statement = *Text, .InRegion = InRegion};
     return static_cast<bool>(Text);
@@ -144,7 +144,7 @@ private:
     blame(Fault);
     Why = Why.empty() ? Fault.Text : Why;
     mark(N, Kind::End).Why = Why;
-    findSyntax(N);
+    findSyntax(N, Kind::End);
   }
 
   void take(const Node *N) {
@@ -188,7 +188,7 @@ private:
       return false;
     const Kernel Before = Made;
     const auto Kept = std::tuple(Count, Why, Unavailable, Unusable);
-    const bool HasText = findSyntax(N);
+    const bool HasText = findSyntax(N, Kind::Group);
     {
       const Scoped Inside(InRegion, InRegion || IsRegion);
       const Scoped First(FirstInRegion, IsRegion ? Count : FirstInRegion);
@@ -251,7 +251,8 @@ private:
   bool takeCall(const Node *N) {
     const Node *Own = InRegion ? nullptr : callAt(N);
     const auto Text = Own ? Language.expressionSyntax(Own) : std::nullopt;
-    if (!Text || lacking(Own) || (IsSite && is<Jump>(N)) || !findSyntax(N))
+    if (!Text || lacking(Own) || (IsSite && is<Jump>(N)) ||
+        !findSyntax(N, Kind::Enter))
       return false;
     const auto &Parts = get<Call>(Own);
     // A compiler may drop such a call where its value is not used.
@@ -326,7 +327,7 @@ private:
     if (const Finding Fault = IsSite && hasStatic(N)
                                   ? at(N, "the loop declares a static variable")
                                   : obstacleIn(N);
-        Fault || !findSyntax(N))
+        Fault || !findSyntax(N, Kind::Nest))
       return Fails(Fault);
     for (const LoopNest::Level &Each : Nest.Levels)
       Made.Syntax.at(N).Levels.push_back(*Language.levelSyntax(Each));
@@ -407,7 +408,7 @@ private:
     if (CanReplay && (!CanSkip || isWorthReplaying(N) ||
                       (Declares && get<Declarations>(N).NamesOthers))) {
       mark(N, Kind::Replay);
-      findSyntax(N);
+      findSyntax(N, Kind::Replay);
       for (const Symbol *Each : assignedIn(N))
         if (Declares || (is<Assign>(N) && localOf(targetOf(N)) == Each))
           Unavailable.erase(Each);
@@ -416,7 +417,7 @@ private:
       if (!IsSite || Made.Syntax.contains(N))
         return;
     }
-    if (!CanSkip || (!findSyntax(N) && !(IsSite && IsTop)) ||
+    if (!CanSkip || (!findSyntax(N, Kind::Skip) && !(IsSite && IsTop)) ||
         (Declares && get<Declarations>(N).NamesOthers))
       return end(N, at(N, Jumps ? "a jump may pass over the loop"
                                 : "a statement ahead of the loop can neither "

@@ -17,6 +17,12 @@ void translateLevels(Translation &T, const LoopNest &Nest, size_t Depth) {
   if (const auto *Above = ir::as<ir::Directive>(Own.Whole))
     for (const Node *Each : Above->Clauses)
       translate(T, ir::get<ir::Clause>(Each).Value);
+  if (const Node *Holds = Parts.CutIf.Target)
+    T.branch(
+        valueOf(T, Holds), [] {},
+        [&] {
+          T.giveUp(Own.Loop->At, "an array statement must run as a whole");
+        });
   const Scoped Together(T.Shared, T.Shared || Own.Whole != Own.Loop);
   T.add(T.collect(countedHeader(T, Op::Level, Own.Loop, Own.Header), [&] {
     if (Depth + 1 == Nest.Levels.size()) {

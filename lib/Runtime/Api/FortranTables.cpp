@@ -20,6 +20,9 @@ struct {
   std::string Text;
 } Open;
 
+/// MPI may not be up yet to tell this, but each family fixes it.
+constexpr int OwnWorld = SHINGLE_MPI_FAMILY == 1 ? 0x44000000 : 0;
+
 /// Fortran runs no code as a library is unloaded either, so one whose table the
 /// runtime reads must stay.
 void keepLoaded(const void *Data) {
@@ -52,14 +55,15 @@ int shingle_opens_table(shingle_int *Symbols, int Entries,
 
 void shingle_add_line(const char *Line) { Open.Text.append(Line) += '\n'; }
 
-void shingle_close_table(int Format, int SharesMemory) {
+void shingle_close_table(int Format, int SharesMemory, int World) {
   const std::lock_guard Lock(Open.Mutex, std::adopt_lock);
   // Like the table, these last as long as the process.
   static auto *Texts = new std::deque<std::string>;
   static auto *Lines = new std::deque<std::array<const char *, 2>>;
   Lines->push_back({Texts->emplace_back(std::exchange(Open.Text, {})).c_str()});
   keepLoaded(Open.Symbols);
-  if (Format == inspector::InspectorFormat)
+  if (Format == inspector::InspectorFormat &&
+      (World == -1 || World == OwnWorld))
     addUnit(Lines->back().data(), Open.Symbols, SharesMemory, Binding::Fortran);
   std::atomic_ref(*Open.IsClosed) = 1;
 }

@@ -1,7 +1,7 @@
 # shingle-cc and shingle-rewrite load this for their first Fortran source.
 add_library(shingle-fortran MODULE Entry.cpp Gfortran.cpp Messages.cpp)
 target_link_libraries(shingle-fortran PRIVATE
-  ShingleCommand ShingleFortranEmit ShingleFortranReader ShingleSupport LLVM)
+  ShingleCommand ShingleFortranRewrite ShingleFortranReader ShingleSupport LLVM)
 target_include_directories(shingle-fortran SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_options(shingle-fortran PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 set_target_properties(shingle-fortran PROPERTIES PREFIX "" OUTPUT_NAME fortran

@@ -6,7 +6,7 @@
 #include "Compiler/Driver/Fortran.h"
 #include "Compiler/Fortran/Driver/Gfortran.h"
 #include "Compiler/Fortran/Driver/Messages.h"
-#include "Compiler/Fortran/Emit/Rewrite.h"
+#include "Compiler/Fortran/Rewrite/Rewrite.h"
 #include "Compiler/IR/Refusal.h"
 #include "Support/Files.h"
 

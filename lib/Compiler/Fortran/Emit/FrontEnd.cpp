@@ -48,6 +48,11 @@ OrRefusal<StatementSpan> FrontEnd::statementAround(const ir::Node *Part) const {
 OrRefusal<StatementSpan> FrontEnd::statementSyntax(const ir::Node *Statement) {
   if (ir::is<ir::Label>(Statement))
     return statementSyntax(Statement->Parts.front());
+  if (const Scope *Unit =
+          Statement->Parent ? nullptr : Lowered.scopeOf(Statement->Home))
+    return StatementSpan{{Unit->Head.Begin, Unit->Contains.Begin
+                                                ? Unit->Contains.Begin
+                                                : Unit->End.End}};
   // Lowering makes up others, such as one for all that a `go to` passes over.
   if (const fortran::Statement *Written = Lowered.statementOf(Statement);
       !Written || Lowered.nodeOf(Written) != Statement)

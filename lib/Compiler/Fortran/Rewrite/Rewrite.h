@@ -1,8 +1,8 @@
 /// \file
 /// The rewriter's entry point for Fortran. It finds a program's directives,
 /// lowers it, forms its sites and edits its text.
-#ifndef SHINGLE_COMPILER_FORTRAN_EMIT_REWRITE_H
-#define SHINGLE_COMPILER_FORTRAN_EMIT_REWRITE_H
+#ifndef SHINGLE_COMPILER_FORTRAN_REWRITE_REWRITE_H
+#define SHINGLE_COMPILER_FORTRAN_REWRITE_REWRITE_H
 
 #include "Compiler/Fortran/Syntax/Program.h"
 #include "Compiler/Rewrite/Options.h"

@@ -2,12 +2,13 @@
 /// Runs the front end and the emitter over a program, and gives one verdict for
 /// each directive.
 #include "Rewrite.h"
-#include "Directives.h"
-#include "Editable.h"
-#include "Emit.h"
-#include "FrontEnd.h"
-#include "Tree.h"
 
+#include "Compiler/Fortran/Emit/Directives.h"
+#include "Compiler/Fortran/Emit/Editable.h"
+#include "Compiler/Fortran/Emit/Emit.h"
+#include "Compiler/Fortran/Emit/FrontEnd.h"
+#include "Compiler/Fortran/Emit/Tree.h"
+#include "Compiler/Fortran/Exchanges/Sites.h"
 #include "Compiler/Rewrite/Diagnostics.h"
 
 namespace shingle::compiler::fortran {
@@ -37,7 +38,8 @@ OrRefusal<const ir::Node *> placeOf(const Mark &Pragma, const Directives &Found,
                   "move the loop and the call into a procedure of their own"});
 }
 
-MarkedUnit marked(FrontEnd &Language, const Directives &Found) {
+MarkedUnit marked(FrontEnd &Language, ExchangeFrontEnd &OfExchanges,
+                  const Directives &Found) {
   const auto StatementsIn = [&](const ir::Function *Function) {
     std::vector<MarkedStatement> Marked;
     for (const Mark &Each : Found.Marks)
@@ -51,7 +53,7 @@ MarkedUnit marked(FrontEnd &Language, const Directives &Found) {
                    .Refused = placeOf(Each, Found, Language).refusal(),
                    .Matched = !Each.Settings.Match.empty()};
   };
-  return {Language, nullptr, Found.Marks, StatementsIn, Unplaced};
+  return {Language, &OfExchanges, Found.Marks, StatementsIn, Unplaced};
 }
 
 void emit(FunctionSites &Function, const FrontEnd &Language,
@@ -80,9 +82,12 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options) {
        Options.Wanted == Contribution()))
     return Result;
   FrontEnd Language(Source);
-  const MarkedUnit Unit = marked(Language, Found);
-  if (Options.Outline)
+  ExchangeFrontEnd OfExchanges(Language);
+  const MarkedUnit Unit = marked(Language, OfExchanges, Found);
+  if (Options.Outline) {
+    Result.Outlines = outline(OfExchanges, Found.Marks);
     return Result;
+  }
   if (Options.Suggest) {
     Result.Diagnostics = suggest(findCandidates(Unit), Source.Text,
                                  "!$shingle overlap", Result.Suggestions);
@@ -103,6 +108,7 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options) {
       report(std::move(Verdicts), Exchanges, Source.Text, Options);
   std::ranges::copy(routeProbes(takenCalls(Functions), Out),
                     std::back_inserter(Result.Diagnostics));
+  emitExchanges(Exchanges, OfExchanges, Options, Out);
   if (!Out.empty() &&
       std::ranges::count(Result.Diagnostics, Diagnostic::Kind::Error,
                          &Diagnostic::Level) == 0)

@@ -1,0 +1,116 @@
+/// \file
+/// The runtime's functions here have no `bind(c)`, under which gfortran would
+/// pass a copy of a descriptor in another layout.
+#include "Addresses.h"
+
+#include "Compiler/Fortran/Emit/Tree.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace shingle::compiler::fortran {
+namespace {
+
+bool hasDescriptor(const Symbol &Declared) {
+  return Declared.Allocatable || Declared.Pointer;
+}
+
+/// A block of its own lets each use declare the function in another way.
+Lines withInterface(const std::string &Function, const std::string &Dummies,
+                    const Lines &Declarations, const std::string &Statement) {
+  Lines Text = {"block", "  interface",
+                fmt::format("    function {}({})", Function, Dummies)};
+  append(Text, Declarations, 3);
+  append(Text, {"      integer(8) :: " + Function, "    end function",
+                "  end interface", "  " + Statement, "end block"});
+  return Text;
+}
+
+} // namespace
+
+std::optional<TypeText> spell(const Type &Ty, const Scope *In) {
+  static const std::map<Category, const char *> Keywords = {
+      {Category::Integer, "integer"},
+      {Category::Real, "real"},
+      {Category::Complex, "complex"},
+      {Category::Logical, "logical"}};
+  if (Keywords.contains(Ty.Is))
+    return TypeText{fmt::format("{}({})", Keywords.at(Ty.Is), Ty.Kind)};
+  if (!Ty.Derived || Ty.Polymorphic || Ty.Derived->Parameterized)
+    return std::nullopt;
+  const std::string &Name = Ty.Derived->Name;
+  const Scope &Owner = *Ty.Derived->Owner;
+  const auto Entry = Owner.Names.find(Name);
+  if (Entry == Owner.Names.end())
+    return std::nullopt;
+  if (In && lookUp(In, Name) == Entry->second)
+    return TypeText{"type(" + Name + ")"};
+  if (Owner.Is != Scope::Kind::Module || Entry->second->Private ||
+      (In && isWithin(In, &Owner)))
+    return std::nullopt;
+  const std::string Alias =
+      fmt::format("shingle_{}_{}", Name, Owner.Name).substr(0, 63);
+  return TypeText{"type(" + Alias + ")", fmt::format("use {}, only: {} => {}",
+                                                     Owner.Name, Alias, Name)};
+}
+
+std::string deferredShape(const Symbol &Declared) {
+  return Declared.rank() == 0
+             ? ""
+             : fmt::format("({})",
+                           fmt::join(Lines(Declared.rank(), ":"), ", "));
+}
+
+bool hasAddress(const Named &Object) {
+  const Symbol &Own = Object.Variable;
+  if (Own.Coarray || Own.CrayPointee || Own.ThreadPrivate ||
+      Own.Form == Shape::AssumedShape || Own.Form == Shape::AssumedRank ||
+      (Own.Is != Symbol::Kind::Variable &&
+       (Own.Is != Symbol::Kind::Association || Own.rank() > 0)))
+    return false;
+  if (hasDescriptor(Own))
+    return spell(Own.Ty, Object.In).has_value();
+  return !Own.Ty.Derived || !Own.Ty.Derived->HasBindings ||
+         (Own.rank() == 0 && !Own.Optional);
+}
+
+Lines withAddress(const Named &Object,
+                  const std::function<std::string(const std::string &)> &Use) {
+  const Symbol &Own = Object.Variable;
+  const auto By = [&](const char *Function) {
+    return Use(fmt::format("{}({})", Function, Object.Name));
+  };
+  if (!hasDescriptor(Own))
+    return {By(Own.Ty.Derived && Own.Ty.Derived->HasBindings
+                   ? "shingle_object"
+                   : "shingle_address")};
+  const auto [Specifier, Using] = spell(Own.Ty, Object.In).value();
+  Lines Declarations;
+  if (Own.Ty.Derived)
+    Declarations.push_back(Using.empty() ? "import" : Using);
+  Declarations.push_back(fmt::format(
+      "{}, {}, intent(in), optional :: shingle_x{}", Specifier,
+      Own.Pointer ? "pointer" : "allocatable, target", deferredShape(Own)));
+  return withInterface("shingle_home", "shingle_x", Declarations,
+                       By("shingle_home"));
+}
+
+int descriptorWords(const Symbol &Array) { return 5 + 3 * Array.rank(); }
+
+Lines copyDescriptor(const Named &Array, const std::string &Storage,
+                     const std::string &Into) {
+  const auto [Specifier, Using] = spell(Array.Variable.Ty, Array.In).value();
+  Lines Declarations;
+  if (Array.Variable.Ty.Derived)
+    Declarations.push_back(Using.empty() ? "import" : Using);
+  append(Declarations,
+         {Specifier + ", target :: shingle_x" + deferredShape(Array.Variable),
+          "integer(8), target :: shingle_copy(*)", "integer :: shingle_words"});
+  return withInterface("shingle_copy_shape",
+                       "shingle_x, shingle_copy, shingle_words", Declarations,
+                       fmt::format("{} = shingle_copy_shape({}, {}, {})", Into,
+                                   Array.Name, Storage,
+                                   descriptorWords(Array.Variable)));
+}
+
+} // namespace shingle::compiler::fortran

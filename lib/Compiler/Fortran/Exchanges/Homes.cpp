@@ -1,0 +1,71 @@
+/// \file
+/// Goes by where the entity is declared.
+#include "Homes.h"
+#include "Addresses.h"
+
+#include "Compiler/Fortran/Emit/Editable.h"
+#include "Compiler/Fortran/Emit/Tree.h"
+
+namespace shingle::compiler::fortran {
+namespace {
+
+bool isModule(const Scope *Where) {
+  return Where && (Where->Is == Scope::Kind::Module ||
+                   Where->Is == Scope::Kind::Submodule);
+}
+
+/// The file's unit that is \p Module, or a submodule of it.
+const Scope *unitWithin(const Program &Source, const Scope *Module) {
+  for (const Scope *Each : Source.File->Contained)
+    if (isModule(Each) && isWithin(Each, Module))
+      return Each;
+  return nullptr;
+}
+
+bool isEditable(const Program &Source, const Scope &Module) {
+  return Source.Text.isInMainFile(Module.Head.Begin) &&
+         Source.Text.isInMainFile(Module.End.Begin) &&
+         !checkDeclarations(Module, 0);
+}
+
+std::optional<Home> homeOfProcedure(const Program &Source, const Symbol &Own) {
+  using enum Home::Kind;
+  const Scope *Unit = isModule(Own.Owner) && !Own.External
+                          ? unitWithin(Source, Own.Owner)
+                          : nullptr;
+  // An elemental procedure cannot be an argument.
+  if (Unit && !Own.Elemental && isEditable(Source, *Unit) &&
+      lookUp(Unit, Own.Name) == &Own)
+    return Home{Module, &Own, Unit};
+  if (Unit)
+    return Own.Private ? std::nullopt : std::optional(Home{Linked, &Own});
+  if (isModule(Own.Owner) && !Own.External)
+    return Home{Own.Private || Own.Elemental ? Linked : Used, &Own};
+  return Home{Own.BindName ? Linked : External, &Own};
+}
+
+} // namespace
+
+std::optional<Home> homeOf(const Program &Source, const Symbol &Entity) {
+  using enum Home::Kind;
+  if (Entity.Is == Symbol::Kind::Procedure)
+    return homeOfProcedure(Source, Entity);
+  const Scope *Owner = Entity.Owner;
+  const Scope *In = isModule(Owner) ? unitWithin(Source, Owner) : Owner;
+  if (!hasAddress({Entity, Entity.Name, In}))
+    return std::nullopt;
+  if (!In)
+    return Entity.Private ? std::nullopt : std::optional(Home{Used, &Entity});
+  if (isModule(In))
+    return isEditable(Source, *In) && lookUp(In, Entity.Name) == &Entity
+               ? std::optional(Home{Module, &Entity, In})
+               : std::nullopt;
+  if (Entity.Common)
+    return Home{Common, &Entity};
+  const bool Stays = Entity.Saved || In->Is == Scope::Kind::MainProgram;
+  return Stays && In == unitOf(In) && !checkEditable(Source.Text, *In)
+             ? std::optional(Home{Procedure, &Entity, In})
+             : std::nullopt;
+}
+
+} // namespace shingle::compiler::fortran

@@ -1,0 +1,2 @@
+add_library(ShingleFortranRewrite STATIC Rewrite.cpp)
+target_link_libraries(ShingleFortranRewrite PUBLIC ShingleFortranExchanges)
