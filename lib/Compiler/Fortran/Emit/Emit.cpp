@@ -57,8 +57,8 @@ private:
   /// Each thread that comes to a site runs it by itself.
   void closeChain() override {
     if (const Statement *Team = teamAround(Start))
-      Out.addClause(*Team, fmt::format("private({})",
-                                       fmt::join(Language.variables(), ", ")));
+      for (const std::string &Each : Language.variables())
+        Out.addClause(*Team, "private(" + Each + ")");
   }
 
   void list(size_t Index, const Lines &Calls) override {
@@ -112,8 +112,15 @@ private:
     Lines Text;
     for (const Expr *Each : variablesPassedBy(Calling)) {
       const Symbol &Passed = *as<Name>(Each)->Named;
+      // Any call may touch these.
+      if (Passed.Target || Passed.Pointer || Passed.Common ||
+          Passed.Owner->Is == Scope::Kind::Module)
+        continue;
       const bool IsObject =
-          Passed.Ty.Derived && Passed.Form != Shape::AssumedSize;
+          Passed.Ty.Polymorphic ||
+          (Passed.Ty.Derived && Passed.Ty.Derived->HasBindings);
+      if (IsObject && Passed.Form == Shape::AssumedSize)
+        continue;
       Text.push_back(fmt::format("  call shingle_keep{}({})",
                                  IsObject ? "_object" : "", Each->Text));
     }

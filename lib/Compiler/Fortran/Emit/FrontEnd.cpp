@@ -26,6 +26,13 @@ const LoopControl *controlFor(const Do &Loop, const Symbol *Counter) {
   return nullptr;
 }
 
+Location firstPlaceIn(const ir::Node *Outer) {
+  Location Found = 0;
+  ir::contains(Outer,
+               [&](const ir::Node *Each) { return (Found = Each->At) != 0; });
+  return Found;
+}
+
 } // namespace
 
 Notation FrontEnd::notation() const { return describeInFortran; }
@@ -56,7 +63,7 @@ OrRefusal<StatementSpan> FrontEnd::statementSyntax(const ir::Node *Statement) {
   // Lowering makes up others, such as one for all that a `go to` passes over.
   if (const fortran::Statement *Written = Lowered.statementOf(Statement);
       !Written || Lowered.nodeOf(Written) != Statement)
-    return Refusal{Reason::Jump, Statement->At,
+    return Refusal{Reason::Jump, firstPlaceIn(Statement),
                    "a jump here could pass the generated code",
                    "write the jump as an 'if' construct"};
   return statementAround(Statement);

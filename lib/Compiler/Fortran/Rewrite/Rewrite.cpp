@@ -8,6 +8,7 @@
 #include "Compiler/Fortran/Emit/Emit.h"
 #include "Compiler/Fortran/Emit/FrontEnd.h"
 #include "Compiler/Fortran/Emit/Tree.h"
+#include "Compiler/Fortran/Emit/Wording.h"
 #include "Compiler/Fortran/Exchanges/Sites.h"
 #include "Compiler/Rewrite/Diagnostics.h"
 
@@ -89,8 +90,12 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options) {
     return Result;
   }
   if (Options.Suggest) {
-    Result.Diagnostics = suggest(findCandidates(Unit), Source.Text,
-                                 "!$shingle overlap", Result.Suggestions);
+    std::vector<Candidate> Candidates = findCandidates(Unit);
+    for (Candidate &Each : Candidates)
+      if (Each.Refused)
+        reword(*Each.Refused);
+    Result.Diagnostics = suggest(Candidates, Source.Text, "!$shingle overlap",
+                                 Result.Suggestions);
     return Result;
   }
 
@@ -101,6 +106,9 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options) {
     emit(Instances.front(), Language, Options, Out);
     std::ranges::copy(Instances.front().Verdicts, std::back_inserter(Verdicts));
   }
+  for (Verdict &Each : Verdicts)
+    if (const auto &Place = Found.Places.at(Each.At); Each.Refused)
+      reword(*Each.Refused, Place ? *Place : nullptr);
   std::ranges::sort(Verdicts, [&](const Verdict &Left, const Verdict &Right) {
     return Source.Text.isBefore(Left.At, Right.At);
   });
