@@ -21,45 +21,47 @@ size_t widthOf(SourceForm Form) {
   return Form.Columns ? std::min<size_t>(Form.Columns, Usual) : Usual;
 }
 
-/// For each character of \p Code, whether a line that ends ahead of it would
-/// end within a string.
-std::vector<bool> withinStrings(std::string_view Code) {
-  std::vector<bool> Within;
+/// For each character of \p Code, how many brackets would be open if a line
+/// ended ahead of it. Nothing if a string would be.
+using Depths = std::vector<std::optional<int>>;
+Depths depthsOf(std::string_view Code) {
+  Depths All;
   char Quote = 0;
+  int Depth = 0;
   for (const char Letter : Code) {
-    Within.push_back(Quote);
+    All.push_back(Quote ? std::nullopt : std::optional(Depth));
     if (Quote ? Letter == Quote : Letter == '\'' || Letter == '"')
       Quote = Quote ? '\0' : Letter;
+    else if (!Quote)
+      Depth += (Letter == '(') - (Letter == ')');
   }
-  return Within;
+  return All;
 }
 
 /// The best place in (From, Last] between two tokens, or 0.
-size_t breakBetween(std::string_view Code, const std::vector<bool> &InString,
-                    size_t From, size_t Last) {
-  const auto Find = [&](size_t Lowest, const auto &Suits) -> size_t {
-    for (size_t At = Last; At > Lowest; --At)
-      if (!InString[At] && Suits(Code[At - 1], Code[At]))
-        return At;
-    return 0;
+size_t breakBetween(std::string_view Code, const Depths &Open, size_t From,
+                    size_t Last) {
+  size_t Best = 0;
+  // In turn: it fills a third of the line, is at a blank, is in few brackets,
+  // follows a comma, and is late.
+  const auto Merit = [&](size_t At) {
+    return std::tuple(3 * (At - From) > Last - From, Code[At] == ' ',
+                      -*Open[At], Code[At - 1] == ',', At);
   };
-  if (const size_t At = Find((From + Last) / 2, [](char Left, char Right) {
-        return Left == ',' && Right == ' ';
-      }))
-    return At;
-  if (const size_t At =
-          Find(From, [](char, char Right) { return Right == ' '; }))
-    return At;
-  return Find(From, [](char Left, char Right) {
-    return Left == ',' || (Left == '(' && Right != '/');
-  });
+  for (size_t At = From + 1; At <= Last; ++At)
+    if (Open[At] &&
+        (Code[At] == ' ' || Code[At - 1] == ',' ||
+         (Code[At - 1] == '(' && Code[At] != '/')) &&
+        (!Best || Merit(At) > Merit(Best)))
+      Best = At;
+  return Best;
 }
 
 /// The first line begins with \p First. Others begin with \p Sentinel, which is
 /// empty for a statement.
 Lines breakUp(std::string_view Code, std::string First,
               const std::string &Sentinel, size_t Indent, SourceForm Form) {
-  const std::vector<bool> InString = withinStrings(Code);
+  const Depths Open = depthsOf(Code);
   const std::string Marked = Form.Fixed
                                  ? fmt::format("{:5}&", Sentinel)
                                  : std::string(Indent, ' ') + Sentinel + "&",
@@ -71,7 +73,7 @@ Lines breakUp(std::string_view Code, std::string First,
     const size_t Room = Width - Line.size();
     const size_t At = Code.size() - From <= Room
                           ? 0
-                          : breakBetween(Code, InString, From,
+                          : breakBetween(Code, Open, From,
                                          From + Room - (Form.Fixed ? 0 : 2));
     // A string in fixed form goes on to the compiler's last column.
     const size_t Full = !Form.Fixed    ? Room - 1
@@ -135,7 +137,8 @@ std::string quoted(const std::string &Text) {
   for (const char Letter : Text + '\0') {
     const bool Plain =
         static_cast<unsigned char>(Letter) >= ' ' && Letter != '\\';
-    if (Open && (!Plain || Pieces.back().size() >= MaxPiece)) {
+    if (Open && (!Plain || Pieces.back().size() >=
+                               (Letter == '/' ? MaxPiece * 2 / 3 : MaxPiece))) {
       Pieces.back() += '\'';
       Open = false;
     }
