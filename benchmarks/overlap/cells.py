@@ -17,6 +17,8 @@ OPERATIONS = ["alltoall", "alltoallv", "allgather", "allgatherv", "gather", "gat
 # Each example's default size.
 EXAMPLES = {"transpose": 1440, "fft": 720, "matmul": 864, "pagerank": 250000, "nbody": 2400,
             "heat": 32768}
+# The examples that are written in both languages.
+TWINS = {"transpose": 1440, "transpose.f90": 1440, "stencil": 128, "stencil.f90": 128}
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ CELLS = [
     Cell("headline", "heat", EXAMPLES["heat"], "balanced"),
     *(Cell("headline", "fusion", 10000, link) for link in LINKS),
     *(Cell("exchanges", name, 128, "1gbit", burst="32K") for name in ("packed", "sparse")),
+    *(Cell("twins", name, size, "1gbit", burst="32K") for name, size in TWINS.items()),
     *(Cell("examples", name, size, link) for name, size in EXAMPLES.items() for link in LINKS),
     *(Cell("operations", name, MIB, link, ratio)
       for link in LINKS for name in OPERATIONS for ratio in RATIOS),

@@ -54,6 +54,8 @@ static struct variant *load(const char *name) {
   while (variant < known + KNOWN && strcmp(variant->name, name) != 0)
     variant++;
   require(variant < known + KNOWN, "no such variant");
+  if (strcmp(name, "hand") == 0)
+    by_hand = FIND("original", workload_by_hand);
   variant->step = strcmp(name, "hand") == 0
                       ? step_by_hand
                       : FIND(variant->library, workload_step);
@@ -128,7 +130,6 @@ int main(int argc, char **argv) {
   steps = argument(argc, argv, 4, 0, INT32_MAX);
   int warm_up = argument(argc, argv, 5, 0, INT32_MAX);
   int rounds = argument(argc, argv, 6, 0, INT32_MAX);
-  by_hand = FIND("original", workload_by_hand);
 
   void *state = FIND("original", workload_create)(size, effort);
   struct variant *variants[KNOWN];

@@ -130,6 +130,8 @@ class Bench:
     def measure(self, cell: Cell, rounds: int) -> Result:
         job = self.job(cell)
         variants = ["blocking", "control", "nonblocking", "hand", "shingle"]
+        if cell.table == "twins":
+            variants.remove("hand")
         if cell.workload != "fusion":  # Barriers round each small message would swamp it.
             variants.append("split")
         if (job.folder / "plain.so").exists():

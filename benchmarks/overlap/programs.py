@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from cells import EXAMPLES, OPERATIONS
+from cells import EXAMPLES, OPERATIONS, TWINS
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -14,9 +14,10 @@ LIBRARIES = {"fft": ["-lfftw3"], "matmul": ["-lblas"]}
 class Programs:
     """Rebuilds only what is older than its sources or than the rewriter."""
 
-    def __init__(self, build: Path, work: Path, mpicc: str, mpicxx: str) -> None:
+    def __init__(self, build: Path, work: Path, mpicc: str, mpicxx: str, mpif90: str) -> None:
         self.build, self.work, self.mpicc, self.mpicxx = build, work, mpicc, mpicxx
-        inputs = [*HERE.rglob("*.[ch]*"), *ROOT.glob("examples/*.[ch]*"),
+        self.mpif90 = mpif90
+        inputs = [*HERE.rglob("*.[cfhi]*"), *ROOT.glob("examples/*.[cfhi]*"),
                   build / "bin/shingle-rewrite"]
         self.changed = max(path.stat().st_mtime for path in inputs if path.suffix != ".pyc")
 
@@ -37,13 +38,16 @@ class Programs:
             return folder
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
+        if name.endswith(".f90"):
+            return self.fortran(name, folder)
+        is_example = name in EXAMPLES or name in TWINS
         source, = HERE.glob(f"workloads/{'operation' if name in OPERATIONS else name}.c*")
-        marked = ROOT / "examples" / source.name if name in EXAMPLES else source
+        marked = ROOT / "examples" / source.name if is_example else source
         compiler = [self.mpicxx if source.suffix == ".cpp" else self.mpicc, f"-I{HERE}",
                     f"-I{ROOT}/examples", f"-I{ROOT}/include", f"-DOP_{name.upper()}"]
 
         def link(variant: str, text: Path, *libraries: str) -> None:
-            sources = [f'-DEXAMPLE="{text}"', source] if name in EXAMPLES else [text]
+            sources = [f'-DEXAMPLE="{text}"', source] if is_example else [text]
             subprocess.run([*compiler, "-O3", "-shared", "-fPIC", "-fvisibility=hidden",
                             *map(str, sources), "-o", folder / f"{variant}.so", *libraries,
                             *LIBRARIES.get(name, []), "-lm"], check=True)
@@ -61,5 +65,14 @@ class Programs:
         if text := rewrite("plain"):
             link("plain", text)
         link("original", marked)
+        shutil.copy(folder / "original.so", folder / "copy.so")
+        return folder
+
+    def fortran(self, name: str, folder: Path) -> Path:
+        for variant, prefix in (("original", []), ("shingle", ["shingle-cc", "--strict"])):
+            subprocess.run([*prefix, self.mpif90, "-O3", "-shared", "-fPIC",
+                            "-fno-semantic-interposition", str(ROOT / "examples" / name),
+                            str(HERE / "workloads" / name), "-o", f"{variant}.so"],
+                           cwd=folder, check=True)
         shutil.copy(folder / "original.so", folder / "copy.so")
         return folder

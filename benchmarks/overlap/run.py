@@ -38,6 +38,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--work", type=Path, help="default: BUILD/benchmarks/overlap")
     parser.add_argument("--mpicc", default="mpicc.mpich")
     parser.add_argument("--mpicxx", default="mpicxx.mpich")
+    parser.add_argument("--mpif90", default="mpif90.mpich")
     parser.add_argument("--mpiexec", default="mpiexec.mpich")
     options = parser.parse_args()
     options.build = options.build.resolve()
@@ -54,7 +55,7 @@ def parse() -> argparse.Namespace:
 
 def collect(cells: list[Cell], options: argparse.Namespace) -> report.Results:
     (options.work / "results").mkdir(parents=True, exist_ok=True)
-    programs = Programs(options.build, options.work, options.mpicc, options.mpicxx)
+    programs = Programs(options.build, options.work, options.mpicc, options.mpicxx, options.mpif90)
     bench = Bench(programs, options.mpiexec, options.trials)
     results = {}
     deadline = time.monotonic() + options.stop_after
