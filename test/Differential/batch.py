@@ -18,7 +18,8 @@ from program import is_cxx
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wno-unknown-pragmas")
-DIAGNOSTIC = re.compile(r"^(\S+?):(\d+):\d+: (warning|error|remark): (.*?)(?: \[(\S+)\])?$", re.M)
+DIAGNOSTIC = re.compile(r"^(\S+?):(\d+):\d+: (warning|error|remark): (.*?)(?: \[(\S+)\])?$",
+                        re.M | re.I)
 
 
 # How often each program draws each kind of warning.
@@ -127,7 +128,7 @@ class Batch(ABC):
         return self.owner(site["file"], site["line"]) if moved else None
 
     def diagnostics(self, text: str) -> list[tuple[int | None, str, str, str]]:
-        return [(self.owner(file, int(line)), level, message, name)
+        return [(self.owner(file, int(line)), level.lower(), message, name)
                 for file, line, level, message, name in DIAGNOSTIC.findall(text)]
 
     def require(self, what: str, done: subprocess.CompletedProcess[str]) -> None:

@@ -4,6 +4,7 @@
   differential.py 0:2000       tests these seeds, and prints the faults and a tally
   differential.py 17 --print   prints the program of one seed
   differential.py 0:500 --family exchanges   tests halo exchanges, in programs of several files
+  differential.py 0:1000 --family fortran    tests both kinds in Fortran
 
 Each rewritten program runs under several settings, and also built with `shingle-cc --audit`.
 Many programs share a file and an MPI job. A fault is traced to its seed, and the rest go on.
@@ -65,7 +66,7 @@ def main() -> int:
         "that does not say what its footprints leave out")
     add("--patience", type=int, default=60, help="seconds after which a program counts as hung")
     add("--min-overlapped", type=float, default=0, help="fail if a smaller share overlaps")
-    for tool in ("mpicc", "mpicxx", "mpiexec"):
+    for tool in ("mpicc", "mpicxx", "mpif90", "mpiexec"):
         add(f"--{tool}", default=f"{tool}.mpich")
     options = parser.parse_args()
     seeds = [seed for each in options.seeds for seed in each]

@@ -9,13 +9,22 @@ import shutil
 from pathlib import Path
 
 import exchanges.sites
+import fortran.sites
 import sites
-from batch import WARNINGS, Batch, Settings, Tally, Warnings, execute
+from batch import HERE, WARNINGS, Batch, Settings, Tally, Warnings, execute
 from exchanges.project import HEADER, PLAIN, UNLISTED
+from fortran.program import is_fixed
 from program import is_cxx, wraps
 
 TILES = (8, 13, 16, 24, 40, 64, 100, 256)
 DEPTHS = (1, 1, 2, 3, 64)
+
+
+def stream_settings(chooser: random.Random) -> Settings:
+    return {"SHINGLE_TILE": str(chooser.choice(TILES)),
+            "SHINGLE_DEPTH": str(chooser.choice(DEPTHS)),
+            "SHINGLE_CHECK": chooser.choice("0001"),
+            "SHINGLE_TRANSPORT": chooser.choice(["messages"] * 5 + ["ledger"])}
 
 
 class Streams(Batch):
@@ -74,10 +83,7 @@ class Streams(Batch):
         self.compile(self.audited, self.options.build / "bin/shingle-cc", "--audit")
 
     def settings(self, chooser: random.Random, synchronous: bool) -> Settings:
-        return {"SHINGLE_TILE": str(chooser.choice(TILES)),
-                "SHINGLE_DEPTH": str(chooser.choice(DEPTHS)),
-                "SHINGLE_CHECK": chooser.choice("0001"),
-                "SHINGLE_TRANSPORT": chooser.choice(["messages"] * 5 + ["ledger"])}
+        return stream_settings(chooser)
 
 
 class Exchanges(Batch):
@@ -152,4 +158,70 @@ class Exchanges(Batch):
         return {"SHINGLE_MODE": chooser.choice(["stream", "stream", "auto"])}
 
 
-FAMILIES: dict[str, type[Batch]] = {"streams": Streams, "exchanges": Exchanges}
+class Fortran(Batch):
+    """Sites of both kinds, in one Fortran file that goes through the rewriter."""
+
+    SIZE, RANKS = 100, (1, 2, 3, 5)
+
+    def __init__(self, options: argparse.Namespace, tally: Tally, seeds: list[int]) -> None:
+        super().__init__(options, tally, seeds)
+        text, self.owners = fortran.sites.source(seeds)
+        self.source = self.folder / ("programs.f" if is_fixed(seeds[0]) else "programs.f90")
+        self.source.write_text(text)
+        self.text = self.rewritten.with_suffix(self.source.suffix)
+        self.compiler, self.flags = options.mpif90, ["-fopenmp", f"-J{self.folder}"]
+        self.table = self.folder / "table.c"
+        self.table.write_text("".join([
+            '#include "fortran.c"\n', *(f"void program{seed}(void);\n" for seed in seeds),
+            "const struct program programs[] = {\n",
+            *(f"  {{{seed}, program{seed}}},\n" for seed in seeds), "  {0, NULL}};\n"]))
+
+    @staticmethod
+    def kinds(seed: int) -> list[str]:
+        return fortran.sites.generate(seed)[0]
+
+    @staticmethod
+    def listing(seed: int) -> str:
+        return fortran.sites.source([seed])[0]
+
+    @staticmethod
+    def dialect(seed: int) -> object:
+        return is_fixed(seed)
+
+    def owner(self, file: str, line: int) -> int | None:
+        return self.owners[line] if file == str(self.source) and line < len(self.owners) else None
+
+    def compile(self, source: Path, program: Path, *prefix: object) -> Warnings:
+        done = execute(*prefix, self.compiler, *self.flags, "-Wall", "-fallow-argument-mismatch",
+                       "-fdiagnostics-plain-output", *shlex.split(self.options.flags), source,
+                       self.table.with_suffix(".o"), self.folder / "harness.o", "-o", program)
+        self.require(f"compiling {program.name}", done)
+        return self.warnings(done.stderr)
+
+    def warnings(self, text: str) -> Warnings:
+        """Shingle may copy code with its warnings. Those without a name are of mpif.h's calls."""
+        return Warnings({key for key in super().warnings(text) if key[1]})
+
+    def build_original(self) -> Warnings:
+        done = execute(self.options.mpicc, "-O2", f"-I{HERE}/Inputs", "-c", self.table, "-o",
+                       self.table.with_suffix(".o"))
+        self.require("compiling table.c", done)
+        return self.compile(self.source, self.original)
+
+    def build_rewritten(self) -> Warnings:
+        done = execute("timeout", 900, self.options.build / "bin/shingle-rewrite", self.source,
+                       "-o", self.text, "--", self.compiler, *self.flags)
+        self.require("the rewriter", done)
+        self.tally_verdicts(done.stderr)
+        # The refused directives go, so that the prefix only adds its flags.
+        self.text.write_text(re.sub(r"(?i)\$shingle", " shingle", self.text.read_text()))
+        return self.compile(self.text, self.rewritten, self.options.build / "bin/shingle-cc")
+
+    def build_audited(self) -> None:
+        self.compile(self.text, self.audited, self.options.build / "bin/shingle-cc", "--audit")
+
+    def settings(self, chooser: random.Random, synchronous: bool) -> Settings:
+        return {"SHINGLE_MODE": "stream", **stream_settings(chooser)}
+
+
+FAMILIES: dict[str, type[Batch]] = {"streams": Streams, "exchanges": Exchanges, "fortran": Fortran}
