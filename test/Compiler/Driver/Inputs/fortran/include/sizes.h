@@ -1,0 +1,4 @@
+#ifndef WIDTH
+#error the build defines WIDTH
+#endif
+#define HEIGHT 200

@@ -1,0 +1,1 @@
+integer, parameter :: steps = 4
