@@ -218,9 +218,17 @@ const Expr *Expressions::read(const Parts::Operand &Of) {
 const Expr *Expressions::read(const parser::Variable &Of) {
   if (const auto *Variable = boxed<parser::Designator>(Of.u))
     return read(*Variable);
-  return &add(typed(Of) ? Opaque{"a function's result as a variable"}
-                        : untyped(),
-              Of.GetSource());
+  Expr &New = add(untyped(), Of.GetSource());
+  if (const semantics::SomeExpr *Analysed = typed(Of)) {
+    // Any function's result is parsed as a variable in an `associate`.
+    if (evaluate::IsObjectPointer(*Analysed))
+      New.Kind = Opaque{"a function's result as a variable"};
+    else
+      New.Kind = reference(*boxed<parser::FunctionReference>(Of.u));
+    New.Ty = Known.typeOf(Analysed->GetType());
+    New.Rank = std::max(Analysed->Rank(), 0);
+  }
+  return &New;
 }
 
 const Expr *Expressions::read(const parser::Designator &Of) {

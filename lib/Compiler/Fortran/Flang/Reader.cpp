@@ -48,6 +48,8 @@ std::string visibleText(llvm::StringRef Text, SourceForm Form) {
           Form.Fixed || !Form.Columns ? Line : Line.take_front(Form.Columns);
     Visible += '\n';
   }
+  // Old sources have a form feed between their procedures.
+  std::replace(Visible.begin(), Visible.end(), '\f', ' ');
   return Visible;
 }
 
