@@ -1,4 +1,4 @@
-// The settings, and else the race.
+// The settings, and else the budget and the race.
 #include "Governor.h"
 
 #include "Runtime/Execution/Auditor.h"
@@ -9,9 +9,6 @@
 
 namespace shingle::runtime::exchange {
 namespace {
-
-/// The share of a site's time that may go into plans which gain nothing.
-constexpr double Repayment = 0.01;
 
 Choice overlapping(const char *Why) {
   return {.How = Delivery::Whole, .Tile = WholeMessage, .Why = Why};
@@ -43,64 +40,46 @@ Governor::Governor(const Site &Where)
   noteReached(Where);
 }
 
+bool Governor::bypasses() {
+  if (Reports)
+    return false;
+  if (Fixed)
+    return !Fixed->streams();
+  if (Untimed > 0) {
+    --Untimed;
+    return true;
+  }
+  if (!races() || Turn || !Race.bypassesNext())
+    return false;
+  Race.countBypass();
+  return true;
+}
+
 Choice Governor::begin() {
   if (Fixed)
     return *Fixed;
-  const Choice Wanted =
-      Worthwhile ? overlapping("learning, while the plan is made")
-                 : Choice{.Why = "the exchange has waited too little to gain"};
-  if (Debt > Allowance)
-    return {.Why = "plans have cost more time than they have saved"};
-  if (Settling > 0 && Credit > 0)
-    return Wanted;
-  Turn = Race.next(0, Reports && Worthwhile);
-  return Turn->apply(Wanted);
-}
-
-/// Plans cost nothing as far as they fit in the wait that the original has.
-void Governor::charge(const Outcome &Ran) {
-  // The longer the waits, the more there is to win.
-  constexpr int ExecutionsAllowed = 4, WaitsAllowed = 24;
-  const double Busy = Ran.InWaits - Ran.Idle + Ran.PlanningAhead,
-               Lost = std::max(std::min(Ran.Planning, Busy - OriginalWait),
-                               Ran.PlanningAhead);
-  Debt = std::max(0.0, Debt + Lost - std::min(Ran.Hidden, OriginalWait) -
-                           Repayment * (Ran.Seconds - Lost));
-  Allowance =
-      ExecutionsAllowed * (Ran.Seconds - Lost) + WaitsAllowed * OriginalWait;
+  if (!races())
+    return {.Why = Planning.wait().worthHiding()
+                       ? OverBudget
+                       : "the exchange has waited too little to gain"};
+  if (!Turn)
+    Turn = Race.next(0, Reports);
+  return Turn->apply(overlapping("learning, while the plan is made"));
 }
 
 void Governor::finish(const Outcome &Ran) {
-  // Less than this share of an execution is not worth a plan.
-  constexpr double Share = 0.03, Shortest = 5e-6;
-  // A site may alternate between a few plans.
-  constexpr int Alternatives = 6, CostOfWaste = 32, MostCredit = 512;
+  // The clock is read so seldom that this costs a short step next to nothing.
+  constexpr double SecondsBetweenTimings = 1e-4, MostUntimed = 1e3;
   if (Fixed)
     return;
-  if (Debt > Allowance) {
-    Debt -= Repayment * Ran.Seconds;
-    return;
-  }
-  charge(Ran);
-  LatestWait = Ran.InWaits;
-  if (!Ran.Overlapped)
-    OriginalWait = Ran.InWaits;
-  LongWaits =
-      Ran.InWaits > std::max(Share * Ran.Seconds, Shortest) ? LongWaits + 1 : 0;
-  const bool Began = !Worthwhile && LongWaits > 1;
-  Worthwhile |= Began;
-  if (Turn)
-    Credit = std::min(Credit + 1, MostCredit);
-  else
-    Credit -=
-        Ran.Missed || (Ran.Planning > 0 && Ran.Planning < Share * Ran.Seconds)
-            ? CostOfWaste
-            : 1;
-  Settling =
-      Began || Ran.Planning > 0 ? Alternatives : Settling - (Settling > 0);
-  if (const auto Ended = std::exchange(Turn, std::nullopt))
-    Ended->finish(Ran.Seconds - Ran.Idle -
-                  std::min(Ran.InWaits - Ran.Idle, OriginalWait));
+  if (!races() && !Reports)
+    Untimed = static_cast<int>(
+        std::min(SecondsBetweenTimings / Ran.Seconds, MostUntimed));
+  else if (races() && Ran.planning() == 0)
+    std::exchange(Turn, std::nullopt)
+        ->finish(Ran.Seconds - Ran.Idle -
+                 std::min(Ran.InWaits - Ran.Idle, usualWait()));
+  Planning.book(Ran, Untimed);
 }
 
 } // namespace shingle::runtime::exchange

@@ -2,7 +2,8 @@
 // messages are the program's own either way, so each rank decides alone.
 //
 // By default a site first only times its waits. If they are worth hiding, it
-// makes its plans. Once those are complete, it races against the original.
+// races against the original, and makes plans as far as its budget allows. An
+// execution that works on a plan does not count in the race.
 //
 // The race leaves out idle time, and as much work as fits in the wait that the
 // original has. Whole times would depend on the peers: beside one that blocks,
@@ -11,6 +12,7 @@
 #ifndef SHINGLE_RUNTIME_EXCHANGE_GOVERNOR_H
 #define SHINGLE_RUNTIME_EXCHANGE_GOVERNOR_H
 
+#include "Budget.h"
 #include "Runtime/Mpi/Site.h"
 #include "Runtime/Policy/OrdinaryRace.h"
 
@@ -20,57 +22,36 @@ namespace shingle::runtime::exchange {
 
 class Governor {
 public:
+  static constexpr const char *OverBudget =
+      "plans have cost more time than they have saved";
+
   explicit Governor(const Site &Where);
 
   /// Whether the next execution needs nothing of the runtime. If so, it counts.
-  bool bypasses() {
-    if (Fixed ? Fixed->streams() || Reports : Reports || !Race.bypassesNext())
-      return false;
-    Race.countBypass();
-    return true;
-  }
+  bool bypasses();
 
   Choice begin();
   /// Whether `finish` has any use for times.
   bool learns() const { return !Fixed; }
-  /// How long a plan may be worked on where no wait hides it.
-  double patience() const { return Fixed ? INFINITY : LatestWait; }
-
-  struct Outcome {
-    double Seconds = 0;
-    /// The time in the exchange's waits, work included, and that spent on
-    /// plans.
-    double InWaits = 0, Planning = 0;
-    /// The part of Planning before the exchange, and the work done in waits.
-    double PlanningAhead = 0, Hidden = 0;
-    /// The part of InWaits in which there was no work left.
-    double Idle = 0;
-    /// No plan was found to hold.
-    bool Missed = false;
-    /// It had a plan.
-    bool Overlapped = false;
-  };
+  /// How long this execution may work on plans where no wait hides it.
+  double allowance() const { return Fixed ? INFINITY : Planning.left(); }
+  double usualWait() const { return Planning.wait().seconds(); }
   void finish(const Outcome &Ran);
 
 private:
-  void charge(const Outcome &Ran);
+  bool races() const {
+    return Planning.wait().worthHiding() && !Planning.exhausted();
+  }
 
   const bool Reports;
   /// Set if the settings leave nothing to learn.
   std::optional<Choice> Fixed;
+  Budget Planning;
   OrdinaryRace Race;
+  /// It is taken again until an execution has needed no planning.
   std::optional<OrdinaryRace::Turn> Turn;
-
-  /// How many executions in a row have waited for long.
-  int LongWaits = 0;
-  bool Worthwhile = false;
-  double LatestWait = 0, OriginalWait = 0;
-  /// What plans have cost, less what they have saved. While that is over the
-  /// allowance, the site runs as written.
-  double Debt = 0, Allowance = 0;
-  /// The race is held up for so many more executions, as far as the credit for
-  /// that lasts.
-  int Settling = 4, Credit = 512;
+  /// So many more executions run as written, and are not timed.
+  int Untimed = 0;
 };
 
 } // namespace shingle::runtime::exchange

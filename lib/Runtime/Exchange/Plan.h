@@ -38,7 +38,6 @@ struct Frontier {
 
 struct Plan {
   std::vector<Range> Keys;
-  uint64_t Generation = 0;
   /// Of the exchange's footprint.
   Premises Given;
   int64_t Bytes = 0;
@@ -53,6 +52,8 @@ struct Plan {
   std::string Limit;
   /// It must not be used again.
   bool Stale = false;
+  /// It is stale because the time for making it ran out.
+  bool CutShort = false;
   /// Only for the audit: what the exchange may touch.
   std::unique_ptr<Touched> Declared;
 

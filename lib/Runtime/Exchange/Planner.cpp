@@ -33,6 +33,7 @@ public:
       : Of(Of), Into(Into), At(*Into.Open), Kernel(&Into.Root) {
     Run.AloneInTeam = Of.InTeam && !has(inspector::WholeTeam);
     Run.Mpi.WorkIsPutOff = has(inspector::KernelFirst);
+    Run.allow(Of.Seconds);
     Run.OnStep = [this](const Code &Step) { step(Step); };
   }
 
@@ -45,7 +46,8 @@ public:
       keepPiece();
     else if (!Run.halted())
       settle();
-    Into.Stale |= Run.MayPass || Run.Mpi.MayPass;
+    Into.CutShort = Run.outOfTime();
+    Into.Stale |= Into.CutShort || Run.MayPass || Run.Mpi.MayPass;
     if (!Run.Failure.empty())
       Into.Limit = Run.Failure;
     // What follows is unknown, and may conflict with anything.
@@ -237,7 +239,6 @@ private:
 } // namespace
 
 void beginPlan(const Inspection &Of, Plan &Into) {
-  Into.Generation = unitGeneration();
   Into.Open =
       std::make_unique<Frontier>(Of.Site.Body.A & inspector::KernelFirst);
   if (Planner(Of, Into).run())

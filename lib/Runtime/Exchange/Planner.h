@@ -13,6 +13,8 @@ struct Inspection {
   const Routine &Site;
   /// The thread is in a parallel region.
   bool InTeam;
+  /// If this run of the inspector takes longer, the plan is cut short.
+  double Seconds;
 };
 
 /// Inspects the exchange, which must not have begun. \p Into has its keys.

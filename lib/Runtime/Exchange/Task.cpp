@@ -27,8 +27,6 @@ Task &Task::of(const Site &Where) {
 
 /// Gives why there is none.
 const char *Task::findPlan() {
-  // A site may take turns among several buffers, or the levels of a multigrid.
-  constexpr size_t MostPlans = 16;
   // The instances of a template share a site, but not an inspector.
   if (!Inspector || Generation != unitGeneration() ||
       Inspector->Home->Symbols != From.Symbols) {
@@ -46,31 +44,38 @@ const char *Task::findPlan() {
   const auto Found = std::ranges::find_if(Plans, [&](const Plan &Each) {
     return Each.Keys == Keys && Each.Given.hold();
   });
-  if (Found != Plans.end()) {
+  if (Found != Plans.end())
     Plans.splice(Plans.begin(), Plans, Found);
-  } else {
-    const double Before = now();
-    if (Plans.size() >= MostPlans)
-      Plans.pop_back();
-    // Only the latest few plans are worth the memory of going on with.
-    int Open = 0;
-    Plans.remove_if([&](const Plan &Each) { return Each.Open && ++Open > 6; });
-    Plans.emplace_front().Keys = Keys;
-    Plans.front().StayingSteps = StayingSteps;
-    beginPlan(inspection(), Plans.front());
-    Ran.Missed = true;
-    Ran.Planning = Ran.PlanningAhead = now() - Before;
-  }
+  else
+    startPlan();
   Active = &Plans.front();
   return nullptr;
 }
 
-void Task::extend() {
+void Task::startPlan() {
+  // A site may take turns among several buffers, or the levels of a multigrid.
+  constexpr size_t MostPlans = 16;
+  if (Plans.size() >= MostPlans)
+    Plans.pop_back();
+  // Only the latest few plans are worth the memory of going on with.
+  int Open = 0;
+  Plans.remove_if([&](const Plan &Each) { return Each.Open && ++Open > 6; });
+  Plan &New = Plans.emplace_front();
+  New.Keys = Keys;
+  New.StayingSteps = StayingSteps;
+  beginPlan(inspection(), New);
+  Ran.BeganPlan = !New.CutShort;
+  Ran.PlanningAhead = now() - Began;
+}
+
+/// Gives the time that it took. A chunk like the last may overdraw the budget,
+/// since to cut it short would lose the whole plan.
+double Task::extend() {
   const double Before = now();
-  extendPlan(inspection(), *Active);
+  extendPlan(inspection(std::max(Policy.usualWait(), 4 * ChunkSeconds)),
+             *Active);
   StayingSteps = std::max(StayingSteps, Active->StayingSteps);
-  ChunkSeconds = now() - Before;
-  Ran.Planning += ChunkSeconds;
+  return ChunkSeconds = now() - Before;
 }
 
 /// Planning a chunk takes far longer than running it, and would outlast a short
@@ -84,8 +89,8 @@ bool Task::hasWaitedToPlan() const {
 bool Task::prepareToPutOff() {
   Active->Stale |= !std::ranges::all_of(
       Active->Chunks, [](const Chunk &Each) { return Each.Given.hold(); });
-  while (!Active->Stale && Active->Open && Ran.Planning <= Policy.patience())
-    extend();
+  while (!Active->Stale && Active->Open && Ran.PlanningAhead <= std::max(Policy.allowance(), 0.0))
+    Ran.PlanningAhead += extend();
   if (Active->Stale || Active->Open)
     return false;
   for (const Chunk &Each : Active->Chunks)
@@ -105,7 +110,6 @@ const shingle_kernel *Task::begin(const Entry &Given) {
   From = Given;
   Level = threadLevel();
   Ran = {};
-  Hidden = 0;
   NextChunk = 0;
   Chosen = Policy.begin();
   Reason = Chosen.streams() ? findPlan() : Chosen.Why;
@@ -160,7 +164,7 @@ bool Task::work() {
   const Scoped Kept(errno, errno);
   const bool IsNew = NextChunk == Active->Chunks.size();
   if (IsNew && hasWaitedToPlan())
-    extend();
+    Ran.PlanningInWaits += extend();
   if (NextChunk >= Active->Chunks.size())
     return false;
   const double Before = now();
@@ -175,7 +179,7 @@ bool Task::work() {
   if (!kernelFirst())
     takePart(Due);
   runEarly(Due);
-  Hidden += now() - Before;
+  Ran.Hidden += now() - Before;
   return true;
 }
 
@@ -189,7 +193,7 @@ void Task::endExchange() {
   if (std::exchange(Current, nullptr) != this)
     return;
   if (Active && kernelFirst()) {
-    const Scoped Unhidden(Hidden, Hidden);
+    const Scoped Unhidden(Ran.Hidden, Ran.Hidden);
     while (work()) {
     }
   } else {
@@ -204,7 +208,7 @@ void Task::finish() {
     endExchange();
   Ran.Seconds = now() - Began;
   Ran.Overlapped = Active != nullptr;
-  Ran.Hidden = Hidden;
+  Ran.CutShort = Active && Active->CutShort;
   Policy.finish(Ran);
   if (localSettings().Report)
     report();
@@ -227,12 +231,14 @@ void Task::report() const {
                 .Streamed = Active && (Active->Open || Active->hasWork()),
                 .Bytes = Active ? Active->Bytes : 0,
                 .Seconds = Ran.Seconds,
-                .CallSeconds = Ran.InWaits - Hidden,
-                .Spent = {Hidden, Ran.InWaits - Hidden},
+                .CallSeconds = Ran.InWaits - Ran.Hidden,
+                .Spent = {Ran.Hidden, Ran.InWaits - Ran.Hidden},
                 .Reason = Reason};
   MPI_Comm_size(MPI_COMM_WORLD, &Counted.Ranks);
-  Counted.Overlapped = Hidden > 0 ? Counted.Bytes : 0;
-  if (Active && Hidden == 0)
+  Counted.Overlapped = Ran.Hidden > 0 ? Counted.Bytes : 0;
+  if (Ran.CutShort)
+    Counted.Reason = Governor::OverBudget;
+  else if (Active && Ran.Hidden == 0)
     Counted.Reason =
         Counted.Streamed ? "each message was complete before the work went on"
         : !Active->Limit.empty()

@@ -72,13 +72,18 @@ public:
 
 private:
   double now() const { return Timed ? MPI_Wtime() : 0; }
-  Inspection inspection() const { return {*Inspector, Level > 0}; }
+  /// \p Grace is the time that it may take beyond the allowance.
+  Inspection inspection(double Grace = 0) const {
+    return {*Inspector, Level > 0,
+            Policy.allowance() - Ran.PlanningAhead + Grace};
+  }
   bool kernelFirst() const {
     return Inspector->Body.A & inspector::KernelFirst;
   }
   const char *findPlan();
+  void startPlan();
   bool prepareToPutOff();
-  void extend();
+  double extend();
   bool hasWaitedToPlan() const;
   void takePart(const Chunk &Due);
   void runEarly(const Chunk &Due);
@@ -108,8 +113,8 @@ private:
   size_t NextChunk = 0;
   std::vector<NestSchedule *> TakingPart;
   std::unique_ptr<ConflictAudit> Audit;
-  Governor::Outcome Ran;
-  double Began = 0, WaitBegan = 0, Hidden = 0;
+  Outcome Ran;
+  double Began = 0, WaitBegan = 0;
   int Waits = 0;
   const char *Reason = nullptr;
 };

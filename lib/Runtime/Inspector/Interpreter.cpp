@@ -4,6 +4,8 @@
 #include "Loops.h"
 #include "Runtime/Mpi/Address.h"
 
+#include <chrono>
+
 namespace shingle::runtime::exchange {
 
 using inspector::Op;
@@ -36,6 +38,22 @@ void Interpreter::runSite(const Routine &Site,
 }
 
 // Control
+
+static double now() {
+  const auto Time = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration<double>(Time).count();
+}
+
+void Interpreter::allow(double Seconds) { Deadline = now() + Seconds; }
+
+bool Interpreter::spend() {
+  constexpr unsigned BetweenClocks = 128;
+  OutOfTime |= ++Spent % BetweenClocks == 0 && now() > Deadline;
+  if (--Fuel > 0 && !OutOfTime)
+    return true;
+  halt("the code takes too long to inspect");
+  return false;
+}
 
 void Interpreter::halt(std::string Why) {
   if (std::exchange(Leaving, Halts) != Halts)
@@ -345,9 +363,7 @@ void Interpreter::execute(const Code &Statement) {
   case Op::Finally:
     return finally(Statement);
   case Op::Call:
-    if (--Fuel <= 0)
-      halt("the code takes too long to inspect");
-    else if (const Routine *Callee = calleeOf(Statement))
+    if (const Routine *Callee = spend() ? calleeOf(Statement) : nullptr)
       call(Statement, *Callee);
     return;
   case Op::Abort:

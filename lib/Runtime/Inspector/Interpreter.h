@@ -9,6 +9,7 @@
 #include "Messages.h"
 #include "Routines.h"
 
+#include <cmath>
 #include <string>
 
 namespace shingle::runtime::exchange {
@@ -44,6 +45,12 @@ public:
   /// Whether the code under way may be reached, and whether it is sure to be.
   bool reached() const { return Leaving == Stays; }
   bool certain() const { return reached() && !Memory.Now.Speculative; }
+
+  /// The run halts soon after so many \p Seconds from now.
+  void allow(double Seconds);
+  bool outOfTime() const { return OutOfTime; }
+  /// Counts an iteration or a call. Gives false if that has halted the run.
+  bool spend();
 
   /// Ends the run, for a reason if there is a fault.
   void halt(std::string Why = "");
@@ -131,6 +138,10 @@ private:
   };
   std::vector<Parked> Waiting;
   int Undecided = 0;
+
+  double Deadline = INFINITY;
+  unsigned Spent = 0;
+  bool OutOfTime = false;
 };
 
 template <class Then, class Else>

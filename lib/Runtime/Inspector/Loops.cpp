@@ -159,8 +159,8 @@ void runLoop(Interpreter &Run, const Code &Loop) {
   }
   const size_t Parked = Run.waysParked();
   for (int64_t Undecided = 0; Run.reached();) {
-    if (--Run.Fuel <= 0)
-      return Run.halt("the code takes too long to inspect");
+    if (!Run.spend())
+      return;
     if (Run.waysParked() > Parked && ++Undecided % Patience == 0 &&
         !endsSoon(Run, Loop))
       widen(Run, Loop);
