@@ -5,6 +5,7 @@
 #include "Runtime/Execution/RuntimeEntry.h"
 #include "Runtime/Mpi/PerThread.h"
 
+#include <cstring>
 #include <set>
 #include <utility>
 
@@ -15,9 +16,10 @@ namespace {
 
 /// The site that shingle_lend has handed over. Its key is kept apart, so that
 /// to look at this costs no more than a load.
-thread_local shingle_site *Lent = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local shingle_site *Lent = nullptr;
 struct LentKey {
-  std::string Text;
+  /// It ends in a null character, and never shrinks.
+  std::vector<char> Text;
 };
 
 /// A copy of \p Text that lasts as long as the thread.
@@ -96,12 +98,17 @@ void shingle_lend(shingle_site *Handle, const char *Key) {
   if (!Handle)
     return;
   Lent = Handle;
-  perThread<LentKey>().Text = Key;
+  std::vector<char> &Text = perThread<LentKey>().Text;
+  const size_t Bytes = std::strlen(Key) + 1;
+  if (Text.size() < Bytes)
+    Text.resize(Bytes);
+  std::memcpy(Text.data(), Key, Bytes);
 }
 
 shingle_site *shingle_borrow(const char *Key) {
-  return Lent && perThread<LentKey>().Text == Key ? std::exchange(Lent, nullptr)
-                                                  : nullptr;
+  return Lent && std::strcmp(perThread<LentKey>().Text.data(), Key) == 0
+             ? std::exchange(Lent, nullptr)
+             : nullptr;
 }
 
 void shingle_list_site(const char *Name, const char *File, int Line,

@@ -49,10 +49,7 @@ bool Governor::bypasses() {
     --Untimed;
     return true;
   }
-  if (!races() || Turn || !Race.bypassesNext())
-    return false;
-  Race.countBypass();
-  return true;
+  return races() && !Turn && Race.countIfBypassed();
 }
 
 Choice Governor::begin() {

@@ -19,8 +19,7 @@ bool bypassesDescription(const Site &Where) {
   if (!isBypassed(Memo))
     return false;
   // This is asked once in each execution.
-  if (Memo.Race.bypassesNext())
-    Memo.Race.countBypass();
+  Memo.Race.countIfBypassed();
   return true;
 }
 

@@ -30,11 +30,19 @@ void Consumer::beforeDescription() {
         Each.Transfer->detach();
 }
 
+void Consumer::afterDescription() {
+  if (!Chain.earlier() && !later() && !Job.audited())
+    Before = Precedent::take(Where, Job.accesses());
+  if (Before && Before->holds())
+    Before->reorder(Job.accesses());
+}
+
 /// By now the calls have all been made, so it is known what the loop waits for.
 void Consumer::beforeLoop() {
   if (std::exchange(LoopBegan, true))
     return;
-  Job.strips().putBoundaryLast();
+  if (!Before || !Before->holds())
+    Job.strips().putBoundaryLast();
   if (later())
     later()->openEarly(Job);
 }
@@ -49,12 +57,33 @@ void Consumer::afterDecision(PendingCall &Next) {
   Next.follow(*Turn);
 }
 
+std::unique_ptr<Stream> Consumer::formerStream(size_t Number,
+                                               const PendingCall &Next) {
+  return Before ? Before->streamFor(Number, Next, Job.strips().now()) : nullptr;
+}
+
+bool Consumer::repeat(PendingCall &Next) {
+  if (!Before || !Before->holds() || !Next.streams() || !Job.trusted() ||
+      !errorsAreFatal(Next.Args.Comm))
+    return false;
+  Next.Transfer = formerStream(Calls.issued().size() - 1, Next);
+  if (!Next.Transfer)
+    return false;
+  Streams.supersedeStatus(Next.Args.Status);
+  Streams.drainBefore(Next.Args, Next.Transfer->buffers());
+  Next.Transfer->restart(Next.Args, Job.accesses(), MPI_REQUEST_NULL);
+  Next.Transfer->completeThrough(Job.strips().now());
+  return true;
+}
+
 void Consumer::conclude() {
   if (Turn)
     Turn->finish(MPI_Wtime() - Timing.startClock());
   Timing.closeConsumer(calls(), fallbackReason(),
                        Job.trusted() ? Job.strips().firstIteration()
                                      : std::optional(Never));
+  if (Before && Job.trusted())
+    Precedent::giveBack(Where, std::move(Before), Job.accesses(), calls());
 }
 
 int Consumer::call(const Call &Fresh) {
@@ -124,7 +153,12 @@ int Consumer::deferWait(std::span<MPI_Request> Requests, MPI_Status *Statuses,
     Streams.supersedeStatus(&Statuses[I]);
 
   for (auto &[Request, Waited] : Own) {
-    if (Defer) {
+    if (Defer)
+      Waited.Transfer = formerStream(Calls.issued().size(), Waited);
+    if (Waited.Transfer) {
+      Waited.Transfer->restart(Waited.Args, Job.accesses(),
+                               std::exchange(*Request, MPI_REQUEST_NULL));
+    } else if (Defer) {
       Waited.adopt(std::exchange(*Request, MPI_REQUEST_NULL));
       Waited.Transfer->issue(Waited.Args, &Job.accesses(), Job.strips().now());
     }

@@ -7,6 +7,7 @@
 #define SHINGLE_RUNTIME_EXECUTION_CONSUMER_H
 
 #include "Runtime/Execution/Execution.h"
+#include "Runtime/Execution/Precedent.h"
 #include "Runtime/Execution/RequestTable.h"
 
 namespace shingle::runtime {
@@ -35,11 +36,14 @@ private:
   bool wantsDescription() const override;
   std::span<const PendingCall> callsBeforeInvariants() const override;
   void beforeDescription() override;
+  void afterDescription() override;
   void beforeLoop() override;
   void afterDecision(PendingCall &Next) override;
+  bool repeat(PendingCall &Next) override;
   void conclude() override;
 
   Producer *later() const;
+  std::unique_ptr<Stream> formerStream(size_t Number, const PendingCall &Next);
   /// \p Statuses is null if they are ignored. \p Rest makes the original call,
   /// for the requests that are not put off.
   template <class Waiter>
@@ -47,6 +51,7 @@ private:
                 Waiter Rest);
 
   RequestTable Started;
+  std::unique_ptr<Precedent> Before;
   std::optional<OrdinaryRace::Turn> Turn;
   bool LoopBegan = false;
 };

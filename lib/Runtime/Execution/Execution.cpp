@@ -172,7 +172,8 @@ int Execution::issue(const Call &Fresh, SiteWork *Consuming) {
     Timing.startClock();
   const bool Reported = Next.reported();
   const double Called = Reported ? MPI_Wtime() : 0;
-  const int Code = perform(Next, Consuming);
+  const int Code =
+      repeat(Next) ? Next.Transfer->error() : perform(Next, Consuming);
   if (Reported)
     Next.CallSeconds = MPI_Wtime() - Called;
   return Code;

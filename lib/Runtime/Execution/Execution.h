@@ -68,6 +68,9 @@ protected:
   virtual void beforeLoop() {}
   /// A call is about to be made, and its policy has been asked.
   virtual void afterDecision(PendingCall &) {}
+  /// Issues a decided call by the stream of an earlier execution, if there is
+  /// one that fits.
+  virtual bool repeat(PendingCall &) { return false; }
   /// Every call is complete, and the account is to be closed.
   virtual void conclude() = 0;
 

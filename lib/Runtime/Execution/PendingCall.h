@@ -18,6 +18,8 @@ public:
       : Args(Args), Wire(Where.protocolOf(Args.Op)), Where(&Where),
         Streams(&Streams) {}
 
+  const Site &site() const { return *Where; }
+
   /// Asks the policy whether the call streams, and how.
   void decide(SiteMemo &Memo, bool MayBlock);
   bool decided() const { return Chosen.has_value(); }

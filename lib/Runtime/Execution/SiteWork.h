@@ -60,7 +60,7 @@ public:
   void checkStatuses(Interval Memory);
 
   /// Both are only for a work that is, or was, trusted.
-  const Work &accesses() const {
+  Work &accesses() {
     assert(Now == Phase::Described);
     return Job;
   }

@@ -17,7 +17,7 @@ template <class Action> void StripScheduler::forEachStream(Action Act) const {
 }
 
 void StripScheduler::putBoundaryLast() {
-  if (W.Loops.size() != 1 ||
+  if (!W.Runs.empty() || W.Loops.size() != 1 ||
       !(W.Loops[0].Reorderable || W.Loops[0].Independent))
     return;
   std::vector<Interval> Awaited;

@@ -11,7 +11,7 @@ namespace shingle::runtime {
 /// This thread's one object of type \p T. It is destroyed when the thread ends,
 /// unless that ends the process.
 template <class T> T &perThread() {
-  static thread_local T *Own = nullptr;
+  [[gnu::tls_model("initial-exec")]] static thread_local T *Own = nullptr;
   if (!Own) [[unlikely]] {
     static const pthread_key_t Key = [] {
       pthread_key_t Made = 0;

@@ -7,12 +7,24 @@
 #include <algorithm>
 #include <cassert>
 #include <numeric>
+#include <utility>
 
 namespace shingle::runtime {
 
-Client::Client() { Progress::ofThisThread().Clients.push_back(this); }
+Client::Client() { join(); }
 
-Client::~Client() { std::erase(Progress::ofThisThread().Clients, this); }
+Client::~Client() { leave(); }
+
+void Client::join() {
+  assert(!Joined);
+  Joined = true;
+  Progress::ofThisThread().Clients.push_back(this);
+}
+
+void Client::leave() {
+  if (std::exchange(Joined, false))
+    std::erase(Progress::ofThisThread().Clients, this);
+}
 
 void Client::track(Ticket Meaning, MPI_Request Request, int Code) {
   Progress &P = Progress::ofThisThread();

@@ -33,6 +33,11 @@ protected:
   Client();
   virtual ~Client();
 
+  /// One with nothing in flight may stand aside, and join again.
+  void leave();
+  void join();
+  bool joined() const { return Joined; }
+
   /// Takes over the request that \p Post starts. If that fails, the request
   /// counts as complete at the next poll.
   template <class Starter> void post(Ticket Meaning, Starter Post) {
@@ -50,6 +55,8 @@ protected:
 private:
   friend class Progress;
   void track(Ticket Meaning, MPI_Request Request, int Code);
+
+  bool Joined = false;
 };
 
 class Progress {

@@ -65,7 +65,8 @@ Site::Site(const Pragma &Owned, size_t Number, const Site *ForRequests)
 const Site &Site::of(const Pragma &Stated) {
   // Every execution comes here, so a direct-mapped cache stands before the
   // index.
-  static thread_local std::array<const Site *, 64> Recent;
+  [[gnu::tls_model(
+      "initial-exec")]] static thread_local std::array<const Site *, 64> Recent;
   const Site *&Slot =
       Recent[(2U * Stated.Line + (Stated.Role == SiteRole::Consumer)) %
              Recent.size()];

@@ -30,6 +30,8 @@ OrdinaryRace::Turn OrdinaryRace::next(int64_t Size, bool Explains) {
   if (Judges && Explains)
     Own.Why[Own.Judge.explain().copy(Own.Why.data(), Own.Why.size() - 1)] =
         '\0';
+  Bypasses = std::ranges::all_of(
+      Heats, [](const auto &Each) { return Each.second.Judge.bypassesNext(); });
   return {Own, Streams};
 }
 
@@ -39,17 +41,15 @@ bool OrdinaryRace::blocksNext() const {
   });
 }
 
-bool OrdinaryRace::bypassesNext() const {
-  return !Heats.empty() && std::ranges::all_of(Heats, [](const auto &Each) {
-    return Each.second.Judge.bypassesNext();
-  });
-}
-
-void OrdinaryRace::countBypass() {
+bool OrdinaryRace::countIfBypassed() {
+  if (!Bypasses)
+    return false;
   for (auto &[Size, Each] : Heats) {
     Each.Judge.next();
     Each.Judge.finished(0);
+    Bypasses &= Each.Judge.bypassesNext();
   }
+  return true;
 }
 
 } // namespace shingle::runtime

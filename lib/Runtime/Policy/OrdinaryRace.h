@@ -48,12 +48,13 @@ public:
   /// Whether the next execution will block, whatever its size.
   bool blocksNext() const;
   /// Whether, moreover, it need not be timed.
-  bool bypassesNext() const;
-  /// Stands for `next` and `finish` in such an execution.
-  void countBypass();
+  bool bypassesNext() const { return Bypasses; }
+  /// If so, this stands for `next` and `finish`.
+  bool countIfBypassed();
 
 private:
   std::map<int, Heat> Heats;
+  bool Bypasses = false;
 };
 
 } // namespace shingle::runtime

@@ -68,6 +68,15 @@ bool mayWriteInvariants(const Work &W, std::span<const Footprint> Invariants) {
     return true;
   if (Invariants.empty() || W.Accesses.empty())
     return false;
+  // A stencil has few of either, for which an index is not worth building.
+  if (Invariants.size() * W.Accesses.size() <= 256)
+    return std::ranges::any_of(W.Accesses, [&](const Access &A) {
+      const Interval Written = A.Writes ? A.Where.memory() : Interval();
+      return A.Writes &&
+             std::ranges::any_of(Invariants, [&](const Footprint &F) {
+               return Written.overlaps(F.memory()) && mayMeet(A.Where, F);
+             });
+    });
   std::vector<Access> Reads;
   Reads.reserve(Invariants.size());
   for (const Footprint &F : Invariants)

@@ -35,6 +35,8 @@ constexpr int64_t Horizon = int64_t{1} << 58;
 
 struct Repeat {
   int64_t Count = 1, Stride = 0;
+
+  bool operator==(const Repeat &) const = default;
 };
 
 /// Step `Steps.Begin + k` may touch `Width` bytes at `Base + k * Advance`, and
@@ -54,6 +56,8 @@ struct Footprint {
 
   /// The part that falls within \p Span. Its steps may be empty.
   Footprint during(Interval Span) const;
+
+  bool operator==(const Footprint &) const = default;
 };
 
 /// The first step that may touch \p Memory. May answer too early, never late.

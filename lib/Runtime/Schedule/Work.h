@@ -15,6 +15,8 @@ struct Access {
   Footprint Where;
   bool Writes = false;
   int Loop = -1; ///< Which of the fused loops, or -1 in a statement.
+
+  bool operator==(const Access &) const = default;
 };
 
 /// One loop of the group. The flags are those of shingle_loop.
@@ -22,6 +24,8 @@ struct LoopPart {
   int64_t Trips = 0;
   bool Threaded = false, Reorderable = false, Independent = false,
        LastStaysLast = false, Fused = false, Nested = false;
+
+  bool operator==(const LoopPart &) const = default;
 };
 
 /// A permutation of the loop: runs of iterations, in running order.
@@ -51,6 +55,8 @@ struct Work {
                ? Number
                : LoopSteps.End + (Number - StatementsBeforeLoop);
   }
+
+  bool operator==(const Work &) const = default;
 };
 
 enum class Touch { Any, Write };

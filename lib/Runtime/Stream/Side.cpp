@@ -1,6 +1,8 @@
 // Finds a call's blocks, cuts them into tiles and stages them.
 #include "Runtime/Stream/Side.h"
 
+#include "Runtime/Schedule/IntervalIndex.h"
+
 #include <algorithm>
 #include <cassert>
 #include <utility>
@@ -42,8 +44,19 @@ std::vector<Interval> Side::blockMemory() const {
   std::vector<Interval> Memory;
   Memory.reserve(Blocks.size());
   for (const Block &B : Blocks)
-    Memory.push_back(Type->memory(B.Base, {0, B.Bytes}));
+    Memory.push_back(memory(B));
   return Memory;
+}
+
+bool Side::overlaps(Interval Memory) const {
+  return !Memory.empty() && std::ranges::any_of(Blocks, [&](const Block &B) {
+    return memory(B).overlaps(Memory);
+  });
+}
+
+bool Side::overlaps(const Side &Other) const {
+  return Blocks.size() == 1 ? Other.overlaps(memory(Blocks[0]))
+                            : anyOverlap(blockMemory(), Other.blockMemory());
 }
 
 int64_t Side::bytes() const {

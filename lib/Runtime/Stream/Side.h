@@ -58,6 +58,9 @@ public:
   /// The tiles, each with its memory.
   PlacedTiles placedTiles() const;
   std::vector<Interval> blockMemory() const;
+  /// Whether the memory of a block overlaps the other.
+  bool overlaps(Interval Memory) const;
+  bool overlaps(const Side &Other) const;
 
   bool staged() const { return Staged; }
   /// Gives the transport a copy to work from, unless it can use none.
@@ -83,6 +86,10 @@ public:
   bool sameData(const Side &Other) const;
 
 private:
+  Interval memory(const Block &B) const {
+    return Type->memory(B.Base, {0, B.Bytes});
+  }
+
   Buffer Copy;
   bool Staged = false;
 };
@@ -94,6 +101,13 @@ struct CallBuffers {
 
   CallBuffers(const Call &C, RankInfo Here);
 
+  /// Whether the call may write to \p Memory.
+  bool writes(Interval Memory) const {
+    return Status.overlaps(Memory) || In.overlaps(Memory);
+  }
+  bool writes(const Side &Memory) const {
+    return Memory.overlaps(Status) || Memory.overlaps(In);
+  }
   /// The receive blocks and the status.
   std::vector<Interval> written() const;
 };

@@ -24,7 +24,10 @@ Stream::Stream(const StreamSetup &Setup, CallBuffers Data)
     Check.emplace(Setup.Where, this->Data);
 }
 
-Stream::~Stream() { Setup.Streams.remove(*this); }
+Stream::~Stream() {
+  if (joined())
+    Setup.Streams.remove(*this);
+}
 
 const Tile &Stream::tileOf(const Event &E) const {
   const Side &S = E.Way == Direction::Out ? Data.Out : Data.In;
@@ -41,9 +44,7 @@ CallTiles Stream::tilesOf(PlacedTiles Sent, PlacedTiles Received) const {
   return {std::move(Sent), std::move(Received), here().Rank, here().Ranks};
 }
 
-bool Stream::aliased() const {
-  return anyOverlap(Data.Out.blockMemory(), Data.In.blockMemory());
-}
+bool Stream::aliased() const { return Data.Out.overlaps(Data.In); }
 
 // Before the call
 
@@ -305,6 +306,54 @@ Step Stream::nextDue() const {
                   Status == MPI_STATUS_IGNORE ? Never : Planned.StatusDue);
 }
 
+// The same call again
+
+bool Stream::mayRestart() const {
+  return rearms() && Complete && Error == MPI_SUCCESS && Consumer &&
+         !OpenedEarly && !Check && !Data.Out.staged() && !Data.In.staged() &&
+         !aliased();
+}
+
+void Stream::suspend() {
+  assert(Complete && InFlight == 0);
+  Setup.Streams.remove(*this);
+  leave();
+}
+
+bool Stream::mayCarry(const Site &Where, const Call &Fresh,
+                      const CommContext *Context, Step Now) const {
+  // The handle of a datatype that was freed may stand for another.
+  const auto Same = [](const Message &Old, const Message &New, const Side &S) {
+    return Old.Buffer == New.Buffer && Old.Count == New.Count &&
+           Old.Type == New.Type && Old.Peer == New.Peer &&
+           (!S.Type || S.Type == Layout::of(New.Type));
+  };
+  const Call &Old = Setup.Args;
+  return &Where == &Setup.Where && Context == Setup.Context &&
+         Now == CallStep && Old.Op == Fresh.Op && Old.Status == Fresh.Status &&
+         Same(Old.Out, Fresh.Out, Data.Out) && Same(Old.In, Fresh.In, Data.In);
+}
+
+void Stream::restart(const Call &Fresh, const Work &W, MPI_Request Adopted) {
+  join();
+  Setup.Streams.add(*this);
+  Setup.Args = Fresh;
+  Consumer = &W;
+  Status = Fresh.Status;
+  Outcome.reset();
+  Meter = OverlapMeter(Meter.timed());
+  Begun = Complete = false;
+  NextStart = NextDue = Leaving = Arrived = 0;
+  for (Side *S : {&Data.Out, &Data.In})
+    for (Tile &T : S->Tiles)
+      T.State = Tile::Waiting;
+  rearm(Adopted);
+  startThrough(Never);
+  if (Planned.Dues.Iterations != W.Runs)
+    return replanDues();
+  Planned.StatusDue = planDue(memoryOf(Status), Consumer, CallStep);
+}
+
 // For transports
 
 void Stream::finish(Tile &T) {
@@ -347,7 +396,7 @@ bool Stream::wouldOvertake(Direction Way, const OrderConstraint &Mine) const {
 }
 
 bool Stream::deliversInto(std::span<const Interval> Memory) const {
-  if (Complete)
+  if (Complete || Memory.empty())
     return false;
   std::vector<Interval> Pending = Data.In.blockMemory();
   Pending.push_back(memoryOf(Status));
@@ -377,10 +426,10 @@ void Stream::listDeliveries(const Work &W, Work &Into) const {
 bool Stream::precedes(const Call &Next, const CallBuffers &Later) const {
   if (Complete)
     return false;
-  const std::vector<Interval> Written = Later.written();
-  return Setup.Args.orders(Next) || deliversInto(Written) ||
-         deliversInto(Later.Out.blockMemory()) ||
-         (Borrowed && anyOverlap(Data.Out.blockMemory(), Written));
+  const Interval Pending = memoryOf(Status);
+  return Setup.Args.orders(Next) || Later.writes(Data.In) ||
+         Later.writes(Pending) || Data.In.overlaps(Later.Out) ||
+         Later.Out.overlaps(Pending) || (Borrowed && Later.writes(Data.Out));
 }
 
 void Stream::supersede(const MPI_Status *Overwritten) {

@@ -68,6 +68,20 @@ public:
   bool isComplete() const { return Complete; }
   int error() const { return Error; }
 
+  // The same call again, as with a persistent request
+
+  /// Whether a complete stream is just as it would be opened again.
+  bool mayRestart() const;
+  /// Takes such a stream out of its thread's set and progress.
+  void suspend();
+  /// Whether it was opened for the same messages, whatever their tags, and
+  /// issued at step \p Now.
+  bool mayCarry(const Site &Where, const Call &Fresh,
+                const CommContext *Context, Step Now) const;
+  /// Stands for opening and `issue`. \p W is described as the consumer was, in
+  /// any order. \p Adopted is the program's request, if it has started one.
+  void restart(const Call &Fresh, const Work &W, MPI_Request Adopted);
+
   // What StreamSet orders streams by
 
   /// Whether the call \p Next, with the memory \p Later, must wait for this
@@ -115,6 +129,9 @@ protected:
   virtual void begin() {}
   /// The tile's data is ready, or its destination is free. Must not block.
   virtual void start(Tile &T) = 0;
+  /// Whether the transport can begin again from its tiles, by `rearm`.
+  virtual bool rearms() const { return false; }
+  virtual void rearm(MPI_Request /*Adopted*/) {}
   /// The transport is done with the tile.
   void finish(Tile &T);
   /// Counts bytes that have been posted to other ranks.

@@ -8,16 +8,15 @@ namespace {
 class OrdinaryStream final : public Stream {
 public:
   OrdinaryStream(const StreamSetup &Setup, CallBuffers Given,
-                 MPI_Request Adopted)
-      : Stream(Setup, std::move(Given)), Adopted(Adopted) {
+                 MPI_Request Started)
+      : Stream(Setup, std::move(Given)) {
     const bool MayCopy =
-        Adopted == MPI_REQUEST_NULL && Data.Out.bytes() <= INT_MAX;
+        Started == MPI_REQUEST_NULL && Data.Out.bytes() <= INT_MAX;
     Data.Out.Copies = MayCopy ? Staging::Packed : Staging::None;
     Data.In.Copies = Staging::None;
     Data.Out.leaveWhole();
     Data.In.leaveWhole();
-    SendToPost = !Data.Out.Tiles.empty();
-    ReceiveToPost = !Data.In.Tiles.empty();
+    rearm(Started);
   }
 
   std::optional<OrderConstraint> unposted(Direction Way) const override {
@@ -44,6 +43,19 @@ public:
   }
 
 private:
+  /// A receive that was short, or from any source, has changed its tile.
+  bool rearms() const override {
+    return Data.In.Tiles.empty() ||
+           (Setup.Args.In.Peer != MPI_ANY_SOURCE &&
+            Data.In.Tiles[0].Packed.End == Data.In.Blocks[0].Bytes);
+  }
+
+  void rearm(MPI_Request Started) override {
+    Adopted = Started;
+    SendToPost = !Data.Out.Tiles.empty();
+    ReceiveToPost = !Data.In.Tiles.empty();
+  }
+
   bool ready(const Side &S) const {
     const auto Mine = unposted(S.Way);
     return Mine && S.Tiles[0].State == Tile::Started &&
