@@ -59,9 +59,14 @@ typedef struct shingle_pass {
   const unsigned *rows_;
   const shingle_int *pool_;
   const unsigned char *ahead_; /* If guarded: whether each row is early. */
+  int scattered_;              /* Its outer spans gain by shingle_prefetch. */
 } shingle_pass;
 
 const shingle_pass *shingle_pass_of(const shingle_kernel *kernel_, int step_);
+
+/* The pass has come to that place in its list of outer spans. This brings the
+ * memory of a later span into the cache. */
+void shingle_prefetch(const shingle_pass *pass_, const shingle_int *place_);
 
 /* Carry a nest's variable, such as a sum, from one entry to the next. */
 void shingle_restore(const shingle_pass *pass_, int slot_, void *value_,
@@ -72,6 +77,7 @@ void shingle_save(const shingle_pass *pass_, int slot_, const void *value_,
 typedef struct shingle_span {
   shingle_int from_, until_;
   const shingle_int *next_;
+  const shingle_pass *scattered_; /* Its pass, if that is. Else null. */
 } shingle_span;
 
 SHINGLE_INLINE shingle_int shingle_own(void) { return -0x7fffffffffffffffLL; }
@@ -84,6 +90,7 @@ SHINGLE_INLINE shingle_span shingle_span_at(const shingle_int *list_,
   span_.from_ = list_ ? list_[0] : whole_ ? shingle_own() : shingle_end();
   span_.until_ = list_ && list_[0] != shingle_end() ? list_[1] : shingle_own();
   span_.next_ = list_ ? list_ + 2 : list_;
+  span_.scattered_ = 0;
   return span_;
 }
 
@@ -92,7 +99,11 @@ SHINGLE_INLINE int shingle_in_span(shingle_span span_) {
 }
 
 SHINGLE_INLINE shingle_span shingle_next_span(shingle_span span_) {
-  return shingle_span_at(span_.next_, 0);
+  shingle_span next_ = shingle_span_at(span_.next_, 0);
+  next_.scattered_ = span_.scattered_;
+  if (span_.scattered_)
+    shingle_prefetch(span_.scattered_, span_.next_);
+  return next_;
 }
 
 SHINGLE_INLINE shingle_int shingle_span_from(shingle_span span_,
@@ -108,7 +119,10 @@ SHINGLE_INLINE shingle_int shingle_span_until(shingle_span span_, int shift_,
 
 SHINGLE_INLINE shingle_span shingle_outer_span(const shingle_pass *pass_) {
   const shingle_int *const none_ = 0;
-  return shingle_span_at(pass_ ? pass_->outer_ : none_, 1);
+  shingle_span span_ = shingle_span_at(pass_ ? pass_->outer_ : none_, 1);
+  if (pass_ && pass_->scattered_)
+    span_.scattered_ = pass_;
+  return span_;
 }
 
 SHINGLE_INLINE shingle_int shingle_row_within(const shingle_pass *pass_,

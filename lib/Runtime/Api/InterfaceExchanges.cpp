@@ -91,6 +91,10 @@ const shingle_pass *shingle_pass_of(const shingle_kernel *Kernel, int Step) {
                                                        : nullptr;
 }
 
+void shingle_prefetch(const shingle_pass *Pass, const shingle_int *Place) {
+  static_cast<const NestSchedule *>(Pass)->prefetch(Place);
+}
+
 void shingle_restore(const shingle_pass *Pass, int Slot, void *Value,
                      int Bytes) {
   if (const NestSchedule *Nest = carrying(Pass);

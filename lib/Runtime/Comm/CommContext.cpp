@@ -75,7 +75,7 @@ CommContext *findOrMake(MPI_Comm Comm) {
 } // namespace
 
 CommContext *CommContext::of(MPI_Comm Comm) {
-  thread_local struct {
+  [[gnu::tls_model("initial-exec")]] thread_local struct {
     CommContext *Context = nullptr;
     MPI_Comm Comm = MPI_COMM_NULL;
     uint64_t Generation = 0;

@@ -33,8 +33,10 @@ void addOtherSpans(std::vector<shingle_int> &List, const Trips &Loop,
 
 } // namespace
 
-NestSchedule::NestSchedule(Form Shape, shingle_kernel &Owner, int Step)
-    : shingle_pass{}, Shape(Shape), Owner(Owner), Step(Step) {}
+NestSchedule::NestSchedule(Form Shape, shingle_kernel &Owner, int Step,
+                           bool Threaded)
+    : shingle_pass{}, Shape(Shape), Owner(Owner), Step(Step),
+      Threaded(Threaded) {}
 
 const NestSchedule &NestSchedule::none() {
   static const NestSchedule &Only = *[] {
@@ -71,23 +73,35 @@ void NestSchedule::addRow(const Trips &Last, std::span<const Interval> Early) {
 }
 
 void NestSchedule::add(const Trips &Last, Interval Covered,
-                       std::span<const Interval> Early) {
+                       std::span<const Interval> Early,
+                       std::span<const Prefetch> Gaps) {
   if (Shape == Form::Cut)
     return addRow(Last, Early);
   // A span may cost a parallel region, and a guard costs little.
-  constexpr int64_t WorthSkipping = 512;
+  const int64_t WorthSkipping = Threaded ? 512 : 8;
   const int64_t First = std::ssize(Ahead) - Covered.Begin;
   if (Shape == Form::Guarded)
     Ahead.resize(First + Covered.End);
-  for (const Interval Each : Early) {
+  for (const Interval &Each : Early) {
     if (Shape == Form::Guarded)
       std::fill_n(&Ahead[First + Each.Begin], Each.size(), 1);
     if (Loops.size() > 1)
       continue;
-    if (!Runs.empty() && Runs.back().End == Each.Begin)
+    if (!Runs.empty() && Runs.back().End == Each.Begin) {
       Runs.back().End = Each.End;
-    else if (Shape == Form::Flat || Each.size() >= WorthSkipping)
+    } else if (Shape == Form::Flat || Each.size() >= WorthSkipping) {
       Runs.push_back(Each);
+      if (const size_t I = &Each - Early.data();
+          I < Gaps.size() && !Threaded && !Gaps[I].empty()) {
+        Prefetches.resize(Runs.size());
+        Prefetches.back() = Gaps[I];
+      }
+    }
+  }
+  if (Loops.size() == 1 && Covered.End == Last.Count) {
+    Ahead.shrink_to_fit();
+    Runs.shrink_to_fit();
+    Prefetches.shrink_to_fit();
   }
 }
 
@@ -107,6 +121,7 @@ void NestSchedule::prepareEarly(Interval Units) {
   }
   outer_ = Outer.data();
   early_ = 1;
+  scattered_ = 0;
   begin_ = Units.Begin;
   end_ = Units.End;
   rows_ = Rows.data();
@@ -117,9 +132,20 @@ void NestSchedule::prepareEarly(Interval Units) {
 void NestSchedule::prepareOwnTurn() {
   prepareEarly({0, Shape == Form::Flat ? 0 : Done});
   Outer.clear();
+  // A list that grew would be up to twice as large.
+  if (Shape != Form::Cut)
+    Outer.reserve(2 * Runs.size() + 3);
   addOtherSpans(Outer, Loops[0], Runs, Shape == Form::Cut ? 0 : Done);
   outer_ = Outer.data();
   early_ = 0;
+  scattered_ = !Prefetches.empty();
+}
+
+void NestSchedule::prefetch(const shingle_int *Place) const {
+  constexpr size_t SpansAhead = 4;
+  if (const size_t Run = (Place - outer_) / 2 + SpansAhead;
+      Run < Prefetches.size())
+    Prefetches[Run].run();
 }
 
 } // namespace shingle::runtime::exchange

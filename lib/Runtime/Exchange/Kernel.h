@@ -3,6 +3,7 @@
 #ifndef SHINGLE_RUNTIME_EXCHANGE_KERNEL_H
 #define SHINGLE_RUNTIME_EXCHANGE_KERNEL_H
 
+#include "Prefetch.h"
 #include "Runtime/Inspector/Loops.h"
 
 #include <shingle/shingle.h>
@@ -24,24 +25,29 @@ public:
     Guarded
   };
 
-  NestSchedule(Form Shape, shingle_kernel &Owner, int Step);
+  NestSchedule(Form Shape, shingle_kernel &Owner, int Step,
+               bool Threaded = false);
   /// The one that runs nothing.
   static const NestSchedule &none();
 
   /// Gives false if it is not as that \p Level was in earlier rows.
   bool setLoop(size_t Level, const Trips &Counted);
   /// Adds the next row, or the next stretch of the one loop. \p Early are
-  /// ordinals of the last loop, in order.
-  void add(const Trips &Last, Interval Covered,
-           std::span<const Interval> Early);
+  /// ordinals of the last loop, in order. \p Gaps are for the iterations ahead
+  /// of each of those, if any are given.
+  void add(const Trips &Last, Interval Covered, std::span<const Interval> Early,
+           std::span<const Prefetch> Gaps = {});
 
   void prepareEarly(Interval Units);
   /// For all but the early iterations of the units that have run.
   void prepareOwnTurn();
+  /// The own turn has come to \p Place in its outer spans.
+  void prefetch(const shingle_int *Place) const;
 
   const Form Shape;
   shingle_kernel &Owner;
   const int Step;
+  const bool Threaded;
   /// In this execution, the units before this have run or are sure to.
   int64_t Done = 0;
 
@@ -59,6 +65,8 @@ private:
   /// For Flat, all early iterations. For Cut, those of the latest row. For one
   /// guarded loop, the long runs of them.
   std::vector<Interval> Runs;
+  /// For the iterations ahead of each run of a lone loop.
+  std::vector<Prefetch> Prefetches;
   Trips LatestLoop = {};
 };
 

@@ -18,8 +18,10 @@ NestPlanner::NestPlanner(Interpreter &Run, Frontier &At, InputCollector &Inputs,
       Enough(AccessesInChunk * (Nest.B & inspector::Threaded ? 4 : 1)) {}
 
 NestPlanner::Outcome NestPlanner::plan() {
-  if (level(Nest.Operands.back(), 0, 0))
+  if (level(Nest.Operands.back(), 0, 0)) {
     At.Iteration.clear();
+    At.InNest = {};
+  }
   return Result;
 }
 
@@ -49,7 +51,7 @@ bool NestPlanner::level(const Code &Loop, size_t Depth, int64_t Row) {
     const bool Whole = lastLevel(Loop, *Counted, Covered);
     // Only a nest of one loop can end within a row.
     if (Whole || Depth == 0) {
-      Into.add(*Counted, Covered, Early);
+      Into.add(*Counted, Covered, Early, Gaps);
       const int64_t First = Row * Counted->Count;
       const Interval Added =
           Into.Shape == Form::Cut
@@ -90,7 +92,21 @@ int64_t NestPlanner::guess(int64_t First, int64_t Latest) {
   const auto Next = std::ranges::upper_bound(Before, First, {}, &Interval::End);
   if (Next != Before.end() && Next->Begin <= First)
     return Next->End - First;
-  return Latest > 1 || (Latest == 1 && Widening.due()) ? 2 * Latest : 1;
+  if (const int64_t Length = guessFromPeriod(First))
+    return Length;
+  return Latest > 1 || (Latest == 1 && At.InNest.Widening.due()) ? 2 * Latest
+                                                                 : 1;
+}
+
+/// The same, if the stretches so far repeat and one begins or ends here. Else
+/// 0.
+int64_t NestPlanner::guessFromPeriod(int64_t First) const {
+  if (Early.size() < 2 || !At.InNest.Widening.hasHelped())
+    return 0;
+  const Interval Last = Early.back(), Earlier = Early[Early.size() - 2];
+  if (Last.size() != Earlier.size())
+    return 0;
+  return First - Last.End == Last.Begin - Earlier.End ? Last.size() : 1;
 }
 
 bool NestPlanner::lastLevel(const Code &Loop, const Trips &Counted,
@@ -110,17 +126,22 @@ bool NestPlanner::lastLevel(const Code &Loop, const Trips &Counted,
     while (Latest > 0 && !moves(Loop, Counted, {First, First + Latest}))
       Latest /= 2;
     if (Tried == 2)
-      Widening.note(Latest == 2);
+      At.InNest.Widening.note(Latest == 2);
     if (Latest == 0 && !keep())
       return false;
     Run.Memory.noteInputs(Inputs);
     for (const Touch &Each : Run.Memory.touches())
       Work += Each.Memory.At.exact() ? Each.Memory.At.count()
                                      : std::max<int64_t>(Latest, 1);
+    if (Latest == 0 && IsOnly)
+      Gap.add(Run.Memory.touches());
     if (Latest > 0) {
       At.Order.addMoved(Run.Memory.touches());
-      if (Early.empty() || Early.back().End != First)
+      if (Early.empty() || Early.back().End != First) {
         Early.push_back({First, First});
+        if (IsOnly)
+          Gaps.push_back(std::exchange(Gap, {}));
+      }
       Early.back().End += Latest;
     }
     Covered.End += std::max<int64_t>(Latest, 1);
@@ -174,10 +195,10 @@ bool NestPlanner::moves(const Code &Loop, const Trips &Counted,
     Hulls |= !Memory.At.exact();
     WritesHull |= Writes && !Memory.At.exact();
   }
-  if (Stretch.size() > 1 || !Hulls || !(WritesHull || Refining.due()))
+  if (Stretch.size() > 1 || !Hulls || !(WritesHull || At.InNest.Refining.due()))
     return false;
   const bool Refined = Passes(/*Coarse=*/false);
-  Refining.note(Refined);
+  At.InNest.Refining.note(Refined);
   return Refined;
 }
 

@@ -3,6 +3,7 @@
 // A stretch of the last loop is tried at once, with a dense range for its
 // counter, and halved if it conflicts. The row before gives the first guess, so
 // a row of a stencil takes three evaluations: one end, the middle, the other.
+// In a lone loop, the stretches before give it, if they repeat.
 #ifndef SHINGLE_RUNTIME_EXCHANGE_NESTPLANNER_H
 #define SHINGLE_RUNTIME_EXCHANGE_NESTPLANNER_H
 
@@ -38,22 +39,10 @@ public:
   std::string Why;
 
 private:
-  /// Puts off what has not helped of late, for longer each time.
-  class Backoff {
-  public:
-    bool due() { return std::exchange(Wait, std::max(Wait - 1, 0)) == 0; }
-    void note(bool Helped) {
-      Wait = Helped ? 0 : Span;
-      Span = Helped ? 1 : std::min(2 * Span, 32);
-    }
-
-  private:
-    int Wait = 0, Span = 1;
-  };
-
   bool level(const Code &Loop, size_t Depth, int64_t Row);
   bool lastLevel(const Code &Loop, const Trips &Counted, Interval &Covered);
   int64_t guess(int64_t At, int64_t Latest);
+  int64_t guessFromPeriod(int64_t First) const;
   bool evaluate(const Code &Loop, const Trips &Counted, Interval Stretch,
                 bool Coarse);
   bool moves(const Code &Loop, const Trips &Counted, Interval Stretch);
@@ -69,11 +58,14 @@ private:
 
   /// The early iterations of this row, and of the one before.
   std::vector<Interval> Early, Before;
+  /// For a lone loop: the iterations ahead of each stretch in Early, and those
+  /// since the last.
+  std::vector<Prefetch> Gaps;
+  Prefetch Gap;
   /// What the headers of the loops under way have read.
   std::vector<Extent> Headers;
   /// The accesses of the chunk so far, and how many make it full.
   int64_t Work = 0, Enough;
-  Backoff Widening, Refining;
   Outcome Result = Outcome::Finished;
 };
 

@@ -25,6 +25,30 @@ struct Chunk {
   bool HasWork;
 };
 
+/// Puts off what has not helped of late, for longer each time.
+class Backoff {
+public:
+  explicit Backoff(int Longest) : Longest(Longest) {}
+
+  bool due() { return std::exchange(Wait, std::max(Wait - 1, 0)) == 0; }
+  void note(bool Helped) {
+    Wait = Helped ? 0 : Span;
+    Span = Helped ? 1 : std::min(2 * Span, Longest);
+    HasHelped |= Helped;
+  }
+  bool hasHelped() const { return HasHelped; }
+
+private:
+  int Longest, Wait = 0, Span = 1;
+  bool HasHelped = false;
+};
+
+/// What has paid so far, in the search of one nest for iterations that move.
+struct Experience {
+  /// To try two iterations at once, and to try one again without hulls.
+  Backoff Widening{1024}, Refining{32};
+};
+
 /// Where the making of a plan has got to.
 struct Frontier {
   explicit Frontier(bool KernelFirst) : Order(KernelFirst) {}
@@ -34,6 +58,7 @@ struct Frontier {
   /// run, and the ordinals of the next iteration in the nest after those.
   int Steps = 0;
   std::vector<int64_t> Iteration;
+  Experience InNest;
 };
 
 struct Plan {

@@ -156,7 +156,9 @@ private:
           "the site is in a parallel region that another function began");
     std::unique_ptr<NestSchedule> &Schedule = Kernel->step(Step.A).Nest;
     if (!Schedule)
-      Schedule = std::make_unique<NestSchedule>(formOf(Step), *Kernel, Step.A);
+      Schedule = std::make_unique<NestSchedule>(
+          formOf(Step), *Kernel, Step.A,
+          Step.B & (inspector::Threaded | inspector::Orphaned));
     const bool AnyOrder = IsFree && !has(inspector::KernelFirst);
     const Scoped Plain(Run.OnStep, nullptr);
     Run.run(std::span(Step.Operands).first(Step.Operands.size() - 1));

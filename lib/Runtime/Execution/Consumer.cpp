@@ -31,17 +31,15 @@ void Consumer::beforeDescription() {
 }
 
 void Consumer::afterDescription() {
-  if (!Chain.earlier() && !later() && !Job.audited())
+  if (!Chain.earlier() && !Job.audited())
     Before = Precedent::take(Where, Job.accesses());
-  if (Before && Before->holds())
-    Before->reorder(Job.accesses());
 }
 
 /// By now the calls have all been made, so it is known what the loop waits for.
 void Consumer::beforeLoop() {
   if (std::exchange(LoopBegan, true))
     return;
-  if (!Before || !Before->holds())
+  if (!Before || !Before->holds() || Chain.earlier())
     Job.strips().putBoundaryLast();
   if (later())
     later()->openEarly(Job);
@@ -59,7 +57,13 @@ void Consumer::afterDecision(PendingCall &Next) {
 
 std::unique_ptr<Stream> Consumer::formerStream(size_t Number,
                                                const PendingCall &Next) {
-  return Before ? Before->streamFor(Number, Next, Job.strips().now()) : nullptr;
+  if (!Before || LoopBegan || Chain.earlier())
+    return nullptr;
+  std::unique_ptr<Stream> Former =
+      Before->streamFor(Number, Next, Job.strips().now());
+  if (Former)
+    Before->reorder(Job.accesses());
+  return Former;
 }
 
 bool Consumer::repeat(PendingCall &Next) {

@@ -52,6 +52,8 @@ void Precedent::giveBack(const Site &Where, std::unique_ptr<Precedent> Used,
 }
 
 void Precedent::reorder(Work &W) const {
+  if (W.Runs.size() == Runs.size())
+    return;
   W.Accesses = Reordered;
   W.Runs = Runs;
 }

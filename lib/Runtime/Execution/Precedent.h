@@ -26,7 +26,8 @@ public:
 
   /// Whether it has an order and streams, and no call has differed of late.
   bool holds() const { return !Streams.empty(); }
-  /// Puts work that is as described into the order in which it ran.
+  /// Puts work that is as described into the order in which it ran, unless it
+  /// is in that order already.
   void reorder(Work &W) const;
   /// The stream of call \p Number, if that was like \p Next and came at the
   /// same step. The call has then passed its checks against the work.

@@ -68,6 +68,15 @@ void AddressSet::add(Interval Memory) {
     return Vast.push_back(Memory);
   }
   const Interval Bits = bitsOf(Memory);
+  // Most are a single element.
+  if (const uint64_t Mask = Block::maskOf(Bits))
+    if (Block *Into = find(Bits.Begin >> BlockShift)) {
+      const int64_t First = Bits.Begin & (BlockBits - 1);
+      Into->Used = {std::min(Into->Used.Begin, First),
+                    std::max(Into->Used.End, First + Bits.size())};
+      Into->wordAt(First) |= Mask;
+      return;
+    }
   for (int64_t Number = Bits.Begin >> BlockShift;
        Number <= (Bits.End - 1) >> BlockShift; ++Number) {
     Block *Into = find(Number);
@@ -79,8 +88,8 @@ void AddressSet::add(Interval Memory) {
   }
 }
 
-void AddressSet::add(const Extent &Memory) {
-  if (!Memory.hasGaps() || isVast(Memory.hull()))
+void AddressSet::addEach(const Extent &Memory) {
+  if (isVast(Memory.hull()))
     return add(Memory.hull());
   for (int64_t At = Memory.At.Low; At <= Memory.At.High; At += Memory.At.Stride)
     add(Interval{At, At + Memory.Bytes});
@@ -91,6 +100,10 @@ bool AddressSet::search(Interval Memory) const {
     if (Each.overlaps(Memory))
       return true;
   const Interval Bits = bitsOf(intersect(Memory, Hull));
+  if (const uint64_t Mask = Block::maskOf(Bits)) {
+    Block *In = find(Bits.Begin >> BlockShift);
+    return In && In->wordAt(Bits.Begin) & Mask;
+  }
   const auto Hits = [&](int64_t Number, const Block *In) {
     const int64_t First = Number * BlockBits;
     const Interval Part = intersect(Bits, {First, First + BlockBits});

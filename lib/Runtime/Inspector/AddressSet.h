@@ -31,7 +31,9 @@ public:
   explicit AddressSet(int Grain = 0) : Grain(Grain) {}
 
   void add(Interval Memory);
-  void add(const Extent &Memory);
+  void add(const Extent &Memory) {
+    Memory.hasGaps() ? addEach(Memory) : add(Memory.hull());
+  }
   bool overlaps(Interval Memory) const {
     return Memory.Begin < Hull.End && Hull.Begin < Memory.End &&
            !Memory.empty() && search(Memory);
@@ -48,6 +50,15 @@ private:
     Interval Used = {BlockBits, 0};
     std::array<uint64_t, BlockBits / 64> Words = {};
 
+    /// The mask of \p Bits if they lie in one word, and else 0.
+    static uint64_t maskOf(Interval Bits) {
+      return Bits.Begin >> 6 == (Bits.End - 1) >> 6
+                 ? ~uint64_t{0} >> (64 - Bits.size()) << (Bits.Begin & 63)
+                 : 0;
+    }
+    uint64_t &wordAt(int64_t Bit) {
+      return Words[(Bit & (BlockBits - 1)) >> 6];
+    }
     void set(Interval Bits);
     bool test(Interval Bits) const;
   };
@@ -56,6 +67,7 @@ private:
     return {Memory.Begin >> Grain, ((Memory.End - 1) >> Grain) + 1};
   }
   Block *find(int64_t Number) const;
+  void addEach(const Extent &Memory);
   bool search(Interval Memory) const;
   bool searchEach(const Extent &Memory) const;
 

@@ -62,6 +62,7 @@ void Interpreter::halt(std::string Why) {
 
 void Interpreter::recover() {
   Leaving = Stays;
+  Mirrored = false;
   Waiting.clear();
   Failure.clear();
   speculate();
@@ -205,9 +206,23 @@ void Interpreter::call(const Code &Call, const Routine &Callee) {
 
 // Values
 
+inline Range Interpreter::scale(const Range &A, const Range &B) {
+  Mirrored |= (A.Stride > 0 && B.Low < 0) || (B.Stride > 0 && A.Low < 0);
+  return A * B;
+}
+
+/// Outside a sweep, a dense address follows the counter of the stretch.
+Range Interpreter::load(const Code &Value) {
+  const Range At = evaluate(Value.Operands[0]);
+  return At.Stride > 0 && Iterations > 1 && !Sweeping && !Mirrored
+             ? Memory.loadTable(At, Value.A, Value.B)
+             : Memory.load(At, Value.A, Value.B);
+}
+
 Range Interpreter::index(const Code &Value) {
   const Range First = evaluate(Value.Operands[0]),
-              Moved = First + evaluate(Value.Operands[1]) * Range::of(Value.A);
+              Moved = First +
+                      scale(evaluate(Value.Operands[1]), Range::of(Value.A));
   if (!InspectedMemory::isPrivate(First))
     return Moved;
   const Range Block = InspectedMemory::blockOf(First);
@@ -245,13 +260,13 @@ Range Interpreter::compute(const Code &Value) {
   case Op::Callee:
     return Range::of(addressOf(&Home->routines()[Value.A]));
   case Op::Load:
-    return Memory.load(Operand(0), Value.A, Value.B);
+    return load(Value);
   case Op::Add:
     return Operand(0) + Operand(1);
   case Op::Subtract:
-    return Operand(0) - Operand(1);
+    return Operand(0) + scale(Operand(1), Range::of(-1));
   case Op::Multiply:
-    return Operand(0) * Operand(1);
+    return scale(Operand(0), Operand(1));
   case Op::Wrap:
     return wrap(Operand(0), Value.A, Value.B);
   case Op::Index:

@@ -112,6 +112,8 @@ private:
 
   Range compute(const Code &Value);
   Range index(const Code &Value);
+  Range load(const Code &Value);
+  Range scale(const Range &A, const Range &B);
   Range elements(const Code &Value);
   Handle handle(const Code &Value);
   void execute(const Code &Statement);
@@ -138,6 +140,8 @@ private:
   };
   std::vector<Parked> Waiting;
   int Undecided = 0;
+  /// Some dense range of this piece may run against its loop's counter.
+  bool Mirrored = false;
 
   double Deadline = INFINITY;
   unsigned Spent = 0;

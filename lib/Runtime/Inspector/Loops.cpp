@@ -39,6 +39,24 @@ std::optional<Trips> countTrips(Interpreter &Run, const Code &Loop,
                Distance > 0 ? (Distance - 1) / Size + 1 : 0};
 }
 
+/// The counter's values in all iterations of the stretch around, where each
+/// has bounds of its own. The program takes every one, and runs the body in
+/// every iteration, so dense ranges are still safe to read.
+std::optional<Trips> joinTrips(Interpreter &Run, const Code &Loop,
+                               const Range &First) {
+  constexpr int64_t Most = 1 << 22;
+  if (Run.Sweeping || Run.Memory.Now.Speculative ||
+      Loop.B & (inspector::Greater | inspector::Unequal))
+    return std::nullopt;
+  const Range End =
+      boundOf(Run, Loop) + Range::of(Loop.B & inspector::Inclusive ? 1 : 0);
+  const auto All = Run.Memory.joinSegments(First, End);
+  if (!All || All->Begin < 0 || All->size() > Most ||
+      !Run.evaluate(Loop.Operands[2]).is(1))
+    return std::nullopt;
+  return Trips{All->Begin, 1, All->size()};
+}
+
 Range test(Interpreter &Run, const Code &Loop) {
   Range Bound = boundOf(Run, Loop), Counter = Run.at(Loop.A);
   if (Loop.B & inspector::Greater)
@@ -121,9 +139,12 @@ bool sweep(Interpreter &Run, const Code &Loop) {
   const Range First = Run.at(Loop.A);
   bool Swept = false;
   Run.weakly([&] {
-    const auto Counted = countTrips(Run, Loop, First);
+    const bool Joins = First.Table > 0;
+    const auto Counted =
+        Joins ? joinTrips(Run, Loop, First) : countTrips(Run, Loop, First);
     if (!Counted || !Run.reached() ||
-        Counted->Count <= (Run.Iterations > 1 ? FewWithinSweep : Few))
+        (!Joins &&
+         Counted->Count <= (Run.Iterations > 1 ? FewWithinSweep : Few)))
       return;
     const Scoped Inside(Run.Sweeping, true);
     Run.at(Loop.A) =
@@ -134,8 +155,9 @@ bool sweep(Interpreter &Run, const Code &Loop) {
     if (Run.halted())
       Run.resume();
     Run.forget(Loop);
-    Run.at(Loop.A) =
-        Swept ? Range::of(Counted->valueAt(Counted->Count)) : First;
+    Run.at(Loop.A) = !Swept  ? First
+                     : Joins ? Range()
+                             : Range::of(Counted->valueAt(Counted->Count));
   });
   if (!Swept)
     Run.Memory.rewind(Start);
@@ -156,6 +178,9 @@ void runLoop(Interpreter &Run, const Code &Loop) {
     Run.at(Loop.A) = Run.evaluate(Loop.Operands[0]);
     if (Loop.Sweepable && sweep(Run, Loop))
       return;
+    // A shorter stretch will be quicker, and more exact.
+    if (Run.at(Loop.A).Table > 0)
+      return Run.halt();
   }
   const size_t Parked = Run.waysParked();
   for (int64_t Undecided = 0; Run.reached();) {

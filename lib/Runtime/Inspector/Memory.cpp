@@ -149,6 +149,35 @@ Range InspectedMemory::load(const Range &At, int64_t Bytes, bool Signed) {
                        : wrap(Found->Value, 8 * Bytes, Signed);
 }
 
+Range InspectedMemory::loadTable(const Range &At, int64_t Bytes, bool Signed) {
+  const size_t Before = Loads.size();
+  Range Value = load(At, Bytes, Signed);
+  if (Loads.size() == Before + 1 && Loads.back().IsInput && !Value.known())
+    Value.Table = Loads.size();
+  return Value;
+}
+
+std::optional<Interval> InspectedMemory::joinSegments(const Range &First,
+                                                      const Range &End) const {
+  if (!First.Table || !End.Table ||
+      std::max(First.Table, End.Table) > Loads.size())
+    return std::nullopt;
+  const Loaded &Firsts = Loads[First.Table - 1], &Ends = Loads[End.Table - 1];
+  const auto &[At, Bytes] = Firsts.Memory;
+  if (Ends.Memory.At != At + Range::of(At.Stride) ||
+      Ends.Memory.Bytes != Bytes ||
+      First.Low - Firsts.Value.Low != End.Low - Ends.Value.Low)
+    return std::nullopt;
+  int64_t Previous = -1;
+  for (int64_t I = 0, Count = At.count(); I <= Count; ++I) {
+    const int64_t Entry =
+        hullOf({Range::of(At.Low + I * At.Stride), Bytes}, /*Signed=*/true).Low;
+    if (Entry <= std::exchange(Previous, Entry))
+      return std::nullopt;
+  }
+  return Interval{First.Low, End.High};
+}
+
 void InspectedMemory::touch(const Range &At, int64_t Bytes, bool Writes) {
   constexpr size_t Few = 16;
   if (Bytes <= 0)

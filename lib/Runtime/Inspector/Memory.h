@@ -12,6 +12,7 @@
 #include "Inputs.h"
 
 #include <functional>
+#include <optional>
 #include <span>
 
 namespace shingle::runtime::exchange {
@@ -64,6 +65,14 @@ public:
   /// Any, once the blocks have run out.
   Range fresh();
   Range load(const Range &At, int64_t Bytes, bool Signed);
+  /// The same, where each iteration of a stretch reads the entry at its own
+  /// address. The value remembers that.
+  Range loadTable(const Range &At, int64_t Bytes, bool Signed);
+  /// Say that each iteration has a segment from \p First up to \p End, as a
+  /// row of a compressed matrix does. Gives their union, if each begins where
+  /// another ends and none is empty.
+  std::optional<Interval> joinSegments(const Range &First,
+                                       const Range &End) const;
   void store(const Range &At, int64_t Bytes, const Range &Value);
   void touch(const Range &At, int64_t Bytes, bool Writes);
   void copy(const Range &To, const Range &From, int64_t Bytes);

@@ -17,6 +17,9 @@ struct Range {
   /// value, and the program takes each of them, as it does a loop's counter.
   /// Memory at a dense address is therefore safe to read.
   int64_t Stride = 0;
+  /// If this is positive, each iteration of a stretch takes its own entry of a
+  /// table, plus a constant. It numbers the load that read them.
+  size_t Table = 0;
 
   static constexpr Range of(int64_t Value) { return {Value, Value}; }
   /// The \p Count values from \p First on.
@@ -42,17 +45,23 @@ inline Range join(const Range &A, const Range &B) {
 
 /// Known values wrap round, and others that may do so become any.
 inline Range operator+(const Range &A, const Range &B) {
-  Range Sum{0, 0, A.known() ? B.Stride : B.known() ? A.Stride : 0};
+  Range Sum = A.known() ? B : B.known() ? A : Range();
   const bool Below = __builtin_add_overflow(A.Low, B.Low, &Sum.Low),
              Above = __builtin_add_overflow(A.High, B.High, &Sum.High);
   return (Below || Above) && !(A.known() && B.known()) ? Range() : Sum;
 }
 Range multiplyRanges(const Range &A, const Range &B);
 inline Range operator*(const Range &A, const Range &B) {
-  return A.known() && B.known()
-             ? Range::of(static_cast<int64_t>(static_cast<uint64_t>(A.Low) *
-                                              static_cast<uint64_t>(B.Low)))
-             : multiplyRanges(A, B);
+  if (A.known() && B.known())
+    return Range::of(static_cast<int64_t>(static_cast<uint64_t>(A.Low) *
+                                          static_cast<uint64_t>(B.Low)));
+  // Most are a subscript and a size.
+  if (Range Scaled; B.known() && B.Low > 0 &&
+                    !__builtin_mul_overflow(A.Low, B.Low, &Scaled.Low) &&
+                    !__builtin_mul_overflow(A.High, B.Low, &Scaled.High) &&
+                    !__builtin_mul_overflow(A.Stride, B.Low, &Scaled.Stride))
+    return Scaled;
+  return multiplyRanges(A, B);
 }
 inline Range operator-(const Range &A, const Range &B) {
   return A + B * Range::of(-1);

@@ -1,1 +1,2 @@
-shingle_unit_test(ExchangeTests SOURCES KernelTest.cpp LIBRARIES shingle-static MPI::MPI_CXX)
+shingle_unit_test(ExchangeTests SOURCES BudgetTest.cpp KernelTest.cpp
+                  LIBRARIES shingle-static MPI::MPI_CXX)

@@ -18,9 +18,9 @@ class Nest {
 public:
   /// Plans as NestPlanner does, where \p IsEarly says which iterations can
   /// move.
-  Nest(Form Shape, std::vector<Trips> Given, Pattern Wanted)
+  Nest(Form Shape, std::vector<Trips> Given, Pattern Wanted, bool Threaded)
       : Loops(std::move(Given)), IsEarly(std::move(Wanted)),
-        Schedule(Shape, Owner, 0) {
+        Schedule(Shape, Owner, 0, Threaded) {
     for (size_t Level = 0; Level < Loops.size(); ++Level) {
       Total *= Loops[Level].Count;
       if (Shape != Form::Cut || Level + 1 < Loops.size())
@@ -130,7 +130,7 @@ void checkAll(Form Shape, const std::vector<int64_t> &Counts, int64_t Chunk) {
       std::vector<Trips> Loops(Counts.size());
       for (size_t Level = 0; Level < Counts.size(); ++Level)
         Loops[Level] = {5, Steps[(Turn + Turn / 3 * Level) % 3], Counts[Level]};
-      Nest(Shape, Loops, Patterns[Which]).check(Chunk);
+      Nest(Shape, Loops, Patterns[Which], Turn % 2).check(Chunk);
     }
 }
 
@@ -157,10 +157,11 @@ TEST(NestSchedule, AGuardedLoopWithLongRunsRunsEachIterationOnce) {
   checkAll(Form::Guarded, {2100}, 300);
 }
 
-TEST(NestSchedule, AGuardedLoopSkipsOnlyLongRunsInItsOwnTurn) {
+TEST(NestSchedule, AThreadedLoopSkipsOnlyLongRunsInItsOwnTurn) {
   for (const int64_t Run : {511, 512}) {
-    Nest Loop(Form::Guarded, {{0, 1, 600}},
-              [&](int64_t I) { return I > 0 && I <= Run; });
+    Nest Loop(
+        Form::Guarded, {{0, 1, 600}},
+        [&](int64_t I) { return I > 0 && I <= Run; }, /*Threaded=*/true);
     Loop.check(600);
     EXPECT_EQ(Loop.Asked, Run < 512 ? 600 : 600 - Run);
   }

@@ -21,6 +21,8 @@ protected:
     ASSERT_FALSE(File.routines().empty());
     std::vector<Range> Keys(Pointers.size());
     std::ranges::transform(Pointers, Keys.begin(), at);
+    // The last key is the counter of a stretch.
+    Keys.push_back(Range::sweep(0, 1, Run.Iterations));
     Run.recover();
     Run.Memory.begin(/*Replayed=*/false);
     Run.Fuel = Tank;
@@ -150,6 +152,49 @@ TEST_F(Inspection, ScatteredWritesAreExactUnlessAHullWillDo) {
   Run.Coarse = true;
   inspect(Scatter, {Data, Index});
   EXPECT_EQ(written(), "..wwwwwwww..");
+}
+
+/// A loop over the entries of a row, which begin at `start[First]`.
+std::string overRow(const std::string &First) {
+  return "(for 1 0 (load 4 1 (index 4 (key 1) " + First +
+         ")) (load 4 1 (index 4 (key 1) (+ (key 2) 1))) 1 (do)"
+         " (write (index 8 (key 0) r1) 8))";
+}
+
+TEST_F(Inspection, TheRowsOfAStretchAreSweptAsOne) {
+  const int Start[] = {2, 3, 7, 9};
+  Run.Iterations = 3;
+  inspect(overRow("(key 2)"), {Data, Start});
+  EXPECT_EQ(writes(), std::vector{Range::sweep(addressOf(&Data[2]), 8, 7)});
+  EXPECT_EQ(fuelUsed(), 0);
+  EXPECT_TRUE(Run.at(1).mayBe(3));
+}
+
+TEST_F(Inspection, RowsAreNotJoinedIfOneMayBeEmptyOrAGapIsLeft) {
+  const int Empty[] = {2, 3, 3, 9}, Gapped[] = {5, 8, 0, 2},
+            Start[] = {2, 3, 7, 9, 11};
+  Run.Iterations = 3;
+  for (const auto &[First, Table] : {std::pair{"(key 2)", &Empty[0]},
+                                     {"(key 2)", Gapped},
+                                     {"(- 2 (key 2))", Start},
+                                     {"(+ (key 2) 2)", Start}}) {
+    inspect(overRow(First), {Data, Table});
+    EXPECT_TRUE(Run.halted() || std::ranges::none_of(writes(),
+                                                     [](const Range &Each) {
+                                                       return Each.Stride > 0;
+                                                     }))
+        << First;
+  }
+}
+
+TEST_F(Inspection, ARunIsCutShortWhenItsTimeIsUp) {
+  const char *Long = "(set 2 0) (for 1 0 0 5000 1 (do) (set 2 (+ r2 r1)))";
+  inspect(Long);
+  EXPECT_FALSE(Run.halted());
+  Run.allow(-1);
+  inspect(Long);
+  EXPECT_TRUE(Run.halted() && Run.outOfTime());
+  EXPECT_LT(fuelUsed(), 1000);
 }
 
 TEST_F(Inspection, ARunningIndexIsFollowedByIteration) {
