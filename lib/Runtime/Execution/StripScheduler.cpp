@@ -76,7 +76,8 @@ bool StripScheduler::serveStreams() {
     if (!S.issued())
       S.startThrough(Now);
   });
-  if (Any)
+  // As the loop begins, no time has passed since the last poll or call.
+  if (Any && !(InLoop && Now == W.LoopSteps.Begin))
     Progress::ofThisThread().poll();
   return Any;
 }
@@ -103,7 +104,7 @@ Step StripScheduler::stepsUntilPoll(double Elapsed, Step Ran) {
   // A poll looks at every request, and a threaded strip forks and joins.
   const double Period = std::max(Microseconds * (Threads > 1 ? 4e-6 : 1e-6),
                                  All.requests() * 2e-7);
-  if (Ran > 0) {
+  if (Ran > 0 && StripBegan >= 0) {
     const double Fitting = Period / std::max(Elapsed, 1e-9) * Ran;
     PollSteps = static_cast<Step>(
         std::clamp(Fitting, 1.0, std::min<double>(8.0 * PollSteps, Horizon)));
@@ -126,7 +127,8 @@ Step StripScheduler::forThreads(Step Length) const {
 /// Moves on to the strip after the one that ended at StripEnd.
 shingle_range StripScheduler::strip() {
   const Step Ran = StripEnd - Now;
-  const double Elapsed = Ran > 0 ? MPI_Wtime() - StripBegan : 0;
+  const double Elapsed =
+      Ran > 0 && StripBegan >= 0 ? MPI_Wtime() - StripBegan : 0;
   Now = StripEnd;
   if (!W.Runs.empty() && Now == RunBegin + W.Runs[Run].size())
     RunBegin += W.Runs[Run++].size();
@@ -148,8 +150,8 @@ shingle_range StripScheduler::strip() {
   completeThrough(StripEnd - 1);
   if (StripEnd == W.LoopSteps.End)
     forEachStream([](Stream &S) { S.meter().endOverlap(); });
-  if (!Streams.empty())
-    StripBegan = MPI_Wtime();
+  // The time is needed only to space polls.
+  StripBegan = Progress::ofThisThread().busy() ? MPI_Wtime() : -1;
 
   Latest = {Iterations.Begin + (Now - RunBegin),
             Iterations.Begin + (StripEnd - RunBegin)};

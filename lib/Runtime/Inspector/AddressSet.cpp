@@ -67,6 +67,18 @@ void AddressSet::add(Interval Memory) {
     });
     return Vast.push_back(Memory);
   }
+  if (!Solid.overlaps(Memory)) {
+    Solid = Memory.size() > Solid.size() ? Memory : Solid;
+    return mark(Memory);
+  }
+  if (Memory.Begin < Solid.Begin)
+    mark({Memory.Begin, Solid.Begin});
+  if (Memory.End > Solid.End)
+    mark({Solid.End, Memory.End});
+  Solid = hull(Solid, Memory);
+}
+
+void AddressSet::mark(Interval Memory) {
   const Interval Bits = bitsOf(Memory);
   // Most are a single element.
   if (const uint64_t Mask = Block::maskOf(Bits))

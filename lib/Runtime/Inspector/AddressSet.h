@@ -67,6 +67,7 @@ private:
     return {Memory.Begin >> Grain, ((Memory.End - 1) >> Grain) + 1};
   }
   Block *find(int64_t Number) const;
+  void mark(Interval Memory);
   void addEach(const Extent &Memory);
   bool search(Interval Memory) const;
   bool searchEach(const Extent &Memory) const;
@@ -74,6 +75,8 @@ private:
   int Grain;
   Interval Hull = {INT64_MAX, INT64_MIN};
   std::unordered_map<int64_t, std::unique_ptr<Block>> Blocks;
+  /// The set holds all of this, so a hull that comes again and again is quick.
+  Interval Solid;
   /// Those that are too long for a bitmap, as an unknown subscript makes them.
   std::vector<Interval> Vast;
 

@@ -211,10 +211,10 @@ inline Range Interpreter::scale(const Range &A, const Range &B) {
   return A * B;
 }
 
-/// Outside a sweep, a dense address follows the counter of the stretch.
+/// A dense address follows the counter of a sweep, or else of a stretch.
 Range Interpreter::load(const Code &Value) {
   const Range At = evaluate(Value.Operands[0]);
-  return At.Stride > 0 && Iterations > 1 && !Sweeping && !Mirrored
+  return At.Stride > 0 && (Sweeping || !Mirrored)
              ? Memory.loadTable(At, Value.A, Value.B)
              : Memory.load(At, Value.A, Value.B);
 }
@@ -299,7 +299,10 @@ void Interpreter::touch(const Code &Statement) {
               Bytes = evaluate(Statement.Operands[1]);
   // A length is unsigned, so one that seems negative is vast.
   const int64_t Most = Bytes.Low < 0 ? INT64_MAX : Bytes.High;
-  Memory.touch(At, Most, Statement.Op != Op::Read);
+  if (At.Table > 0 && !Coarse)
+    Memory.gather(At, Most, Statement.Op != Op::Read);
+  else
+    Memory.touch(At, Most, Statement.Op != Op::Read);
   if (InExchange && Statement.Op == Op::Write)
     Mpi.overwrite(At, Most);
 }

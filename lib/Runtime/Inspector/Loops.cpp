@@ -177,7 +177,7 @@ void runLoop(Interpreter &Run, const Code &Loop) {
   if (Loop.Op != Op::Loop) {
     Run.at(Loop.A) = Run.evaluate(Loop.Operands[0]);
     if (Loop.Sweepable && sweep(Run, Loop))
-      return;
+      return Run.Memory.drainIfLong();
     // A shorter stretch will be quicker, and more exact.
     if (Run.at(Loop.A).Table > 0)
       return Run.halt();

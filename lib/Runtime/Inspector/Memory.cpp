@@ -134,7 +134,7 @@ Range InspectedMemory::loadInput(const Extent &Memory, bool Signed) {
       mayHaveChanged(Memory.hull()))
     return {};
   const Range Value = hullOf(Memory, Signed);
-  Loads.push_back({Memory, Value, /*IsInput=*/true, Now.Speculative});
+  Loads.push_back({Memory, Value, /*IsInput=*/true, Now.Speculative, Signed});
   return Value;
 }
 
@@ -164,9 +164,11 @@ std::optional<Interval> InspectedMemory::joinSegments(const Range &First,
     return std::nullopt;
   const Loaded &Firsts = Loads[First.Table - 1], &Ends = Loads[End.Table - 1];
   const auto &[At, Bytes] = Firsts.Memory;
+  const int64_t Shift = First.Low - Firsts.Value.Low;
   if (Ends.Memory.At != At + Range::of(At.Stride) ||
-      Ends.Memory.Bytes != Bytes ||
-      First.Low - Firsts.Value.Low != End.Low - Ends.Value.Low)
+      Ends.Memory.Bytes != Bytes || First.Low - Firsts.Value.Low != Shift ||
+      First.High - Firsts.Value.High != Shift ||
+      End.Low - Ends.Value.Low != Shift || End.High - Ends.Value.High != Shift)
     return std::nullopt;
   int64_t Previous = -1;
   for (int64_t I = 0, Count = At.count(); I <= Count; ++I) {
@@ -200,6 +202,20 @@ void InspectedMemory::touch(const Range &At, int64_t Bytes, bool Writes) {
   // An attempt that is taken back then leaves less known, and no more.
   for (const Interval Each : std::exchange(FewWrites, {}))
     ManyWrites->add(Each);
+}
+
+void InspectedMemory::gather(const Range &At, int64_t Bytes, bool Writes) {
+  constexpr int64_t MostEntries = 1 << 20;
+  const Loaded From = Loads[At.Table - 1];
+  const Range &Table = From.Memory.At;
+  if (Table.count() > MostEntries || At.Low < 0)
+    return touch(At, Bytes, Writes);
+  const int64_t Scale = (At.High - At.Low) / (From.Value.High - From.Value.Low);
+  for (int64_t Each = Table.Low; Each <= Table.High; Each += Table.Stride) {
+    const int64_t Entry =
+        hullOf({Range::of(Each), From.Memory.Bytes}, From.Signed).Low;
+    touch(Range::of(At.Low + Scale * (Entry - From.Value.Low)), Bytes, Writes);
+  }
 }
 
 void InspectedMemory::store(const Range &At, int64_t Bytes,

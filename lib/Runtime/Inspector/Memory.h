@@ -65,8 +65,7 @@ public:
   /// Any, once the blocks have run out.
   Range fresh();
   Range load(const Range &At, int64_t Bytes, bool Signed);
-  /// The same, where each iteration of a stretch reads the entry at its own
-  /// address. The value remembers that.
+  /// The same at a dense address, where the value remembers its table.
   Range loadTable(const Range &At, int64_t Bytes, bool Signed);
   /// Say that each iteration has a segment from \p First up to \p End, as a
   /// row of a compressed matrix does. Gives their union, if each begins where
@@ -75,6 +74,8 @@ public:
                                        const Range &End) const;
   void store(const Range &At, int64_t Bytes, const Range &Value);
   void touch(const Range &At, int64_t Bytes, bool Writes);
+  /// Touches each address that the table of \p At gives, and not their hull.
+  void gather(const Range &At, int64_t Bytes, bool Writes);
   void copy(const Range &To, const Range &From, int64_t Bytes);
   /// Where the program's memory has the original of the bytes at \p At, if they
   /// are private and a copy. Else \p At.
@@ -117,6 +118,7 @@ private:
     Range Value;
     /// It came from the program's memory, and not from a cell.
     bool IsInput, Speculative;
+    bool Signed = false;
   };
 
   Range loadInput(const Extent &Memory, bool Signed);

@@ -17,8 +17,8 @@ struct Range {
   /// value, and the program takes each of them, as it does a loop's counter.
   /// Memory at a dense address is therefore safe to read.
   int64_t Stride = 0;
-  /// If this is positive, each iteration of a stretch takes its own entry of a
-  /// table, plus a constant. It numbers the load that read them.
+  /// If this is positive, it numbers a load at a dense address, and the value
+  /// is one of the entries loaded, times a positive constant, plus a constant.
   size_t Table = 0;
 
   static constexpr Range of(int64_t Value) { return {Value, Value}; }
@@ -56,10 +56,11 @@ inline Range operator*(const Range &A, const Range &B) {
     return Range::of(static_cast<int64_t>(static_cast<uint64_t>(A.Low) *
                                           static_cast<uint64_t>(B.Low)));
   // Most are a subscript and a size.
-  if (Range Scaled; B.known() && B.Low > 0 &&
-                    !__builtin_mul_overflow(A.Low, B.Low, &Scaled.Low) &&
-                    !__builtin_mul_overflow(A.High, B.Low, &Scaled.High) &&
-                    !__builtin_mul_overflow(A.Stride, B.Low, &Scaled.Stride))
+  if (Range Scaled = A;
+      B.known() && B.Low > 0 &&
+      !__builtin_mul_overflow(A.Low, B.Low, &Scaled.Low) &&
+      !__builtin_mul_overflow(A.High, B.Low, &Scaled.High) &&
+      !__builtin_mul_overflow(A.Stride, B.Low, &Scaled.Stride))
     return Scaled;
   return multiplyRanges(A, B);
 }

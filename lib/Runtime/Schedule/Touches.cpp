@@ -99,6 +99,8 @@ Step firstTouch(const Work &W, Interval Memory, Touch Kind, Interval Span) {
 
 bool mayTouch(std::span<const Footprint> Footprints,
               std::span<const Interval> Memory) {
+  if (Memory.empty())
+    return false;
   if (std::min(Footprints.size(), Memory.size()) <= 2)
     return std::ranges::any_of(Footprints, [&](const Footprint &F) {
       const Interval Hull = F.memory();

@@ -17,7 +17,7 @@ protected:
                const std::string &Callees = "") {
     const std::string Text = Callees + " (site 0 (do) " + Statements + ")";
     const char *const Lines[] = {Text.c_str(), nullptr};
-    const Unit File(Lines, nullptr);
+    const Unit File(Lines, nullptr, Binding::C);
     ASSERT_FALSE(File.routines().empty());
     std::vector<Range> Keys(Pointers.size());
     std::ranges::transform(Pointers, Keys.begin(), at);
@@ -149,6 +149,11 @@ TEST_F(Inspection, ScatteredWritesAreExactUnlessAHullWillDo) {
       " (write (index 8 (key 0) (load 4 1 (index 4 (key 1) r1))) 8))";
   inspect(Scatter, {Data, Index});
   EXPECT_EQ(written(), "..w.w..w.w..");
+  EXPECT_EQ(fuelUsed(), 0);
+  inspect("(for 1 0 0 6 1 (do) (write (index 8 (key 0)"
+          " (- 10 (load 4 1 (index 4 (key 1) r1)))) 8))",
+          {Data, Index});
+  EXPECT_EQ(written(), ".w.w..w.w...");
   Run.Coarse = true;
   inspect(Scatter, {Data, Index});
   EXPECT_EQ(written(), "..wwwwwwww..");
@@ -174,10 +179,12 @@ TEST_F(Inspection, RowsAreNotJoinedIfOneMayBeEmptyOrAGapIsLeft) {
   const int Empty[] = {2, 3, 3, 9}, Gapped[] = {5, 8, 0, 2},
             Start[] = {2, 3, 7, 9, 11};
   Run.Iterations = 3;
-  for (const auto &[First, Table] : {std::pair{"(key 2)", &Empty[0]},
-                                     {"(key 2)", Gapped},
-                                     {"(- 2 (key 2))", Start},
-                                     {"(+ (key 2) 2)", Start}}) {
+  const std::pair<const char *, const int *> Cases[] = {
+      {"(key 2)", Empty},
+      {"(key 2)", Gapped},
+      {"(- 2 (key 2))", Start},
+      {"(+ (key 2) 2)", Start}};
+  for (const auto &[First, Table] : Cases) {
     inspect(overRow(First), {Data, Table});
     EXPECT_TRUE(Run.halted() || std::ranges::none_of(writes(),
                                                      [](const Range &Each) {
