@@ -164,15 +164,15 @@ void Description::add(const Draft &D) {
   if (D.Width < 1 || When.empty())
     return;
   int64_t Base = 0;
-  std::optional<Footprint> F;
-  if (!__builtin_add_overflow(D.Base, D.Offset, &Base))
-    F = Footprint::make(Base, D.Width, D.Advance, When, Repeats);
+  if (__builtin_add_overflow(D.Base, D.Offset, &Base))
+    return doubt(Overflow);
+  const auto F = Footprint::make(Base, D.Width, D.Advance, When, Repeats);
   if (!F)
     doubt(Overflow);
   else if (D.Kind == Use::Invariant)
     W->Invariants.push_back(*F);
   else
-    W->Accesses.push_back({*F, D.Kind == Use::Write, Loop});
+    W->Accesses.emplace_back(*F, D.Kind == Use::Write, Loop);
 }
 
 void Description::verify(const RangeCheck &C) {

@@ -264,7 +264,9 @@ void Stream::writeStatus() {
 }
 
 void Stream::completeThrough(Step Now) {
-  if (Complete)
+  // Most strips need nothing new.
+  if (Complete || (Now < nextDue() && !Provisional && !DuesAreStale &&
+                   Error == MPI_SUCCESS))
     return;
   if (Provisional && receiveIsDue(Now))
     waitUntil([&] { return !Provisional; });
