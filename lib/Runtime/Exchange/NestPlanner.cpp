@@ -155,8 +155,7 @@ bool NestPlanner::evaluate(const Code &Loop, const Trips &Counted,
                            Interval Stretch, bool Coarse) {
   constexpr int64_t FuelForIteration = 1 << 20;
   // Messages stand still while a chunk is planned, so that must be brief too.
-  constexpr int64_t CostInAccesses = 1 << 7;
-  Work += CostInAccesses;
+  constexpr int64_t CostInAccesses = 128, CostOfFuel = 32;
   Run.recover();
   Run.Memory.begin(/*Replayed=*/false);
   Run.HasEffect = false;
@@ -171,6 +170,7 @@ bool NestPlanner::evaluate(const Code &Loop, const Trips &Counted,
     Run.run(bodyOf(Loop));
   else
     Run.weakly([&] { Run.run(bodyOf(Loop)); });
+  Work += CostInAccesses + CostOfFuel * (FuelForIteration - Run.Fuel);
   if (!Run.reached())
     return false;
   // The hull of scattered writes would hold back all that come later.

@@ -208,7 +208,7 @@ void Interpreter::call(const Code &Call, const Routine &Callee) {
 
 inline Range Interpreter::scale(const Range &A, const Range &B) {
   Mirrored |= (A.Stride > 0 && B.Low < 0) || (B.Stride > 0 && A.Low < 0);
-  return A * B;
+  return A.known() ? B * A : A * B;
 }
 
 /// A dense address follows the counter of a sweep, or else of a stretch.

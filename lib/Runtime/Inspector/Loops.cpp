@@ -90,6 +90,13 @@ bool endsSoon(Interpreter &Run, const Code &Loop) {
          std::abs(Run.at(Loop.A).Low) < Vast;
 }
 
+/// Such as one over the width of a halo, or the components of a vector.
+bool isShort(Interpreter &Run, const Code &Loop) {
+  const Range First = Run.at(Loop.A);
+  const auto Counted = countTrips(Run, Loop, First);
+  return Counted && Counted->Count <= 8;
+}
+
 void widen(Interpreter &Run, const Code &Loop) {
   constexpr int MostPasses = 16;
   const Scoped Widens(Run.Memory.Now.Widens, true);
@@ -176,10 +183,12 @@ void runLoop(Interpreter &Run, const Code &Loop) {
   constexpr int64_t Patience = 64;
   if (Loop.Op != Op::Loop) {
     Run.at(Loop.A) = Run.evaluate(Loop.Operands[0]);
-    if (Loop.Sweepable && sweep(Run, Loop))
+    if (Loop.Sweepable && (!Loop.HoldsLoop || Run.InExchange) &&
+        sweep(Run, Loop))
       return Run.Memory.drainIfLong();
-    // A shorter stretch will be quicker, and more exact.
-    if (Run.at(Loop.A).Table > 0)
+    // It is quicker, and more exact, to take the loop around in smaller steps.
+    if (Run.at(Loop.A).Table > 0 ||
+        (Run.Sweeping && Run.InExchange && !isShort(Run, Loop)))
       return Run.halt();
   }
   const size_t Parked = Run.waysParked();

@@ -3,8 +3,9 @@
 // iteration by iteration. If it does not seem to end, it is *widened*: what it
 // sets becomes unknown, and it is evaluated until nothing changes.
 //
-// In a stretch of rows of a compressed matrix, the loops over the rows' entries
-// are *joined*, and swept as one.
+// In an exchange, a loop around a short one is swept too, while the short one
+// runs. In a stretch of rows of a compressed matrix, the loops over the rows'
+// entries are *joined*, and swept as one.
 #ifndef SHINGLE_RUNTIME_INSPECTOR_LOOPS_H
 #define SHINGLE_RUNTIME_INSPECTOR_LOOPS_H
 

@@ -23,12 +23,19 @@ bool setsRegister(Op Code) {
          Code == Op::Level;
 }
 
+bool iteratesAlone(const Code &Loop, std::set<int64_t> Stale,
+                   std::set<int64_t> &Labels);
+
 /// Whether \p Part keeps to itself, within the body of a loop. \p Stale are the
 /// registers that still have an earlier iteration's value, and \p Labels are
 /// those of the body's own blocks.
 bool isSelfContained(const Code &Part, std::set<int64_t> &Stale,
                      std::set<int64_t> &Labels) {
-  if (Part.Op == Op::For || Part.Op == Op::Level || Part.Op == Op::Loop ||
+  // An inner loop may not run, and then sets nothing.
+  if (Part.Op == Op::For)
+    return isSelfContained(Part.Operands[0], Stale, Labels) &&
+           iteratesAlone(Part, Stale, Labels);
+  if (Part.Op == Op::Level || Part.Op == Op::Loop ||
       (Part.Op == Op::Register && Stale.contains(Part.A)) ||
       (Part.Op == Op::Leave && !Labels.contains(Part.A)))
     return false;
@@ -52,8 +59,9 @@ bool isSelfContained(const Code &Part, std::set<int64_t> &Stale,
   return true;
 }
 
-bool isSweepable(const Code &Loop) {
-  std::set<int64_t> Stale(Loop.Sets.begin(), Loop.Sets.end()), Labels;
+/// The same for an iteration of a For.
+bool iteratesAlone(const Code &Loop, std::set<int64_t> Stale,
+                   std::set<int64_t> &Labels) {
   Stale.erase(Loop.A);
   const auto Passes = [&](const Code &Each) {
     return isSelfContained(Each, Stale, Labels);
@@ -61,6 +69,17 @@ bool isSweepable(const Code &Loop) {
   const std::vector<Code> &Parts = Loop.Operands;
   return Passes(Parts[3]) && Passes(Parts[1]) && Passes(Parts[2]) &&
          std::all_of(Parts.begin() + 4, Parts.end(), Passes);
+}
+
+bool callsOrCommunicates(const Code &Part) {
+  return Part.Op == Op::Call || (Part.Op >= Op::Send && Part.Op <= Op::Start) ||
+         std::ranges::any_of(Part.Operands, callsOrCommunicates);
+}
+
+bool isSweepable(const Code &Loop) {
+  std::set<int64_t> Labels;
+  return !(Loop.HoldsLoop && callsOrCommunicates(Loop)) &&
+         iteratesAlone(Loop, {Loop.Sets.begin(), Loop.Sets.end()}, Labels);
 }
 
 Code prepare(const Instruction &From) {
@@ -71,6 +90,7 @@ Code prepare(const Instruction &From) {
   for (const Instruction &Each : From.Operands) {
     const Code &Part = Made.Operands.emplace_back(prepare(Each));
     Made.Sets.insert(Made.Sets.end(), Part.Sets.begin(), Part.Sets.end());
+    Made.HoldsLoop |= Part.HoldsLoop || Part.Op == Op::For;
   }
   std::ranges::sort(Made.Sets);
   Made.Sets.erase(std::unique(Made.Sets.begin(), Made.Sets.end()),

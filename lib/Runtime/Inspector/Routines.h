@@ -16,9 +16,11 @@ namespace shingle::runtime::exchange {
 /// An instruction, as the interpreter wants it.
 struct Code {
   inspector::Op Op;
-  /// For a For: no loop is within it, no jump leaves it, and no iteration reads
-  /// a register that an earlier one has set.
+  /// For a For: no jump leaves it, and no iteration reads a register that an
+  /// earlier one has set. If it holds a loop, it only moves memory.
   bool Sweepable = false;
+  /// A For is within it.
+  bool HoldsLoop = false;
   int64_t A, B;
   std::vector<Code> Operands = {};
   /// The registers that it may set, for a loop or a step of a kernel.

@@ -159,6 +159,24 @@ TEST_F(Inspection, ScatteredWritesAreExactUnlessAHullWillDo) {
   EXPECT_EQ(written(), "..wwwwwwww..");
 }
 
+TEST_F(Inspection, AnExchangeSweepsALoopAroundAShortOne) {
+  Run.InExchange = true;
+  const auto Around = [&](const std::string &Bound, const std::string &Body) {
+    inspect("(set 3 0) (for 1 0 0 6 1 (do) (for 2 0 0 " + Bound + " 1 (do) " +
+                Body + "))",
+            {Data});
+    return written();
+  };
+  EXPECT_EQ(Around("1", "(write (index 8 (key 0) (+ (* 2 r1) r2)) 8)"),
+            "w.w.w.w.w.w.");
+  EXPECT_LT(fuelUsed(), 6);
+  // These cannot be swept: a triangle, and an index that runs on.
+  EXPECT_EQ(Around("(- r1 3)", "(write (index 8 (key 0) (+ (* 2 r1) r2)) 8)"),
+            "........w.ww");
+  EXPECT_EQ(Around("1", "(write (index 8 (key 0) r3) 8) (set 3 (+ r3 2))"),
+            "w.w.w.w.w.w.");
+}
+
 /// A loop over the entries of a row, which begin at `start[First]`.
 std::string overRow(const std::string &First) {
   return "(for 1 0 (load 4 1 (index 4 (key 1) " + First +
