@@ -11,7 +11,7 @@ namespace {
 /// The share of a site's time that may go into plans which gain nothing.
 constexpr double Tolerated = 0.005;
 /// The overdraft is the prospect of so many executions.
-constexpr double ExecutionsAdvanced = 24;
+constexpr double ExecutionsAdvanced = 32;
 /// A site may alternate between a few plans. One that needs more gets no
 /// further advance.
 constexpr int FirstPlans = 8;

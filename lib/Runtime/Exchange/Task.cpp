@@ -8,7 +8,16 @@
 #include "Runtime/Policy/Settings.h"
 #include "Support/Scoped.h"
 
+#include <ctime>
+
 namespace shingle::runtime::exchange {
+
+/// A plan is not to blame for the time in which another process had the core.
+static double processorTime() {
+  timespec Used = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Used);
+  return static_cast<double>(Used.tv_sec) + 1e-9 * Used.tv_nsec;
+}
 
 Task &Task::of(const Site &Where) {
   auto &All = perThread<std::vector<std::unique_ptr<Task>>>();
@@ -71,11 +80,11 @@ void Task::startPlan() {
 /// Gives the time that it took. A chunk like the last may overdraw the budget,
 /// since to cut it short would lose the whole plan.
 double Task::extend() {
-  const double Before = now();
+  const double Before = processorTime();
   extendPlan(inspection(std::max(Policy.usualWait(), 4 * ChunkSeconds)),
              *Active);
   StayingSteps = std::max(StayingSteps, Active->StayingSteps);
-  return ChunkSeconds = now() - Before;
+  return ChunkSeconds = processorTime() - Before;
 }
 
 /// Planning a chunk takes far longer than running it, and would outlast a short
