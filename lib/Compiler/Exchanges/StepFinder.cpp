@@ -181,10 +181,15 @@ private:
     const auto *Branch = as<If>(N);
     const bool IsRegion = isParallelRegion(N) && !InRegion;
     if ((!is<Block>(N) && !Branch && !IsRegion) || aborts(N) ||
-        !contains(N, is<Loop, Call>) ||
         (Branch && (!Branch->Setup.empty() || !isQuiet(Branch->Test) ||
                     lacking(Branch->Test))) ||
         (IsRegion && !hasPlainClauses(get<Directive>(N))))
+      return false;
+    // One with no work in it is passed over as a whole, unless it has no text
+    // of its own, as an arm of Fortran's `if` has none.
+    const bool IsSkippable =
+        Language.stepSyntax(N, Kind::Skip) || hasOuterJump(N);
+    if (IsSkippable && !contains(N, is<Loop, Call>))
       return false;
     const Kernel Before = Made;
     const auto Kept = std::tuple(Count, Why, Unavailable, Unusable);
@@ -206,7 +211,7 @@ private:
                  Each.second.Form == Kind::Replay ||
                  Made.Syntax.contains(Each.first);
         });
-    if (Count == std::get<0>(Kept) || !HasText || !IsWhole ||
+    if ((IsSkippable && Count == std::get<0>(Kept)) || !HasText || !IsWhole ||
         (IsRegion && !Why.empty())) {
       const auto Blamed = std::pair(Made.WhyNoNest, Made.Missing);
       Made = Before;

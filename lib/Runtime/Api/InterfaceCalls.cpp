@@ -1,6 +1,8 @@
 // The C interface of the MPI calls. Those that block are generated from
 // Shared/MpiOps.def.
 #include "Runtime/Api/Handle.h"
+#include "Runtime/Comm/MatchingEngine.h"
+#include "Runtime/Exchange/Task.h"
 #include "Runtime/Execution/Bypass.h"
 #include "Runtime/Execution/Consumer.h"
 #include "Runtime/Execution/RuntimeEntry.h"
@@ -10,9 +12,34 @@
 using namespace shingle;
 using namespace shingle::runtime;
 
+/// A callee that was edited for a stream may also be called from an exchange
+/// site, whose kernel should then run while the call waits.
+static int callWithoutSite(const Call &C) {
+  if (!exchange::Task::current() || receivesIntercepted(C))
+    return runOriginal(C);
+  const Message &Out = C.Out, &In = C.In;
+  switch (C.Op) {
+  case mpi::Op::Send:
+  case mpi::Op::Ssend:
+    return (C.Op == mpi::Op::Send ? shingle_working_send
+                                  : shingle_working_ssend)(
+        Out.Buffer, Out.Count, Out.Type, Out.Peer, Out.Tag, C.Comm);
+  case mpi::Op::Recv:
+    return shingle_working_recv(In.writable(), In.Count, In.Type, In.Peer,
+                                In.Tag, C.Comm, C.Status);
+  case mpi::Op::Sendrecv:
+    return shingle_working_sendrecv(Out.Buffer, Out.Count, Out.Type, Out.Peer,
+                                    Out.Tag, In.writable(), In.Count, In.Type,
+                                    In.Peer, In.Tag, C.Comm, C.Status);
+  default:
+    return runOriginal(C);
+  }
+}
+
 static int makeCall(shingle_site *Handle, const Call &C) {
-  if (!Handle ||
-      (!currentExecution(Handle) && bypassesCall(siteOf(*Handle), C)))
+  if (!Handle)
+    return callWithoutSite(C);
+  if (!currentExecution(Handle) && bypassesCall(siteOf(*Handle), C))
     return runOriginal(C);
   const RuntimeEntry Here;
   return executionOf(*Handle).call(C);
@@ -89,6 +116,8 @@ int shingle_irecv(shingle_site *Handle, void *Data, int Count,
 
 int shingle_wait(shingle_site *Handle, MPI_Request *Request,
                  MPI_Status *Status) {
+  if (!Handle)
+    return shingle_working_wait(Request, Status);
   const RuntimeEntry Here;
   if (Consumer *Deferring = Request ? consumerOf(Handle) : nullptr)
     return Deferring->wait(Request, Status);
@@ -97,6 +126,8 @@ int shingle_wait(shingle_site *Handle, MPI_Request *Request,
 
 int shingle_waitall(shingle_site *Handle, int Count, MPI_Request *Requests,
                     MPI_Status *Statuses) {
+  if (!Handle)
+    return shingle_working_waitall(Count, Requests, Statuses);
   const RuntimeEntry Here;
   if (Consumer *Deferring =
           Requests && Count > 0 ? consumerOf(Handle) : nullptr)

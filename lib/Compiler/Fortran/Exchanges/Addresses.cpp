@@ -28,6 +28,12 @@ Lines withInterface(const std::string &Function, const std::string &Dummies,
 
 } // namespace
 
+bool canBeUsed(const Scope &Module) {
+  const std::string &Name = Module.Name;
+  return Module.Is == Scope::Kind::Module && !Name.starts_with("__") &&
+         !Name.starts_with("iso_") && !Name.starts_with("ieee_");
+}
+
 std::optional<TypeText> spell(const Type &Ty, const Scope *In) {
   static const std::map<Category, const char *> Keywords = {
       {Category::Integer, "integer"},
@@ -45,7 +51,7 @@ std::optional<TypeText> spell(const Type &Ty, const Scope *In) {
     return std::nullopt;
   if (In && lookUp(In, Name) == Entry->second)
     return TypeText{"type(" + Name + ")"};
-  if (Owner.Is != Scope::Kind::Module || Entry->second->Private ||
+  if (!canBeUsed(Owner) || Entry->second->Private ||
       (In && isWithin(In, &Owner)))
     return std::nullopt;
   const std::string Alias =

@@ -10,6 +10,10 @@
 
 namespace shingle::compiler::fortran {
 
+/// Whether gfortran has a module of that name. Flang builds the intrinsic ones
+/// from others of its own.
+bool canBeUsed(const Scope &Module);
+
 struct TypeText {
   /// Such as "real(8)" or "type(grid)".
   std::string Specifier;

@@ -39,6 +39,8 @@ std::optional<Home> homeOfProcedure(const Program &Source, const Symbol &Own) {
     return Home{Module, &Own, Unit};
   if (Unit)
     return Own.Private ? std::nullopt : std::optional(Home{Linked, &Own});
+  if (isModule(Own.Owner) && !Own.External && !canBeUsed(*Own.Owner))
+    return std::nullopt;
   if (isModule(Own.Owner) && !Own.External)
     return Home{Own.Private || Own.Elemental ? Linked : Used, &Own};
   return Home{Own.BindName ? Linked : External, &Own};
@@ -55,7 +57,9 @@ std::optional<Home> homeOf(const Program &Source, const Symbol &Entity) {
   if (!hasAddress({Entity, Entity.Name, In}))
     return std::nullopt;
   if (!In)
-    return Entity.Private ? std::nullopt : std::optional(Home{Used, &Entity});
+    return Entity.Private || !canBeUsed(*Owner)
+               ? std::nullopt
+               : std::optional(Home{Used, &Entity});
   if (isModule(In))
     return isEditable(Source, *In) && lookUp(In, Entity.Name) == &Entity
                ? std::optional(Home{Module, &Entity, In})

@@ -197,7 +197,12 @@ private:
     if (!Meant || isSeen(Word) || !Redeclared.insert(Word).second)
       return;
     const auto Type = typeOf(*Meant);
-    if (Meant->Owner->Is == Scope::Kind::Module) {
+    if (Meant->Is == Symbol::Kind::Constant && Meant->Value &&
+        Meant->Value->Constant && Meant->Ty.Is == Category::Integer) {
+      Made.Declarations.push_back(
+          fmt::format("{}, parameter :: {} = {}_{}", Type.value(), Word,
+                      *Meant->Value->Constant, Meant->Ty.Kind));
+    } else if (canBeUsed(*Meant->Owner)) {
       use(fmt::format("use {}, only: {} => {}", Meant->Owner->Name, Word,
                       Meant->Name));
     } else if (Meant->Intrinsic) {
@@ -217,8 +222,9 @@ private:
                (Type || Meant->Ty.Is == Category::None)) {
       Made.Declarations.push_back((Type ? *Type + ", " : "") +
                                   "external :: " + Word);
-    } else if (Meant->Is != Symbol::Kind::Variable &&
-               Meant->Is != Symbol::Kind::Association) {
+    } else if (unitOf(Meant->Owner) != &Procedure ||
+               (Meant->Is != Symbol::Kind::Variable &&
+                Meant->Is != Symbol::Kind::Association)) {
       Lacking = Word;
     }
   }

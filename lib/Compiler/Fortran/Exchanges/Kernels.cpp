@@ -64,8 +64,10 @@ void StepEditor::editCall(const Step &Own, const Statement &Calling) {
   const std::string Enters =
       Variables.add("integer", Out.freshName("shingle_may_enter"), Calling);
   Out.above(Calling, {fmt::format("call shingle_ask_to_enter({}, {}, {})",
-                                  Holder, Own.Number, Enters),
-                      "if (" + Enters + " /= 0) then"});
+                                  Holder, Own.Number, Enters)});
+  if (Kind == Text::OwnTurn)
+    return;
+  Out.above(Calling, {"if (" + Enters + " /= 0) then"});
   Out.below(Calling, {"end if"});
   Out.below(Calling, stop(Own));
 }
