@@ -25,6 +25,10 @@ public:
 
   virtual std::optional<TableEntry> addressOf(const ir::Symbol &Variable) = 0;
   virtual std::optional<TableEntry> addressOf(const ir::Function &Callee) = 0;
+  /// For a constant of MPI's whose value only the linker knows.
+  virtual std::optional<TableEntry> valueOf(const ir::NamedConstant &OfMpi) {
+    return TableEntry{OfMpi.Name};
+  }
   /// For a call of something other than a function that this file defines.
   virtual CallTarget targetOf(const ir::Node *Call) = 0;
 };

@@ -151,7 +151,8 @@ std::optional<int64_t> constantOf(const Node *N) {
 std::optional<int64_t> CountedLoop::trips() const {
   const auto From = constantOf(First), To = constantOf(Bound);
   if (!From || !To || Amount || Descends || Relation & inspector::Greater ||
-      *From < 0 || *To < 0 || *To > INT32_MAX)
+      std::min(*From, *To) < (Relation & inspector::Unsigned ? 0 : INT32_MIN) ||
+      std::max(*From, *To) > INT32_MAX)
     return std::nullopt;
   return std::max<int64_t>(*To - *From + (Relation & inspector::Inclusive), 0);
 }

@@ -125,7 +125,8 @@ Operand transfer(Translation &T, const Node *, const ir::NamedConstant &Named) {
     return {constant(Named.Value.value_or(0))};
   if (Named.Kind == ir::ConstantKind::OfMpi ||
       Named.Kind == ir::ConstantKind::InPlace)
-    return {{Op::Symbol, static_cast<int64_t>(T.Unit.entryFor({Named.Name}))}};
+    if (const auto Entry = T.Unit.Language.valueOf(Named))
+      return {{Op::Symbol, static_cast<int64_t>(T.Unit.entryFor(*Entry))}};
   return evaluate(T, Named.Expansion);
 }
 

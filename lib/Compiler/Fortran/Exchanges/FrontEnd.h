@@ -32,6 +32,9 @@ public:
 
   std::optional<TableEntry> addressOf(const ir::Symbol &Variable) override;
   std::optional<TableEntry> addressOf(const ir::Function &Callee) override;
+  std::optional<TableEntry> valueOf(const ir::NamedConstant &) override {
+    return std::nullopt;
+  }
   CallTarget targetOf(const ir::Node *Call) override;
 
   compiler::FrontEnd &general() override { return General; }

@@ -20,7 +20,13 @@ public:
       return read(*Whole);
     if (const auto *Named = evaluate::UnwrapWholeSymbolDataRef(Of))
       return &Known.mention(*Named);
-    return &Known.add({evaluate::IsConstantExpr(Of) ? Literal{} : unknown(),
+    Kinds Form = evaluate::IsConstantExpr(Of) ? Literal{} : unknown();
+    // A handle of mpi_f08 is a structure of one integer.
+    if (const auto Record =
+            evaluate::GetScalarConstantValue<evaluate::SomeDerived>(Of);
+        Record && Record->values().size() == 1)
+      Form = Constructor{{read(Record->begin()->second.value())}};
+    return &Known.add({std::move(Form),
                        {},
                        Of.AsFortran(),
                        Known.typeOf(Of.GetType()),
