@@ -26,10 +26,22 @@ bool keepsToArguments(Context &C, const Call &Made) {
          });
 }
 
+/// The text of a designator, in which `a(:, :)` is `a`.
+const std::string &plainText(const Expr *Designator) {
+  const auto *Section = as<ArrayRef>(Designator);
+  const auto IsColon = [](const Subscript &Each) {
+    return !Each.Index && !Each.Lower && !Each.Upper && !Each.Stride;
+  };
+  return Section && std::ranges::all_of(Section->Subscripts, IsColon)
+             ? Section->Array->Text
+             : Designator->Text;
+}
+
 /// Whether an element of \p Target may be read after it has been written.
 bool readsTarget(Context &C, const Expr *Target, const Elementwise &Operands) {
   const auto IsOther = [&](const Expr *Each) {
-    const bool IsSameElement = Each->Text == Target->Text && Each->Rank > 0 &&
+    const bool IsSameElement = plainText(Each) == plainText(Target) &&
+                               Each->Rank > 0 &&
                                !Operands.viewOf(Target).isIndexed();
     return Each != Target && !IsSameElement && mayOverlap(Target, Each);
   };
