@@ -30,10 +30,9 @@ bool applies(std::string_view Line, const std::string &Name) {
 }
 
 const Symbol *hiddenIn(const Scope &In, const Lines &New) {
-  for (const char *Name :
-       {"achar", "iand", "ieor", "int", "ior", "is_contiguous", "ishft",
-        "lbound", "merge", "mod", "shifta", "shiftl", "shiftr", "storage_size",
-        "ubound"}) {
+  for (const char *Name : {"achar", "iand", "ieor", "int", "ior",
+                           "is_contiguous", "ishft", "lbound", "merge", "mod",
+                           "present", "product", "storage_size", "ubound"}) {
     // A generic interface of that name only extends the intrinsic.
     const Symbol *Own = lookUp(&In, Name);
     if (Own && !Own->Intrinsic && Own->Is != Symbol::Kind::Other &&
