@@ -39,6 +39,7 @@ public:
 
   /// Of the first triplet that was narrowed.
   std::string LastOffset;
+  std::map<std::string, std::string> Spares;
 
 private:
   std::optional<std::string> narrow(const Expr &Array,
@@ -50,7 +51,8 @@ private:
                                                            : Kept.end();
       const auto Text =
           Cut == Kept.end() ? asWritten(Each)
-          : Each.Index      ? Cutter({{0, Cut->second}}).narrow(*Each.Index)
+          : Each.Index      ? Cutter({{0, {Cut->second.From, Cut->second.To}}})
+                             .narrow(*Each.Index)
                        : narrow(Each, Array, Items.size() + 1, Cut->second);
       if (!Text)
         return std::nullopt;
@@ -69,18 +71,21 @@ private:
 
   std::string narrow(const Subscript &Triplet, const Expr &Array,
                      size_t Position, const Offsets &Range) {
-    const auto &[From, To] = Range;
+    const auto &[From, To, Spare] = Range;
     const auto Bound = [&](const Expr *Given, const char *Inquiry) {
       return Given ? asOperand(*Given)
                    : fmt::format("{}({}, {})", Inquiry, Array.Text, Position);
     };
-    const std::string Lower = Bound(Triplet.Lower, "lbound"),
-                      Stride = Triplet.Stride ? asOperand(*Triplet.Stride) : "";
+    std::string Lower = Bound(Triplet.Lower, "lbound");
+    const std::string Stride = Triplet.Stride ? asOperand(*Triplet.Stride) : "";
     if (LastOffset.empty()) {
       LastOffset = Bound(Triplet.Upper, "ubound") + " - " + Lower;
       if (Triplet.Stride)
         LastOffset = "(" + LastOffset + ") / " + Stride;
     }
+    if (!Triplet.Lower && !Spare.empty() &&
+        Spares.try_emplace(Spare, Lower).first->second == Lower)
+      Lower = Spare;
     return Triplet.Stride ? fmt::format("{0} + {1} * {3}:{0} + {2} * {3}:{3}",
                                         Lower, From, To, Stride)
                           : fmt::format("{0} + {1}:{0} + {2}", Lower, From, To);
@@ -98,7 +103,7 @@ std::optional<CutAssignment> cut(const Assignment &Whole, const Box &Kept) {
   const auto Value = Strip.narrow(*Whole.Value);
   if (!Target || !Value || LastOffset.empty())
     return std::nullopt;
-  return CutAssignment{*Target + " = " + *Value, LastOffset};
+  return CutAssignment{*Target + " = " + *Value, LastOffset, Strip.Spares};
 }
 
 } // namespace shingle::compiler::fortran

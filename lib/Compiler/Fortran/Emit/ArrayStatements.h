@@ -15,6 +15,9 @@ namespace shingle::compiler::fortran {
 /// The elements from one offset to another, both counted from 0.
 struct Offsets {
   std::string From = {}, To = {};
+  /// A variable that may hold the target's lower bound. gfortran takes two
+  /// calls of `lbound` for different values, and would copy `a` in `a = 2 * a`.
+  std::string Spare = {};
 };
 /// By dimension, from 0. The others stay whole.
 using Box = std::map<int, Offsets>;
@@ -24,6 +27,8 @@ struct CutAssignment {
   /// The greatest offset in the first dimension that is cut, as an integer
   /// expression.
   std::string LastOffset;
+  /// What each Spare that Text uses must be set to.
+  std::map<std::string, std::string> Spares;
 };
 
 /// Nothing if some operand cannot be narrowed.

@@ -208,14 +208,19 @@ private:
   Lines cutAssignment(const std::string &Strip, const std::string &Holder,
                       const LoopSyntax &Loop) {
     const Statement &Whole = Out.statementAt(Loop.Body.Begin);
-    const auto [Text, LastOffset] =
-        *cut(*as<Assignment>(&Whole),
-             {{Loop.Level, {Strip + "%from", Strip + "%to"}}});
+    const auto [Text, LastOffset, Spares] = *cut(
+        *as<Assignment>(&Whole),
+        {{Loop.Level,
+          {Strip + "%from", Strip + "%to", Out.freshName(Strip + "_lower")}}});
     Out.justAbove(Whole, {"if (" + Strip + "%whole) then"});
     Out.below(Whole, {"else",
                       fmt::format("  {0}%to = shingle_min({0}%to, int({1}, 8))",
-                                  Strip, LastOffset),
-                      Out.lineMarker(Whole.Head.Begin), "  " + Text, "end if"});
+                                  Strip, LastOffset)});
+    for (const auto &[Spare, Bound] : Spares) {
+      Out.declare(*Whole.In, {"integer(8) :: " + Spare});
+      Out.below(Whole, {"  " + Spare + " = " + Bound});
+    }
+    Out.below(Whole, {Out.lineMarker(Whole.Head.Begin), "  " + Text, "end if"});
     return Language.call("shingle_begin_offsets", {Strip, Holder});
   }
 

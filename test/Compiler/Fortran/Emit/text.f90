@@ -37,11 +37,12 @@ subroutine s(a, b, n, comm)
   ! HINT: 'MPI_Bcast' can be overlapped: write '!$shingle overlap' above this
 
   ! CHECK: if ([[ARRAY:shingle_strip_[0-9]+]]%whole) then
-  ! CHECK-NEXT: # [[@LINE+6]] "
+  ! CHECK-NEXT: # [[@LINE+7]] "
   ! CHECK-NEXT: b = 2 * a(n - 1:0:-1)
   ! CHECK-NEXT: else
-  ! CHECK: # [[@LINE+3]] "
-  ! CHECK-NEXT: b(lbound(b, 1) + [[ARRAY]]%from:lbound(b, 1) + [[ARRAY]]%to) = 2 *
+  ! CHECK: [[ARRAY]]_lower = lbound(b, 1)
+  ! CHECK-NEXT: # [[@LINE+3]] "
+  ! CHECK-NEXT: b([[ARRAY]]_lower + [[ARRAY]]%from:[[ARRAY]]_lower +
   !$shingle overlap
   b = 2 * a(n - 1:0:-1)
   call MPI_Bcast(b, n, MPI_REAL, 0, comm, ierror)
