@@ -104,7 +104,10 @@ void fixBounds(Context &C, const ir::Loop &Header) {
   }
 }
 
+/// Each strip would read anew what \p Condition reads, so the work must not
+/// write that.
 void checkMayCut(Context &C, const ir::Node *Loop, const ir::Node *Condition) {
+  const Scoped Again(C.Where.Repeated, true);
   const auto Holds = test(C, Condition);
   if (!Holds || !C.Record.ruleOut(compare(*Holds, Opcode::Equal, 0), Loop->At))
     C.Run.refuse(Reason::LoopForm, Loop->At,

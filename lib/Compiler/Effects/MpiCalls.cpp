@@ -79,7 +79,8 @@ EarlyArgument evaluateEarly(Context &C, const ir::Node *Argument) {
 /// hand it to the site's calls.
 bool isStatusRead(const Context &C, const ir::Symbol *Status) {
   const ir::Function *Function = C.Run.Frames.back().Function;
-  bool Read = !Function->encloses(Status->Owner);
+  bool Read = !Function->encloses(Status->Owner) ||
+              (Status->Captured && Status->Owner == Function);
   ir::walk(Function->body(), [&](const ir::Node *N) {
     Read |= ir::is<ir::Variable>(N) && variableOf(N) == Status;
     return std::ranges::none_of(C.Code.Consumed, [&](const SiteCall &Each) {

@@ -25,6 +25,10 @@ bool isDescriptor(const ir::Type *Ty) {
   return Ty && containerKind(Ty) == ir::ContainerKind::Descriptor;
 }
 
+bool isAtAddress(const Atom &Object) {
+  return Object.is(Variable) && Object.Op.Text.starts_with('@');
+}
+
 const ir::Type *pointeeOf(const Atom &Pointer);
 
 /// Null if it is no object, or is reached through a cast.
@@ -178,6 +182,8 @@ private:
   /// Nothing for an element of an array, or a part of one. A message shows that
   /// by its distance from the first, as in `a[i - 1]`.
   std::optional<std::string> designator(const Atom &Object) const {
+    if (isAtAddress(Object))
+      return Plain ? std::optional(Object.Op.Named->Name) : std::nullopt;
     if (Object.is(Variable))
       return Object.Op.Text;
     if (Object.is(Subscript) && Object.Operands[1] == 0)
@@ -215,6 +221,8 @@ private:
                    Object.Operands[1] * elementBytes(operand(Object)));
     if (const auto Name = designator(Object))
       return Plain ? *Name : addressByName(*Name, typeOf(Object));
+    if (isAtAddress(Object))
+      return Object.Op.Text.substr(1);
     return moved(holderAddress(Object), *fieldOf(Object).Offset);
   }
 

@@ -16,7 +16,8 @@
 ///
 /// It also calls `shingle_in_place()` and `shingle_status_ignore()`. The name
 /// of a pointer to anything but a descriptor must be an expression for the
-/// address that it holds.
+/// address that it holds. A variable that has no name may be given as `@` and
+/// an expression for its address.
 #ifndef SHINGLE_COMPILER_TERMS_FORTRANPRINTER_H
 #define SHINGLE_COMPILER_TERMS_FORTRANPRINTER_H
 

@@ -188,7 +188,8 @@ void Description::verify(const RangeCheck &C) {
       return doubt(Overflow);
   }
   if (Least < C.Low || Most > C.High)
-    doubt("a subscript may wrap around");
+    doubt(C.Low == C.High ? "an array is copied, moved or aliased"
+                          : "a subscript may wrap around");
 }
 
 void Description::close() {

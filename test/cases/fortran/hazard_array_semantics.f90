@@ -1,6 +1,6 @@
 ! An array statement reads all of its right side before it stores, and one that assigns a whole
 ! allocatable may move it. Cut into strips, each of these three gives another result.
-! expect: refuse no-loop, refuse no-loop, rewritten
+! expect: refuse loop-form, refuse loop-form, rewritten
 ! ranks: 2 3
 program hazard_array_semantics
   use mpi

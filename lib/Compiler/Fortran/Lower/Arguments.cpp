@@ -159,13 +159,21 @@ Node Arguments::passDescriptor(const Expr *Actual, const Symbol &Dummy) {
     C.Named.noteAddressTaken(*rootOf(Actual));
     return lowerStorage(C, Actual);
   }
-  return C.B.temporary(pointingAt(C, Ty, Actual, {}));
+  if (Dummy.Pointer &&
+      (!Whole || !Whole->Pointer || Dummy.Passing == Intent::In))
+    return C.B.temporary(pointingAt(C, Ty, Actual, {}));
+  return C.B.deref(C.B.unsupported(
+      "'" + Actual->Text + "' is not declared as its dummy argument is",
+      "give both the same type and length", C.B.pointerTo(Ty)));
 }
 
 Node Arguments::pass(const Expr *Actual, const Symbol *Dummy) {
   Builder &B = C.B;
   if (!Actual)
-    return B.null(B.pointerTo(B.Void));
+    return B.null(B.pointerTo(!Dummy ? B.Void
+                              : hasDescriptor(*Dummy)
+                                  ? C.Typed.storageOf(*Dummy)
+                                  : C.Typed.of(Dummy->Ty)));
   const auto Here = placeOf(C, Actual);
   if (const Symbol *Code = wholeOf(Actual);
       Code && (Code->Is == Symbol::Kind::Procedure ||

@@ -84,7 +84,7 @@ Node lowerOrdinary(Context &C, const Call &Made, const ir::Type *Result) {
   const Scope *Interface = Made.Callee->Interface;
   const Symbol *Returned = Interface ? Interface->Result : nullptr;
   const Node Called = Passed.finish(B.value(std::move(Lowered), Result));
-  if (Returned && mayRunCode(Returned->Ty))
+  if (Returned && !Returned->Pointer && mayRunCode(Returned->Ty))
     return B.unsupported("the result of '" + Made.Written +
                              "' may be finalized",
                          "call it above the pragma", Result, {Called});
@@ -94,6 +94,18 @@ Node lowerOrdinary(Context &C, const Call &Made, const ir::Type *Result) {
   return B.unknown(
       Result,
       {Called, Returned->Pointer ? B.value(ir::Touch{}, B.Void) : nullptr});
+}
+
+/// An array that an elemental procedure gets although it may not be there.
+const Expr *absentElements(const Call &Made) {
+  for (size_t I = 0; Made.Callee->Elemental && I < Made.Arguments.size(); ++I) {
+    const Expr *Actual = Made.Arguments[I];
+    const Symbol *Whole = wholeOf(Actual), *Dummy = dummyAt(Made, I);
+    if (Whole && Actual->Rank > 0 && Whole->Optional && Dummy &&
+        Dummy->Optional)
+      return Actual;
+  }
+  return nullptr;
 }
 
 bool isStatementFunction(const Symbol &Callee) {
@@ -112,6 +124,11 @@ Node lowerCall(Context &C, const Call &Made, const Expr *Result) {
     return OfMpi;
   if (const Node Modelled = modelLibrary(C, Made, Ty))
     return Modelled;
+  if (const Expr *Absent = absentElements(Made))
+    return C.B.unsupported(
+        "'" + Absent->Text +
+            "' may be absent, and is passed element by element",
+        "pass it only if it is present", Ty);
   if (isStatementFunction(*Made.Callee))
     return lowerStatementFunction(C, Made, Ty);
   if (Result || !Made.Callee->Elemental ||

@@ -6,7 +6,7 @@
 ///                   |
 ///     Expressions -- Calls -- Arguments Intrinsics Libraries Mpi
 ///                   |
-///     Arrays -- Designators -- Entities -- Types -- Builder
+///     Arrays -- Designators -- Views -- Entities -- Types -- Builder
 #ifndef SHINGLE_COMPILER_FORTRAN_LOWER_CONTEXT_H
 #define SHINGLE_COMPILER_FORTRAN_LOWER_CONTEXT_H
 
@@ -45,7 +45,7 @@ struct Lowering::Context {
   ir::Module Out;
   Builder B{Out};
   Types Typed{B};
-  EntityTable Named{B, Typed};
+  EntityTable Named{Source, B, Typed};
   Procedure Now;
 
   std::map<const Statement *, Node> Statements;

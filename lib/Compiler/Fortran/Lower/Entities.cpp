@@ -32,6 +32,28 @@ std::string idOf(const Symbol &Procedure) {
 
 } // namespace
 
+EntityTable::EntityTable(const Program &Source, Builder &B, Types &Typed)
+    : B(B), Typed(Typed) {
+  for (const Symbol &Each : Source.Symbols)
+    if (Each.Common && Each.Is == Symbol::Kind::Variable && Each.rank() == 0)
+      CommonScalars[*Each.Common].push_back(&Each);
+}
+
+/// The analysis follows a scalar by its name, and checks at run time that no
+/// address leads there. That check does not see another name.
+bool EntityTable::overlapsScalar(const Symbol &Scalar) {
+  if (Scalar.Equivalence || !Scalar.Common)
+    return Scalar.Equivalence.has_value();
+  const ir::Type *Own = Typed.storageOf(Scalar);
+  return std::ranges::any_of(
+      CommonScalars[*Scalar.Common], [&](const Symbol *Other) {
+        const ir::Type *Ty = Typed.storageOf(*Other);
+        const int64_t Ahead = Other->CommonOffset - Scalar.CommonOffset;
+        return (Ahead != 0 || Ty != Own) && Ahead < Own->Bytes &&
+               -Ahead < Ty->Bytes;
+      });
+}
+
 const ir::Function *EntityTable::ownerOf(const Symbol &Declared) {
   const Scope *Unit = unitOf(Declared.Owner);
   return Unit && Unit->Defined && !isModule(Unit) ? &function(*Unit) : nullptr;
@@ -61,6 +83,8 @@ const ir::Type *EntityTable::typeOf(const Symbol &Declared) {
     }
   }
   const ir::Type *Own = Typed.storageOf(Declared, Length);
+  if (Declared.rank() == 0 && overlapsScalar(Declared))
+    return B.referenceTo(Own);
   if (!Declared.Dummy || Declared.ByValue ||
       Declared.Is == Symbol::Kind::ProcedureVariable)
     return Own;
@@ -87,10 +111,10 @@ ir::Symbol &EntityTable::makeVariable(const Symbol &Declared) {
     return Made;
   }
   Made.Owner = ownerOf(Declared);
-  // A main program runs once. Elsewhere, variables that share their storage
-  // must be known by their addresses, as static ones are.
+  // Variables that share their storage must be known by their addresses, as
+  // static ones are. A main program runs once, so `save` means nothing there.
   const bool IsStatic =
-      (Declared.Saved || Made.Aliased) && !(Made.Owner && Made.Owner->IsMain);
+      Made.Aliased || (Declared.Saved && !(Made.Owner && Made.Owner->IsMain));
   Made.Kept = Declared.Dummy ? ir::Storage::Parameter
               : IsStatic     ? ir::Storage::StaticLocal
                              : ir::Storage::Automatic;

@@ -8,6 +8,7 @@
 /// | a dummy of explicit shape     | a pointer to its first element          |
 /// | a dummy of assumed shape      | a reference to a descriptor             |
 /// | allocatable, a pointer        | a descriptor                            |
+/// | a scalar that overlaps others | a reference                             |
 /// | any other array               | one row of all its elements             |
 ///
 /// The bounds that are fixed as a scope is entered are kept in made-up
@@ -44,7 +45,7 @@ struct FixedShape {
 
 class EntityTable {
 public:
-  EntityTable(Builder &B, Types &Typed) : B(B), Typed(Typed) {}
+  EntityTable(const Program &Source, Builder &B, Types &Typed);
 
   const ir::Symbol *variable(const Symbol &Declared);
   /// A variable of \p Owner that the source does not have.
@@ -81,6 +82,7 @@ public:
   const ir::Function *definitionOf(const Scope *Unit) const;
 
 private:
+  bool overlapsScalar(const Symbol &Scalar);
   const ir::Type *typeOf(const Symbol &Declared);
   ir::Symbol &makeVariable(const Symbol &Declared);
   const ir::Symbol *keep(FixedFact Fact, const ir::Type *Ty);
@@ -93,6 +95,8 @@ private:
   std::map<std::tuple<std::string, int64_t, const ir::Type *, bool>,
            ir::Symbol *>
       InCommon;
+  /// The scalars of each common block, as any scope lays it out.
+  std::map<std::string, SymbolList> CommonScalars;
   std::map<const Scope *, SymbolList> Used;
   std::map<const Symbol *, FixedShape> Shapes;
   std::map<const ir::Symbol *, const Symbol *> VariableOrigins;

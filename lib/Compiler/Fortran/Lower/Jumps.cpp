@@ -97,15 +97,6 @@ Jumps::Jumps(Context &C, const Scope &Unit) : C(C), Unit(Unit) {
       From = From->Parent;
     FirstSources.emplace(Target, From);
   }
-  // What the reader has no rule for, such as an alternate return, may go to any
-  // label that nothing else accounts for.
-  if (std::ranges::any_of(All, [](const Statement *Each) {
-        return as<Opaque>(Each) != nullptr;
-      }))
-    for (const auto &[Label, Each] : Heads)
-      if (Label && !FirstSources.contains(Each) && !as<Nothing>(Each) &&
-          Each->Head.Label != (Each->Parent ? Each->Parent->Tail.Label : 0))
-        Irregular.insert(Label);
 }
 
 Node Jumps::leave(const Destination &To) {

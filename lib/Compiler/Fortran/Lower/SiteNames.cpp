@@ -69,6 +69,21 @@ std::optional<std::string> SiteNames::nameOf(const Symbol &Declared) const {
   return Other ? Other : import(Declared);
 }
 
+/// By its distance from any variable of the block that has a name here.
+std::optional<std::string>
+SiteNames::placeInCommon(const Symbol &Declared) const {
+  const auto Other = findName([&](const Symbol &Each) {
+    return Each.Common == Declared.Common && !hasDescriptor(Each) &&
+           Each.Is == Symbol::Kind::Variable && !hasBindings(Each.Ty);
+  });
+  if (!Other)
+    return std::nullopt;
+  const int64_t Distance =
+      Declared.CommonOffset - fortran::lookUp(&Where, *Other)->CommonOffset;
+  return fmt::format("@(shingle_address({}) {} {}_8)", *Other,
+                     Distance < 0 ? '-' : '+', std::abs(Distance));
+}
+
 std::optional<std::string> SiteNames::spellFact(const FixedFact &Fact) const {
   const Symbol &Array = *Fact.Array;
   const Type &Ty = Array.Value ? Array.Value->Ty : Array.Ty;
@@ -102,6 +117,8 @@ SiteNames::spellVariable(const ir::Symbol &Variable) const {
     return spellFact(*Fact);
   const Symbol *Declared = C.Named.originOf(&Variable);
   const auto Name = Declared ? nameOf(*Declared) : std::nullopt;
+  if (!Name && Declared && Declared->Common)
+    return placeInCommon(*Declared);
   if (!Name || !Variable.Ty->isPointer() || hasDescriptor(*Declared))
     return Name;
   return hasBindings(Declared->Ty)

@@ -36,6 +36,7 @@ private:
   findName(const std::function<bool(const Symbol &)> &Test) const;
   std::optional<std::string> nameOf(const Symbol &Declared) const;
   std::optional<std::string> import(const Symbol &Declared) const;
+  std::optional<std::string> placeInCommon(const Symbol &Declared) const;
   std::optional<std::string> spellVariable(const ir::Symbol &Variable) const;
   std::optional<std::string> spellFact(const FixedFact &Fact) const;
 

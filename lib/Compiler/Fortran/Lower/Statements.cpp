@@ -23,10 +23,29 @@ Node lower(Context &C, const Statement *, const Call &Made) {
   return lowerCall(C, Made, nullptr);
 }
 
+/// As in `if (.not. allocated(work)) allocate (work(n))`, which runs only the
+/// first time.
+bool allocatesOnce(const If &Branch) {
+  const auto *Negation = as<Operation>(Branch.Test);
+  const auto *Asks = Negation && Negation->Op == Operator::Not
+                         ? as<Call>(Negation->Operands[0])
+                         : nullptr;
+  return Asks && !Asks->Callee && Asks->Written == "allocated" &&
+         Branch.Else.empty() && !Branch.Then.empty() &&
+         std::ranges::all_of(Branch.Then,
+                             [](const Statement *Each) {
+                               return as<Allocation>(Each) ||
+                                      as<Assignment>(Each);
+                             }) &&
+         as<Allocation>(Branch.Then.front());
+}
+
 Node lower(Context &C, const Statement *Written, const If &Branch) {
   return C.Now.Leaving->construct(Written, [&] {
     const Node Test = lowerValue(C, Branch.Test),
                Then = lowerBody(C, Branch.Then);
+    if (allocatesOnce(Branch))
+      return C.B.statement(ir::If{.Test = Test, .Then = Then, .Rare = true});
     return C.B.branch(
         Test, Then, Branch.Else.empty() ? nullptr : lowerBody(C, Branch.Else));
   });

@@ -128,10 +128,12 @@ const ir::Type *Types::record(const DerivedType &Written) {
       Origins[&Field] = {Each, &Written};
     }
     End += Ty->Bytes.value_or(0);
-    // A string of deferred length has a hidden component for that.
-    Known &= Ty->Bytes && !Each->Coarray &&
-             (Each->Ty.Is != Category::Character || Each->Ty.Length);
+    Known &= Ty->Bytes && !Each->Coarray;
   }
+  // Each string of deferred length has a hidden component for that, at the end.
+  for (const Symbol *Each : Written.Components)
+    if (Each->Ty.Is == Category::Character && !Each->Ty.Length)
+      End = roundedUp(End, descriptor::WordBytes) + descriptor::WordBytes;
   Alignments[&Written] = Alignment;
   Made.Complete = Known;
   if (Known)
