@@ -334,7 +334,9 @@ Expressions::Kinds Expressions::reference(const parser::FunctionReference &Of) {
   std::optional<Call> Made = Called.read(Of.v, /*OfSubroutine=*/false);
   if (!Made)
     return Opaque{"a call that Flang cannot resolve"};
-  // Flang and gfortran lay out a derived type differently.
+  // gfortran may make a call that Flang folds away, as in `size([f(x)])`.
+  Doubts += Made->Callee != nullptr;
+  // The two lay out a derived type differently.
   Doubts += !Made->Callee &&
             (Made->Written == "storage_size" || Made->Written == "sizeof" ||
              Made->Written == "c_sizeof") &&

@@ -93,6 +93,17 @@ void listModules(const parser::Program &Parsed, ModuleRequest &Into) {
   }
 }
 
+/// A line such as `#ifdef`, which gfortran skips with a warning. Flang obeys
+/// it, and would miss statements.
+Location directiveInInclude(const Sources &Text) {
+  for (const SourceFile &File : llvm::drop_begin(Text.files()))
+    for (const llvm::StringRef Line : llvm::split(File.Text, '\n'))
+      if (Line.starts_with("#") &&
+          Line.drop_front().ltrim().find_first_of("0123456789") != 0)
+        return File.Start + (Line.data() - File.Text.data());
+  return 0;
+}
+
 std::vector<ReadError> errorsIn(parser::Messages &Messages, Places &Where,
                                 const Sources &Text) {
   std::vector<ReadError> Errors;
@@ -127,6 +138,10 @@ ReadResult runFlang(const std::string &Path, std::string Text,
   InFlang = false;
   ReadResult Result;
   Result.Errors = errorsIn(Parser.messages(), Where, Tree->Text);
+  if (const Location At = directiveInInclude(Tree->Text))
+    Result.Errors.push_back(
+        {Tree->Text.resolve(At), "gfortran does not preprocess a file after "
+                                 "'include'; use '#include'"});
   if (Result.Errors.empty() &&
       (!Parser.consumedWholeFile() || !Parser.parseTree()))
     Result.Errors.push_back(
@@ -136,20 +151,6 @@ ReadResult runFlang(const std::string &Path, std::string Text,
     return Result;
   parser::Program &Parsed = *Parser.parseTree();
 
-  ModuleRequest Request;
-  listModules(Parsed, Request);
-  Request.Directories = Given.ModuleDirectories;
-  Request.Texts = {{Statements.begin(), Statements.size()}};
-  // The clauses of a directive are in a comment.
-  for (const SourceFile &File : Tree->Text.files())
-    Request.Texts.emplace_back(File.Text);
-  const ConvertedModules Modules = convertModules(Request);
-  Result.ModuleFiles = Modules.Read;
-  for (const FlangModule &Each : Modules.Made)
-    store(Scratch / (Each.Intrinsic ? "intrinsic" : "modules") /
-              (Each.Name + ModuleSuffix),
-          Each.Text);
-
   common::IntrinsicTypeDefaultKinds Kinds;
   Kinds.set_defaultRealKind(Given.RealKind)
       .set_doublePrecisionKind(Given.DoubleKind);
@@ -158,6 +159,25 @@ ReadResult runFlang(const std::string &Path, std::string Text,
   for (const int Kind : {2, 3})
     Context.targetCharacteristics().DisableType(common::TypeCategory::Real,
                                                 Kind);
+
+  ModuleRequest Request;
+  listModules(Parsed, Request);
+  Request.Directories = Given.ModuleDirectories;
+  Request.Texts = {{Statements.begin(), Statements.size()}};
+  // The clauses of a directive are in a comment.
+  for (const SourceFile &File : Tree->Text.files())
+    Request.Texts.emplace_back(File.Text);
+  // Generated code must know if a module hides an intrinsic from it.
+  Request.IsReserved = [&](const std::string &Name) {
+    return Context.intrinsics().IsIntrinsic(Name);
+  };
+  const ConvertedModules Modules = convertModules(Request);
+  Result.ModuleFiles = Modules.Read;
+  for (const FlangModule &Each : Modules.Made)
+    store(Scratch / (Each.Intrinsic ? "intrinsic" : "modules") /
+              (Each.Name + ModuleSuffix),
+          Each.Text);
+
   Context.set_searchDirectories({Scratch / "modules"})
       .set_intrinsicModuleDirectories({Scratch / "intrinsic"})
       .set_moduleDirectory(Scratch / "source")

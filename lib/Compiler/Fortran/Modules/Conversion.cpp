@@ -19,12 +19,13 @@ namespace {
 /// in `callmpi_send`, so each end of a word counts as one.
 class Vocabulary {
 public:
-  explicit Vocabulary(const std::vector<std::string_view> &Sources) {
+  explicit Vocabulary(const ModuleRequest &Request)
+      : IsReserved(Request.IsReserved) {
     constexpr std::string_view Letters =
         "abcdefghijklmnopqrstuvwxyz0123456789_$";
     constexpr size_t LongestName = 63;
     std::set<std::string> Seen;
-    for (const std::string_view Source : Sources) {
+    for (const std::string_view Source : Request.Texts) {
       const std::string Text = lowerCase(Source);
       for (size_t At = 0, End = 0;
            (At = Text.find_first_of(Letters, End)) != Text.npos;) {
@@ -38,9 +39,12 @@ public:
         Ends.insert(Word.substr(At));
   }
 
-  bool has(const std::string &Name) const { return Ends.contains(Name); }
+  bool has(const std::string &Name) const {
+    return Ends.contains(Name) || IsReserved(Name);
+  }
 
 private:
+  std::function<bool(const std::string &)> IsReserved;
   std::unordered_set<std::string> Ends;
 };
 
@@ -245,7 +249,7 @@ void addPublicNames(ConvertedModules &To, const EntityModule &Entities,
 ConvertedModules convertModules(const ModuleRequest &Request) {
   ConvertedModules Result;
   Result.Made = intrinsicModules();
-  const Vocabulary Wanted(Request.Texts);
+  const Vocabulary Wanted(Request);
   EntityModule Entities;
   std::set<std::string> Names = Request.Used;
   Names.insert(Request.Extended.begin(), Request.Extended.end());

@@ -9,6 +9,7 @@
 #ifndef SHINGLE_COMPILER_FORTRAN_MODULES_CONVERSION_H
 #define SHINGLE_COMPILER_FORTRAN_MODULES_CONVERSION_H
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -24,6 +25,8 @@ struct ModuleRequest {
   std::vector<std::string> Directories;
   /// Only the names that stand somewhere in these are converted.
   std::vector<std::string_view> Texts;
+  /// So are the names for which this holds.
+  std::function<bool(const std::string &)> IsReserved;
 };
 
 struct FlangModule {

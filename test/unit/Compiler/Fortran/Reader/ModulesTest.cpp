@@ -203,6 +203,14 @@ end)")
   EXPECT_EQ(Work.Self->Owner->Name, "m");
 }
 
+TEST_F(Modules, LeaveOutWhatNoOneNamesUnlessItHidesAnIntrinsic) {
+  compile("module m\ninteger wanted, spare, lbound\nend");
+  const auto &Names = unit("use m\n! wanted\nend").Names;
+  EXPECT_TRUE(Names.contains("wanted"));
+  EXPECT_FALSE(Names.contains("spare"));
+  EXPECT_TRUE(Names.contains("lbound"));
+}
+
 TEST_F(Modules, NameAFileThatIsNotGfortrans) {
   writeFileAtomically(Folder.path() / "m.mod", "!mod$ v1 sum:0\n");
   EXPECT_NE(unit("use m\nend").Unread.find("m.mod: it was not written by"),

@@ -56,6 +56,13 @@ TEST_F(Reading, EndsTheDeclarationsAtAnIncludeLine) {
   EXPECT_FALSE(Tree->Text.isInMainFile(Main.Body[0]->Head.Begin));
 }
 
+TEST_F(Reading, RefusesConditionsThatOnlyFlangWouldObey) {
+  writeFileAtomically(Folder.path() / "d.h", "i = 1\n#if 0\ni = 2\n#endif\n");
+  const ReadResult Result = read("a.f90", "include 'd.h'\nend\n", Options);
+  ASSERT_EQ(Result.Errors.size(), 1U);
+  EXPECT_EQ(Result.Errors[0].At.Line, 2U);
+}
+
 TEST_F(Reading, ResolvesCallsAndSortsTheirArguments) {
   EXPECT_EQ(body(R"(
 module m
@@ -140,12 +147,14 @@ integer v(3)
 k = storage_size(k) + 1
 k = storage_size(x) + 1
 v = [(i + 1, i = 1, 3)]
+k = size([f(1.)])
 end)");
   const auto Value = [&](int Index) {
     return as<Assignment>(Main.Body[Index])->Value;
   };
   EXPECT_EQ(Value(0)->Constant, 33);
   EXPECT_FALSE(Value(1)->Constant);
+  EXPECT_FALSE(Value(3)->Constant);
   EXPECT_FALSE(
       as<ImpliedDo>(as<Constructor>(Value(2))->Values[0])->Values[0]->Constant);
 }
