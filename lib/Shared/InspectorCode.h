@@ -20,8 +20,9 @@
 
 namespace shingle::inspector {
 
-/// Code of another format is ignored, and its sites fall back.
-constexpr int InspectorFormat = 1;
+/// Code of a later format is ignored, and its sites fall back. Format 2 adds
+/// Unordered, KeepsShares, and loads within keys.
+constexpr int InspectorFormat = 2;
 
 /// The runtime calls the interior of a Fortran site with at most so many
 /// variables.
@@ -45,7 +46,7 @@ enum BoundFlags : uint8_t {
 /// The register of a routine's result, and the label of its body.
 constexpr int Result = 0;
 
-enum NestFlags : uint8_t {
+enum NestFlags : uint16_t {
   /// Each iteration of its one level asks whether it is due.
   Guarded = 1,
   /// A variable ties each iteration to the one before.
@@ -62,7 +63,10 @@ enum NestFlags : uint8_t {
   /// outermost can run.
   Coarse = 64,
   /// It only copies or clears memory.
-  Copies = 128
+  Copies = 128,
+  /// In its own turn, each thread must get the iterations that it always did: a
+  /// later `omp for` may rely on that, after a `nowait`. Orphaned implies it.
+  KeepsShares = 256
 };
 
 enum SiteFlags : uint8_t {

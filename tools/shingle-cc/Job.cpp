@@ -83,7 +83,8 @@ Job::Job(const Words &Typed, Installation Installed, Analyzer &Clang)
       MayBeMarked |= Graph.isMarked() || Graph.isIncomplete();
       IncludesRuntime |= Graph.includesRuntime();
       if (!Project.empty() && !Source.isHeader() && !Graph.files().empty() &&
-          Source.isFortran() == Command.compilesFortran())
+          Source.isFortran() == Command.compilesFortran() &&
+          (Source.isFortran() || !isPreprocessed(Source.Value)))
         Units.push_back(unitOf(Source));
     }
   // These compile nothing, and rewriting adds no header to what they list.

@@ -76,6 +76,15 @@ int rewriteAndRun(Job &Asked, const CompileCommand &Command) {
     if (!Parsed.Succeeded && !Source.isFortran() &&
         !compilerReachesPragma(Command, Source))
       continue;
+    // A pragma that the first stage of the build refused has had its verdict.
+    if (!Parsed.Succeeded && !Source.isFortran() &&
+        isPreprocessed(Source.Value)) {
+      std::cerr << "shingle-cc: warning: the pragmas that are left in '"
+                << Source.Value
+                << "' are not applied, as it is preprocessed already; pragmas "
+                   "are applied when shingle-cc runs the '-E' command\n";
+      continue;
+    }
     std::cerr << Parsed.Diagnostics;
     Failed |= !Parsed.Succeeded;
     HasKernels |= Parsed.Result.HasKernels;

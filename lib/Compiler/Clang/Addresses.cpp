@@ -135,9 +135,16 @@ std::string Addresses::signatureOf(const FunctionDecl *Function) {
         walk(Global->getInit(), Note);
   }
   return Taken->contains(Function->getCanonicalDecl())
-             ? signature(Function->getType()->castAs<FunctionType>(),
-                         Method && Method->isInstance() ? "member" : "")
+             ? signatureIfTaken(Function)
              : "";
+}
+
+std::string Addresses::signatureIfTaken(const FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  return isa<CXXConstructorDecl, CXXDestructorDecl>(Function)
+             ? ""
+             : signature(Function->getType()->castAs<FunctionType>(),
+                         Method && Method->isInstance() ? "member" : "");
 }
 
 CallTarget Addresses::indirectTarget(const CallExpr *Call) const {

@@ -20,6 +20,7 @@ public:
 
   /// See FunctionOutline and CallTarget.
   std::string signatureOf(const clang::FunctionDecl *Function);
+  static std::string signatureIfTaken(const clang::FunctionDecl *Function);
   CallTarget indirectTarget(const clang::CallExpr *Call) const;
 
 private:

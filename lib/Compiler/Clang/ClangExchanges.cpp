@@ -46,6 +46,14 @@ CallTarget ClangExchanges::targetOf(const ir::Node *Call) {
                  : CallTarget{.Word = "a destructor"};
 }
 
+bool ClangExchanges::mayBeInterposed(const ir::Function &Defined) {
+  const LangOptions &Language = L.TU.Context.getLangOpts();
+  return Language.PICLevel && !Language.PIE && !Defined.Id.empty() &&
+         !Defined.Inline &&
+         L.Declared.origin<FunctionDecl>(Defined)->getVisibility() ==
+             DefaultVisibility;
+}
+
 std::string ClangExchanges::idOf(const ir::Function &Defined) {
   if (!Defined.Id.empty())
     return Defined.Id;
@@ -56,6 +64,10 @@ std::string ClangExchanges::idOf(const ir::Function &Defined) {
 
 std::string ClangExchanges::signatureOf(const ir::Function &Defined) {
   return Linker.signatureOf(L.Declared.origin<FunctionDecl>(Defined));
+}
+
+std::string ClangExchanges::signatureIfTaken(const ir::Function &Defined) {
+  return Addresses::signatureIfTaken(L.Declared.origin<FunctionDecl>(Defined));
 }
 
 std::optional<LoopSyntax>

@@ -16,10 +16,12 @@ public:
   std::optional<TableEntry> addressOf(const ir::Symbol &Variable) override;
   std::optional<TableEntry> addressOf(const ir::Function &Callee) override;
   CallTarget targetOf(const ir::Node *Call) override;
+  bool mayBeInterposed(const ir::Function &Defined) override;
 
   FrontEnd &general() override { return General; }
   std::string idOf(const ir::Function &Defined) override;
   std::string signatureOf(const ir::Function &Defined) override;
+  std::string signatureIfTaken(const ir::Function &Defined) override;
   std::optional<LoopSyntax> levelSyntax(const LoopNest::Level &Cut) override;
   Location defaultClauseOf(const ir::Node *Directive) override;
   std::optional<Span> expressionSyntax(const ir::Node *Expression) override;

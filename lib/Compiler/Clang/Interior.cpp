@@ -51,6 +51,10 @@ public:
         return refusal("'" + Twice +
                            "' is declared in two scopes around the site",
                        "rename one of them");
+      if (HasOtherTypes)
+        return refusal("a local type cannot be declared again for a copy of "
+                       "the loop",
+                       "move the loop into a function, and call that");
     }
     for (const auto &[Variable, Places] : Uses)
       if (!(IsCxx ? capture(Variable) : pass(Variable, Places)))
@@ -336,11 +340,28 @@ private:
           Made.Declarations.push_back(*Words);
           for (const Decl *Declared : Group->decls())
             noteName(Declared);
-        } else if (Group &&
-                   !llvm::all_of(Group->decls(), llvm::IsaPred<VarDecl>)) {
-          HasOtherTypes = true;
+        } else if (Group) {
+          for (const Decl *Declared : Group->decls())
+            HasOtherTypes |= !isa<VarDecl>(Declared) && !repeatTag(Declared);
         }
       }
+  }
+
+  /// For one that shares its statement with a variable, as in `enum { A } a;`.
+  bool repeatTag(const Decl *Declared) {
+    const auto *Tag = dyn_cast<TagDecl>(Declared);
+    const auto Words = Tag && !Tag->hasAttrs()
+                           ? Text.text(Tag->getSourceRange())
+                           : std::nullopt;
+    if (!Words)
+      return false;
+    Made.Declarations.push_back(
+        Tag->getIdentifier() || Tag->isEnum()
+            ? *Words + ";"
+            : "typedef " + *Words + " shingle_type_" +
+                  std::to_string(Made.Declarations.size()) + ";");
+    noteName(Tag);
+    return true;
   }
 
   /// Adds \p Value to the closure, and gives it as the function sees it.
@@ -374,8 +395,7 @@ private:
       return true;
     };
     const std::string Type = spell(Variable->getType(), Name);
-    if (HasOtherTypes || Named->ThreadLocal ||
-        StringRef(Type).contains("(unnamed") ||
+    if (Named->ThreadLocal || StringRef(Type).contains("(unnamed") ||
         StringRef(Type).contains("(anonymous") ||
         StringRef(Type).drop_front(10).contains("typeof ("))
       return false;

@@ -91,6 +91,20 @@ bool Source::isHint(StringRef Words, SourceLocation At) const {
   return true;
 }
 
+/// Whether the line after a `#` is an OpenMP directive that is a statement
+/// itself, and not a part of the next.
+static bool standsAlone(StringRef Line) {
+  const auto Word = [&] {
+    const StringRef Next = Line.ltrim().take_while(
+        [](char Letter) { return isAsciiIdentifierContinue(Letter); });
+    Line = Line.ltrim().drop_front(Next.size());
+    return Next;
+  };
+  return Word() == "pragma" && Word() == "omp" &&
+         llvm::is_contained({"barrier", "flush", "taskwait", "taskyield"},
+                            Word());
+}
+
 SourceLocation Source::abovePragmas(SourceLocation Begin) const {
   const auto [File, Offset] = SM.getDecomposedLoc(Begin);
   const StringRef Text = SM.getBufferData(File);
@@ -124,6 +138,8 @@ SourceLocation Source::abovePragmas(SourceLocation Begin) const {
     if (!Directive.consume_front("#"))
       break;
     Directive = Directive.ltrim();
+    if (standsAlone(Directive))
+      break;
     if (Directive.starts_with("endif"))
       ++Open;
     else if (Directive.starts_with("if") && Open > 0)

@@ -41,7 +41,10 @@ bool sharesMemory(const CallExpr *Call, const ASTContext &Context) {
     const auto Known = Call->getArg(Flags)->getIntegerConstantExpr(Context);
     return !Known || (Known->getExtValue() & MAP_SHARED) != 0;
   }
-  return Name == "shmat" || Name.starts_with("MPI_Win_allocate_shared") ||
+  // A message may tell that another rank's put has arrived in a window.
+  return Name == "shmat" || Name.starts_with("MPI_Win_allocate") ||
+         Name.starts_with("MPI_Win_create_dynamic") ||
+         Name == "MPI_Win_create" || Name == "MPI_Win_create_c" ||
          Name.starts_with("MPI_Win_shared_query");
 }
 

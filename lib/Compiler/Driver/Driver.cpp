@@ -5,6 +5,7 @@
 
 #include "Compiler/Clang/ClangCompat.h"
 #include "Compiler/Driver/Fortran.h"
+#include "Compiler/Driver/PragmaMacros.h"
 #include "Compiler/Driver/Toolchain.h"
 #include "Compiler/Index/Index.h"
 #include "Shared/TuningFile.h"
@@ -78,6 +79,18 @@ private:
     do
       Lexer.Lex(Next);
     while (!Found && Next.isNot(tok::eof));
+  }
+};
+
+/// Reads the source as the compile of its preprocessed text would.
+class TwoStageAction : public WrapperFrontendAction {
+public:
+  using WrapperFrontendAction::WrapperFrontendAction;
+
+private:
+  bool BeginSourceFileAction(CompilerInstance &Compiler) override {
+    obeyPragmaMacros(Compiler.getPreprocessor());
+    return WrapperFrontendAction::BeginSourceFileAction(Compiler);
   }
 };
 
@@ -176,8 +189,8 @@ Outcome attempt(const std::shared_ptr<CompilerInvocation> &Parse,
   llvm::raw_string_ostream Out(Result.Diagnostics);
   Out.enable_colors(Parse->getDiagnosticOpts().ShowColors);
   Printer Consumer(Out, *Parse, HideWarnings);
-  Result.Succeeded =
-      execute(Parse, *createRewriteAction(Options, Result.Result), Consumer);
+  TwoStageAction Action(createRewriteAction(Options, Result.Result));
+  Result.Succeeded = execute(Parse, Action, Consumer);
   return Result;
 }
 

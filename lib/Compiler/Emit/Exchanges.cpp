@@ -181,6 +181,10 @@ private:
                         ? " __attribute__((__cleanup__(shingle_finish)))"
                         : "",
                     Descriptor)};
+    // The other threads may still be writing the variables that are copied
+    // here, and the memory that the plan goes by.
+    if (IsTeam)
+      Text.emplace_back("#pragma omp barrier");
     append(Text, hushWarnings(Out.isCxx()));
     Lines Frame;
     for (const FrameSlot &Each : Site.Frame)
@@ -189,9 +193,8 @@ private:
     const std::string Early =
         Site.Early.Place ? defineFunction(Text) : defineLambda(Text);
     Text.emplace_back(ResumeWarnings);
-    // The plan goes by memory that the other threads may still be writing.
     if (IsTeam)
-      append(Text, {"#pragma omp barrier", "#pragma omp master"});
+      Text.emplace_back("#pragma omp master");
     append(Text, callOf((IsTeam ? "" : "const shingle_kernel *") +
                             name("kernel") + " = shingle_begin_exchange",
                         {"&" + Handle, tableName(Out),
@@ -223,7 +226,7 @@ private:
 void emitExchanges(const ExchangeCode &Code, const RewriteOptions &Options,
                    Edits &Out) {
   // A declaration is followed at once by the entry of its address.
-  if (!Code.Inspectors.Routines.empty())
+  if (!Code.Inspectors.Routines.empty() || Code.SharesMemory)
     emitInspectors(Code, Out);
   for (const ExchangeSite &Each : Code.Sites)
     SiteEmitter(Each, Options, Out).run();

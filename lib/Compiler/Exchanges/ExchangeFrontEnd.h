@@ -49,6 +49,8 @@ public:
   /// See FunctionOutline.
   virtual std::string idOf(const ir::Function &Defined) = 0;
   virtual std::string signatureOf(const ir::Function &Defined) = 0;
+  /// The signature that it would have if this file took its address.
+  virtual std::string signatureIfTaken(const ir::Function &) { return ""; }
 
   /// Whether the site at \p Start can put \p Variable, which is of its own
   /// function, into its frame. \p Visible are the names there.

@@ -2,8 +2,10 @@
 /// Chooses between the two kinds of site, and then makes the inspectors.
 #include "ExchangeUnit.h"
 
+#include "Compiler/IR/Callees.h"
 #include "Compiler/IR/Dump.h"
 #include "Compiler/Sites/StripMining.h"
+#include "LoopNests.h"
 
 #include <cctype>
 
@@ -58,11 +60,29 @@ bool isIndexed(const Term &Offset) {
   return Found;
 }
 
+bool canBeReplaced(const Site &Made) {
+  return Made.Role == Site::Kind::Consumer &&
+         Made.Speaks == Protocol::Ordinary && Made.OtherPragmas.empty() &&
+         !Made.Settings.Whole;
+}
+
+/// Whether the code from \p Statement on calls a function that \p Made edits.
+/// That function can serve several exchange sites, but not a stream as well.
+bool sharesCallee(const Site &Made, const Node *Statement) {
+  const Nodes &Row = Statement->Parent->Parts;
+  const auto IsItsLoop = [&](const Node *N) {
+    return is<Loop>(N) && functionOf(N) != functionOf(Statement) &&
+           std::ranges::count(Made.Works.front().Nests, N->At, &Nest::At) > 0;
+  };
+  return std::any_of(
+      std::ranges::find(Row, Statement), Row.end(),
+      [&](const Node *Each) { return reaches(Each, IsItsLoop); });
+}
+
 /// A site that puts off the wait for whole messages does well only if they are
 /// rows that come straight into the memory which a loop reads by its counters.
 bool isWorthReplacing(const Site &Made, const Node *Statement) {
-  if (Made.Role != Site::Kind::Consumer || Made.Speaks != Protocol::Ordinary ||
-      !Made.OtherPragmas.empty() || Made.Settings.Whole)
+  if (!canBeReplaced(Made))
     return false;
   const Work &Beside = Made.Works.front();
   bool IsScattered = false;
@@ -119,7 +139,8 @@ public:
                             [&](const Function *Each) { contribute(Each); });
     if (Out.Needs.RecordsRequests || Asked.Wanted.RecordsRequests)
       recordRequests();
-    if (!Out.Sites.empty() || !Published.empty())
+    if (!Out.Sites.empty() || !Published.empty() ||
+        (Asked.Wanted.TellsOfSharing && Program.Facts.SharedMemory))
       inspect();
   }
 
@@ -254,20 +275,36 @@ Occupied occupiedBy(FrontEnd &Language, const UnitSites &Formed) {
   return Taken;
 }
 
+/// Each with the name of the site that it would replace.
+std::map<const Mark *, std::string> pragmasToTry(const ExchangeRequest &Asked,
+                                                 UnitSites &Formed) {
+  std::map<const Mark *, std::string> Tried;
+  Nodes Statements;
+  for (const auto &[Pragma, Statement] : Asked.Marked) {
+    const Site *Made = siteOf(Formed, Pragma->At);
+    const Verdict *Given = verdictOf(Formed, Pragma->At);
+    if (Made ? isWorthReplacing(*Made, Statement)
+             : Given->Refused && !Given->Matched && Given->Applied.empty()) {
+      Tried[Pragma] = Made ? Made->Name : "";
+      Statements.push_back(Statement);
+    }
+  }
+  for (const MarkedStatement &Each : Asked.Marked)
+    if (const Site *Made = siteOf(Formed, Each.Pragma->At);
+        Made && canBeReplaced(*Made) &&
+        std::ranges::any_of(Statements, [&](const Node *Statement) {
+          return sharesCallee(*Made, Statement);
+        }))
+      Tried[Each.Pragma] = Made->Name;
+  return Tried;
+}
+
 } // namespace
 
 ExchangeCode formAllSites(const ExchangeRequest &Asked, UnitSites &Into) {
   FrontEnd &Language = Asked.Language.general();
   std::set<Location> Claimed = Asked.Ordinary({}, Into);
-  // The pragmas to try, each with the name of the site that it would replace.
-  std::map<const Mark *, std::string> Tried;
-  for (const auto &[Pragma, Statement] : Asked.Marked) {
-    const Site *Made = siteOf(Into, Pragma->At);
-    const Verdict *Given = verdictOf(Into, Pragma->At);
-    if (Made ? isWorthReplacing(*Made, Statement)
-             : Given->Refused && !Given->Matched && Given->Applied.empty())
-      Tried[Pragma] = Made ? Made->Name : "";
-  }
+  std::map<const Mark *, std::string> Tried = pragmasToTry(Asked, Into);
   if (Tried.empty() && Asked.Wanted == Contribution())
     return {};
 
@@ -329,10 +366,16 @@ ExchangeCode formAllSites(const ExchangeRequest &Asked, UnitSites &Into) {
     }
     if (Tried.size() < Left.size())
       continue;
-    for (const auto &[At, Refused] : Refusals)
-      if (Verdict *Given = verdictOf(Into, At);
-          Given && Given->Refused && !saysMore(*Given->Refused, Refused))
-        Given->Refused = Refused;
+    for (const auto &[Pragma, Statement] : Asked.Marked) {
+      const auto Own = Refusals.find(Pragma->At);
+      Verdict *Given = verdictOf(Into, Pragma->At);
+      if (Own == Refusals.end() || !Given || !Given->Refused ||
+          saysMore(*Given->Refused, Own->second))
+        continue;
+      Given->Refused = Own->second;
+      Given->Subject =
+          loopUnder(Statement) ? Verdict::Kind::Loop : Verdict::Kind::Call;
+    }
     for (const Location At : WantProject)
       if (Verdict *Given = verdictOf(Into, At); Given && Given->Refused)
         Given->Refused->Remedy += "; or, if this is a halo exchange, name the "
@@ -384,7 +427,10 @@ std::vector<FunctionOutline> outline(ExchangeFrontEnd &Language,
     const Reach Does = Code.reachOf(Each);
     const Kernel &Steps = Finder.kernelOf(Each);
     All.push_back({.Id = Language.idOf(*Each),
-                   .Signature = Signature,
+                   .Signature = Signature.empty()
+                                    ? Language.signatureIfTaken(*Each)
+                                    : Signature,
+                   .IfTaken = Signature.empty() ? Each->Name : "",
                    .Calls = Does.Calls,
                    .SureCalls = {Does.SureCalls.begin(), Does.SureCalls.end()},
                    .KernelCalls = Steps.Calls,
@@ -397,6 +443,7 @@ std::vector<FunctionOutline> outline(ExchangeFrontEnd &Language,
                    .Completes = Does.Completes,
                    .Collective = Does.Collective,
                    .Obstacle = Does.Obstacle,
+                   .StoreByData = Code.storeByDataIn(Each->body()),
                    .Nests = Steps.Nests,
                    .WhyNoNest = Steps.WhyNoNest,
                    .TiedBy = Steps.TiedBy,

@@ -55,6 +55,12 @@ bool reducesLocal(const Node *N) {
          });
 }
 
+bool anyComputes(const std::vector<Finding> &Nests) {
+  return std::ranges::any_of(Nests, [](const Finding &Each) {
+    return Each.Text != Kernel::OnlyCopies;
+  });
+}
+
 class Former {
 public:
   Former(KernelFinder &Unit, const MarkedStatement &Marked,
@@ -111,19 +117,43 @@ private:
       return contains(Row[Index], [](const Node *N) {
         return is<Loop>(N) && !onlyCopies(N);
       });
-    return std::ranges::any_of(Alone.Nests, [](const Finding &Each) {
-      return Each.Text != Kernel::OnlyCopies;
-    });
+    return anyComputes(Alone.Nests);
+  }
+
+  /// Whether the statement is a virtual call, or one through a pointer, that
+  /// may lead to a kernel without MPI. Its other targets may well communicate,
+  /// as one potential among several does.
+  bool mayOnlyCompute(size_t Index) {
+    const Kernel Alone = Unit.kernelOf({Row[Index]}, {}, {});
+    const auto Own = Alone.Marked.find(Row[Index]);
+    const Node *Made = Own == Alone.Marked.end() ? nullptr : Own->second.Call;
+    const CallTarget Called =
+        Made && !userCallee(Made) ? Language.targetOf(Made) : CallTarget();
+    return !Called.Signature.empty() &&
+           (std::ranges::any_of(Unit.Code.findHere(Called),
+                                [&](const Function *Each) {
+                                  return !Unit.Code.reachOf(Each).usesMpi() &&
+                                         anyComputes(Unit.kernelOf(Each).Nests);
+                                }) ||
+            std::ranges::any_of(Unit.Code.findElsewhere(Called),
+                                [](const FunctionOutline *Each) {
+                                  return !Each->Communicates &&
+                                         !Each->Collective &&
+                                         anyComputes(Each->Nests);
+                                }));
   }
 
   /// Where an exchange that begins at \p Begin ends. It takes in the loops that
   /// pack and unpack, and any work that the user has put before its wait.
-  size_t endOfExchange(size_t Begin) {
+  /// It ends by \p Limit, and the flag says whether its requests are complete.
+  std::pair<size_t, bool> endOfExchange(size_t Begin, size_t Limit) {
     size_t End = Begin;
     bool IsOpen = false;
-    for (size_t I = Begin; I < Row.size(); ++I) {
+    for (size_t I = Begin; I < Limit; ++I) {
       const Reach &Does = reachAt(I);
       if (Does.Communicates) {
+        if (I > Begin && !IsOpen && mayOnlyCompute(I))
+          break;
         IsOpen = (IsOpen || Does.Posts) && !Does.Completes;
         End = I + 1;
       } else if (!IsOpen && (Does.Collective || Does.Missing || Does.Obstacle ||
@@ -131,7 +161,7 @@ private:
         break;
       }
     }
-    return End;
+    return {End, !IsOpen};
   }
 
   /// Gives false if the pragma is not meant for an exchange.
@@ -143,13 +173,22 @@ private:
                  Unit.kernelOf({Row[First]}, {}, {}).hasWork();
     if (First == Row.size() || !reachAt(First).Communicates)
       return false;
-    size_t End = endOfExchange(First);
+    size_t End = endOfExchange(First, Row.size()).first;
     const auto ComputesAfter = [&] {
       for (size_t I = End; I < Row.size() && !reachAt(I).usesMpi(); ++I)
         if (computes(I))
           return true;
       return false;
     };
+    // With no work after it, a last call that computes before it communicates
+    // is the kernel.
+    const bool EndsInKernel =
+        !HasWork && End > First + 1 && !ComputesAfter() &&
+        (End == Row.size() || !mayOnlyCompute(End)) &&
+        endOfExchange(First, End - 1).second &&
+        anyComputes(Unit.kernelOf({Row[End - 1]}, {}, {}).Nests);
+    if (EndsInKernel)
+      End = endOfExchange(First, End - 1).first;
     // A loop that only copies, with work after the exchange, is its pack.
     bool IsPack = true;
     for (size_t I = 0; I < First; ++I)
@@ -164,9 +203,10 @@ private:
                             !reachAt(End + Candidates.size()).usesMpi();)
         Candidates.push_back(Row[End + Candidates.size()]);
       // A callee may end in a collective, after its loops.
-      if (End + Candidates.size() < Row.size() &&
-          !reachAt(End + Candidates.size()).Communicates && !ComputesAfter())
-        Candidates.push_back(Row[End + Candidates.size()]);
+      if (const size_t Next = End + Candidates.size();
+          Next < Row.size() && !ComputesAfter() &&
+          (!reachAt(Next).Communicates || EndsInKernel || mayOnlyCompute(Next)))
+        Candidates.push_back(Row[Next]);
     }
     Site.Code.Exchange = part(First, End);
     Site.OfExchange = Unit.Code.reachOf(Site.Code.Exchange);
@@ -209,11 +249,40 @@ private:
             : "name the program's other sources with '--project'"};
   }
 
+  /// The first, by file and line, of all that the exchange may reach.
+  Finding findStoreByData() const {
+    std::vector<Finding> All;
+    for (const Node *Each : Site.Code.Exchange)
+      All.push_back(Unit.Code.storeByDataIn(Each));
+    for (const Function *Each : Site.OfExchange.Targets)
+      All.push_back(Unit.Code.storeByDataIn(Each->body()));
+    for (const FunctionOutline *Each : Site.OfExchange.Elsewhere)
+      All.push_back(Each->StoreByData);
+    return std::ranges::min(All, {}, [](const Finding &Each) {
+      return std::tuple(!Each, Each.File, Each.Line);
+    });
+  }
+
+  /// To move the obstacle would not help an exchange that stores by its data.
+  Refusal blameObstacle() const {
+    const Finding &Obstacle = Site.OfExchange.Obstacle;
+    Finding Store = findStoreByData();
+    if (!Store)
+      return refusal(
+          Reason::Unsupported, Obstacle,
+          "move that out of the exchange, or put the pragma after it");
+    Store.Text = "any element may change until the exchange has ended, as "
+                 "floating-point data decides where it stores";
+    return refusal(
+        Reason::UnknownWrite, Store,
+        fmt::format("mark an exchange that unpacks to places which are known "
+                    "before it begins; in this one, also, {}, at {}",
+                    Obstacle.Text, lineOf(Obstacle, "")));
+  }
+
   std::optional<Refusal> checkExchange() {
     if (Site.OfExchange.Obstacle)
-      return refusal(
-          Reason::Unsupported, Site.OfExchange.Obstacle,
-          "move that out of the exchange, or put the pragma after it");
+      return blameObstacle();
     if (Site.OfExchange.Missing)
       return missing(Site.OfExchange.Missing->Word);
     const Function *Own = functionOf(Start);
@@ -377,6 +446,13 @@ private:
         return Text.refusal();
       *Into = *Text;
     }
+    // The copy of the kernel stands ahead of the exchange, where the name may
+    // have another meaning.
+    for (const Node *Each : KernelFirst ? Nodes() : Exchange)
+      if (is<Declarations>(Each) && get<Declarations>(Each).NamesOthers)
+        return Refusal{Reason::Unsupported, Each->At,
+                       "the exchange declares a name that is no variable's",
+                       "move this declaration above the pragma"};
     const InteriorRequest Asked = interiorRequest();
     auto Early = Language.interior(Asked);
     if (!Early)

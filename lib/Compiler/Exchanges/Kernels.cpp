@@ -26,6 +26,43 @@ std::string shapeOf(const Kernel &Found) {
   return fmt::format("{}", fmt::join(Parts, ";"));
 }
 
+/// What generated code can do with a value: nothing, put 0 in its place, or
+/// only pass it on.
+enum class ValueKind { None, Number, Object };
+
+ValueKind kindOf(const Type *Ty) {
+  return Ty->isVoid() ? ValueKind::None
+         : Ty->isPointer() ||
+                 (Ty->isArithmetic() && Ty->Digits < IntegerKind::Enumeration)
+             ? ValueKind::Number
+             : ValueKind::Object;
+}
+
+/// Of the result, the calls and the variables of \p Defined, by their places.
+std::map<Location, ValueKind> valueKindsIn(const Function *Defined) {
+  std::map<Location, ValueKind> Kinds = {{0, kindOf(Defined->Result)}};
+  walk(Defined->body(), [&](const Node *N) {
+    if (is<Declare>(N))
+      Kinds.emplace(get<Declare>(N).Named->At,
+                    kindOf(get<Declare>(N).Named->Ty));
+    else if (is<Call>(N) && !enclosing<Loop>(N))
+      Kinds.emplace(N->At, kindOf(N->Ty));
+    return true;
+  });
+  return Kinds;
+}
+
+/// The edits of a template must compile in each of its instances.
+bool suitsAllInstances(const Module &Program, const Function *Defined) {
+  const auto Own = valueKindsIn(Defined);
+  for (const Function *Other : Program.Functions)
+    if (Other != Defined && Other->At == Defined->At)
+      for (const auto &[At, Kind] : valueKindsIn(Other))
+        if (Own.contains(At) && Own.at(At) != Kind)
+          return false;
+  return true;
+}
+
 } // namespace
 
 const Kernel &KernelFinder::kernelOf(const Function *Defined) {
@@ -35,27 +72,27 @@ const Kernel &KernelFinder::kernelOf(const Function *Defined) {
       !is<Block>(Defined->body()) || !contains(Defined->body(), is<Loop, Call>))
     return Entry->second;
   Kernel Found = findSteps(*this, Defined);
-  const Type *Result = Defined->Result;
-  const bool CanReturn =
-      Result->isVoid() || Result->isPointer() ||
-      (Result->isArithmetic() && Result->Digits < IntegerKind::Enumeration);
+  const Module &Program = Code.Language.general().module();
   const auto Text =
       Found.hasWork() ? Code.Language.entrySyntax(*Defined) : std::nullopt;
-  const std::string Shape =
-      fmt::format("{} {}", shapeOf(Found), Result->isVoid());
-  if (Text && CanReturn && !IsTaken(Defined) &&
-      ShapeOfText.try_emplace(Text->Entry, Shape).first->second == Shape) {
-    Found.Entry = *Text;
-    return Entry->second = std::move(Found);
-  }
+  const auto IsOfOneShape = [&] {
+    const std::string Shape = shapeOf(Found);
+    return suitsAllInstances(Program, Defined) &&
+           ShapeOfText.try_emplace(Text->Entry, Shape).first->second == Shape;
+  };
   if (Found.hasWork()) {
-    const auto [File, Line, Column] =
-        Code.Language.general().module().sources().resolve(Defined->At);
-    Found.WhyNoNest = {File, Line,
-                       "'" + Defined->Name + "' " +
-                           (!CanReturn         ? "returns an object"
-                            : IsTaken(Defined) ? "belongs to another site"
-                                               : "cannot be edited")};
+    const char *Why =
+        kindOf(Defined->Result) == ValueKind::Object ? "returns an object"
+        : IsTaken(Defined)                           ? "belongs to another site"
+        : !Text                                      ? "cannot be edited"
+        : !IsOfOneShape() ? "has instantiations that need different code"
+                          : nullptr;
+    if (!Why) {
+      Found.Entry = *Text;
+      return Entry->second = std::move(Found);
+    }
+    const auto [File, Line, Column] = Program.sources().resolve(Defined->At);
+    Found.WhyNoNest = {File, Line, "'" + Defined->Name + "' " + Why};
   }
   return Entry->second = {.WhyNoNest = Found.WhyNoNest,
                           .Missing = Found.Missing};

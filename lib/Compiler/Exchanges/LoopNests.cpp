@@ -95,6 +95,21 @@ std::optional<Level> levelWithin(const Level &Outer, bool IsCollapsed) {
                                                             : Inner;
 }
 
+/// Whether \p N is an atomic or a critical section with just one store.
+bool merges(const Node *N) {
+  const auto *Above = as<Directive>(N);
+  if (!Above || (Above->Kind != DirectiveKind::Atomic &&
+                 Above->Kind != DirectiveKind::Critical))
+    return false;
+  int Stores = 0;
+  walk(N, [&](const Node *Part) {
+    Stores += targetOf(Part) ? 1 + is<Element>(targetOf(Part))
+                             : 2 * (calleeOf(Part) && !isQuiet(Part));
+    return true;
+  });
+  return Stores == 1;
+}
+
 class Judge {
 public:
   explicit Judge(LoopNest &Nest)
@@ -127,7 +142,7 @@ private:
       // Spans would share the iterations out among the threads in another way.
       const bool IsOrphaned = Above->Kind == DirectiveKind::Worksharing;
       Guarded |= End == Levels.size() && (End > I + 1 || IsOrphaned);
-      Nest.Flags |= IsOrphaned ? inspector::Orphaned
+      Nest.Flags |= IsOrphaned ? inspector::Orphaned | inspector::KeepsShares
                     : Above->Kind == DirectiveKind::Parallel
                         ? inspector::Threaded
                         : 0;
@@ -158,6 +173,18 @@ private:
     return Found;
   }
 
+  /// Whether the threads' values of \p Named are only merged into one variable,
+  /// so that it does not show which thread ran an iteration.
+  bool isOnlyMerged(const Symbol *Named) const {
+    bool Shows = false;
+    walk(functionOf(Whole)->body(), [&](const Node *N) {
+      Shows |= is<Variable>(N) && get<Variable>(N).Named == Named &&
+               targetOf(N->Parent) != N;
+      return N != Whole && !merges(N);
+    });
+    return !Shows;
+  }
+
   std::string carry(const Symbol *Named) {
     const std::string Name = "'" + Named->Name + "'";
     const bool Subscripts = contains(Whole, [&](const Node *N) {
@@ -169,7 +196,9 @@ private:
     Nest.Carried.push_back(Named);
     Nest.Flags |= inspector::Carries;
     if (isExactReduction(Last.Loop, Named))
-      return "";
+      return Nest.Flags & inspector::Orphaned && !isOnlyMerged(Named)
+                 ? "each thread's own value of " + Name + " is used later"
+                 : "";
     Nest.Flags |= inspector::InOrder;
     OthersTie |= Named->Ty->isInteger();
     Nest.Flags = OthersTie ? Nest.Flags & ~inspector::OnlyRounds

@@ -41,6 +41,7 @@ Symbols neededBy(const Nodes &Statements) {
 /// Whether the value of \p N may differ from one entry to the next.
 bool isOfTheMoment(const Node *N) {
   return (is<Effect>(N) && get<Effect>(N).Kind == EffectKind::ThreadNumber) ||
+         asksTeamSize(N) ||
          (calleeOf(N) && calleeOf(N)->Does == Purpose::Timer);
 }
 
@@ -140,6 +141,14 @@ private:
       if (isRegister(Each))
         Unavailable.insert(Each);
   }
+  /// Also the local objects, which \p N may fill through their addresses.
+  void loseAll(const Node *N) {
+    loseAssigned(N);
+    for (const Symbols &Named : {assignedIn(N), mentionedIn(N)})
+      for (const Symbol *Each : Named)
+        if (!isRegister(Each) && isOwn(Each))
+          Unusable.insert(Each);
+  }
   void end(const Node *N, const Finding &Fault) {
     blame(Fault);
     Why = Why.empty() ? Fault.Text : Why;
@@ -152,8 +161,28 @@ private:
       return;
     if (!Why.empty())
       return end(N, {});
-    if (!takeGroup(N) && !takeCall(N) && !takeNest(N))
-      takePlain(N);
+    if (takeGroup(N) || takeCall(N) || takeNest(N))
+      return;
+    if (!Made.WhyNoNest && Made.Nests.empty() && !loopUnder(N))
+      blameCall(N);
+    takePlain(N);
+  }
+
+  /// For a statement that calls a kernel, but cannot be an Enter.
+  void blameCall(const Node *N) {
+    walk(N, [&](const Node *Part) {
+      const Function *Callee = calleeOf(Part);
+      if (!is<Call>(Part) || !Callee || Callee->IsLibrary)
+        return true;
+      if (userCallee(Part)
+              ? !Unit.kernelOf(Callee).Nests.empty()
+              : !Unit.kernelsElsewhere(Language.targetOf(Part)).empty())
+        blame(at(Part, "the call of '" + Callee->Name +
+                           "' cannot be made early: it must stand alone, with "
+                           "arguments that are known by then and have no "
+                           "effect"));
+      return true;
+    });
   }
 
   /// Why the runtime would give up in \p N, whichever way it goes.
@@ -418,7 +447,7 @@ private:
         if (Declares || (is<Assign>(N) && localOf(targetOf(N)) == Each))
           Unavailable.erase(Each);
       if (reaches(N, isOfTheMoment))
-        loseAssigned(N);
+        loseAll(N);
       if (!IsSite || Made.Syntax.contains(N))
         return;
     }

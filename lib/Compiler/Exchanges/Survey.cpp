@@ -2,6 +2,8 @@
 /// A search of the call graph, by way of inspectors that are never emitted.
 #include "Survey.h"
 
+#include "StoresByData.h"
+
 #include <utility>
 
 namespace shingle::compiler {
@@ -43,6 +45,15 @@ CodeSurvey::findElsewhere(const CallTarget &Called) {
   if (!Others || (!Called.Id.empty() && !findHere(Called).empty()))
     return {};
   return Others->find(Called);
+}
+
+Finding CodeSurvey::storeByDataIn(const ir::Node *Code) const {
+  const ir::Node *Store = findStoreByData(Code);
+  if (!Store)
+    return {};
+  const FilePosition Place =
+      Language.general().module().sources().resolve(Store->At);
+  return {Place.File, Place.Line};
 }
 
 Reach CodeSurvey::close(const Conduct &Own) {

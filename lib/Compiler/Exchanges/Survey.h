@@ -36,6 +36,9 @@ public:
     return Plain[Plain.routineOf(Defined)].Matters;
   }
 
+  /// See StoresByData.h. The text is empty.
+  Finding storeByDataIn(const ir::Node *Code) const;
+
   /// What \p Called may run, in this file and in the others.
   std::vector<const ir::Function *> findHere(const CallTarget &Called);
   std::vector<const FunctionOutline *> findElsewhere(const CallTarget &Called);

@@ -30,7 +30,7 @@ bool isPointToPoint(std::string_view Name) {
 
 } // namespace
 
-CallGraph::CallGraph(const Survey &Project) : Project(Project) {
+CallGraph::CallGraph(const ProjectSurvey &Project) : Project(Project) {
   for (const auto &[Path, File] : Project.files()) {
     for (const auto &[Name, Mentions] : File.names().Functions)
       Definitions[Name].push_back({&File, &Mentions, /*IsMacro=*/false});
@@ -57,7 +57,10 @@ std::vector<std::string_view>
 CallGraph::addressesTakenIn(const SourceFile &File) const {
   std::vector<std::string_view> Names;
   for (const std::string_view Name : File.names().Uncalled)
-    if (!std::ranges::all_of(definitions(Name), &Definition::IsMacro))
+    if (std::ranges::any_of(definitions(Name), [&](const Definition &Each) {
+          return !Each.IsMacro && (File.names().Qualified.contains(Name) ||
+                                   !Each.File->names().Methods.contains(Name));
+        }))
       Names.push_back(Name);
   return Names;
 }

@@ -13,7 +13,7 @@ namespace shingle::compiler {
 
 class CallGraph {
 public:
-  explicit CallGraph(const Survey &Project);
+  explicit CallGraph(const ProjectSurvey &Project);
 
   /// Whether a site of \p Marked may need something of another unit. If not,
   /// the index need not parse it.
@@ -42,7 +42,7 @@ private:
               const std::function<bool(std::string_view)> &Stops) const;
   Identifiers::Set communicatingNames() const;
 
-  const Survey &Project;
+  const ProjectSurvey &Project;
   std::unordered_map<std::string_view, std::vector<Definition>> Definitions;
   /// The files with a function that a call may run without naming it.
   std::set<const SourceFile *> CalledUnnamed;

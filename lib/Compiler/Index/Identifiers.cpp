@@ -25,6 +25,17 @@ bool isKeyword(std::string_view Word) {
   return Word.starts_with("__") || Keywords.contains(Word);
 }
 
+/// Whether the word that \p Rest starts with is called, as `f(` and `f<T>(`
+/// are.
+bool isCalled(Tokens Rest) {
+  size_t Next = 1;
+  for (int Open = 0; Next < Rest.size() && (Open > 0 || Rest[Next] == "<") &&
+                     Rest[Next] != ";" && Rest[Next] != "(";
+       ++Next)
+    Open += (Rest[Next] == "<") - (Rest[Next] == ">");
+  return Next < Rest.size() && Rest[Next] == "(";
+}
+
 bool mayBePragma(std::string_view Token) {
   return Token[0] == '"' ? scan(Token).Marked
                          : Token.size() == 7 && lowercase(Token) == "shingle";
@@ -52,6 +63,18 @@ private:
     return Token.data() - Text.data();
   }
 
+  /// The text up to the token before \p Token.
+  std::string_view before(std::string_view Token) const {
+    const std::string_view All = Text.substr(0, offset(Token));
+    return All.substr(0, All.find_last_not_of(" \t\r\n") + 1);
+  }
+
+  bool definesMethod() const {
+    const std::string Constructor = std::string(Name) + "::";
+    return (!InClass.empty() && InClass.back() && !IsFree) ||
+           before(Name).ends_with(Constructor) || before(Name).ends_with('~');
+  }
+
   size_t directiveLength(Tokens Rest) const {
     size_t End = Text.find('\n', offset(Rest[0]));
     while (End != std::string_view::npos &&
@@ -69,8 +92,11 @@ private:
     if (!isWord(Rest[0]))
       return false;
     Result.All.insert(Rest[0]);
-    if (Rest.size() < 2 || Rest[1] != "(")
-      Result.Uncalled.insert(Rest[0]);
+    if (isCalled(Rest))
+      return true;
+    Result.Uncalled.insert(Rest[0]);
+    if (before(Rest[0]).ends_with("::"))
+      Result.Qualified.insert(Rest[0]);
     return true;
   }
 
@@ -125,16 +151,25 @@ private:
       if (Token == "{" && !Name.empty()) {
         Body = &Result.Functions[Name];
         Braces = 1;
+        if (definesMethod())
+          Result.Methods.insert(Name);
+      } else if (Token == "{") {
+        InClass.push_back(NamesClass);
+      } else if (Token == "}" && !InClass.empty()) {
+        InClass.pop_back();
       } else if (Token == ";" && !Name.empty()) {
         Result.Declared.insert(Name);
       }
       Name = {};
-      Settled = false;
+      Settled = NamesClass = IsFree = false;
       Parentheses = 0;
     } else if (Parentheses > 0 || Settled) {
       return;
     } else if (Token == "namespace" || Token == "class" || Token == "struct") {
       Name = {};
+      NamesClass = Token != "namespace";
+    } else if (Token == "static" || Token == "friend") {
+      IsFree = true;
     } else if (Token == "operator" || (IsWord && Opens && !isKeyword(Token))) {
       // The last such word wins, since a macro may stand before the name.
       Name = Token;
@@ -148,7 +183,9 @@ private:
   Identifiers Result;
   /// Of the function whose declaration is being read.
   std::string_view Name;
-  bool Settled = false;
+  bool Settled = false, NamesClass = false, IsFree = false;
+  /// For each brace that is open outside a function, whether it is a class's.
+  std::vector<bool> InClass;
   int Parentheses = 0;
   /// Of the function whose body is being read.
   Identifiers::Set *Body = nullptr;

@@ -20,6 +20,11 @@ struct Identifiers {
   /// Those that stand somewhere without a `(` after them, as a function does
   /// whose address is taken.
   Set Uncalled;
+  /// Those of them that follow a `::`, as a method does whose address is taken.
+  Set Qualified;
+  /// The constructors that it defines, and the methods that it defines within
+  /// their classes, unless they are static.
+  Set Methods;
   /// Those in the conditions of `#if` and its kin.
   Set Tested;
   /// The functions that it declares without a body.

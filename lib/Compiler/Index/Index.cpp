@@ -46,13 +46,14 @@ bool changedSince(const Words &Paths, const timespec &Start) {
 /// Puts off the survey until a site calls into another file.
 class Index::View : public Project {
 public:
-  explicit View(Index &Owner) : Owner(Owner) {}
+  View(Index &Owner, std::string Source)
+      : Owner(Owner), Source(std::move(Source)) {}
 
   std::vector<const FunctionOutline *> find(const CallTarget &Called) override {
     // No exception may pass through Clang, which is the caller.
     try {
       if (!Answers)
-        Answers.emplace(Owner.parses());
+        Answers.emplace(Owner.parses(), Source);
       return Answers->find(Called);
     } catch (const std::runtime_error &) {
       return {};
@@ -60,6 +61,7 @@ public:
   }
 
   Index &Owner;
+  const std::string Source;
   std::optional<Lookup> Answers;
 };
 
@@ -85,7 +87,7 @@ Index::~Index() = default;
 /// No other command knows of an outsider, so no other unit's site calls it. It
 /// is worth a summary of its own only for one of these reasons.
 bool Index::bearsOnSites(const Unit &Outsider) const {
-  const Survey Alone({Outsider});
+  const ProjectSurvey Alone({Outsider});
   const SurveyedUnit &Its = Alone.units().front();
   // A unity build compiles files that include the project's sources.
   return Its.Marked || Its.makesRequests() ||
@@ -192,7 +194,8 @@ Contribution Index::wanted() const {
 }
 
 Project &Index::othersFor(const Unit &Compile) {
-  return *(Views[sourceOf(Compile)] = std::make_unique<View>(*this));
+  return *(Views[sourceOf(Compile)] =
+               std::make_unique<View>(*this, sourceOf(Compile)));
 }
 
 Words Index::modulesFor(const Unit &Compile) {

@@ -17,10 +17,11 @@ namespace shingle::compiler {
 // NOLINTBEGIN(readability-identifier-naming)
 SHINGLE_JSON(CallTarget, Id, Signature, Word)
 SHINGLE_JSON(Finding, File, Line, Text)
-SHINGLE_JSON(FunctionOutline, Id, Signature, Calls, SureCalls, KernelCalls,
-             Matters, Communicates, Waits, Receives, Starts, Posts, Completes,
-             Collective, Obstacle, Nests, WhyNoNest, TiedBy, SharesLoops)
-SHINGLE_JSON(Contribution, Inspected, Kernels, RecordsRequests)
+SHINGLE_JSON(FunctionOutline, Id, Signature, IfTaken, Calls, SureCalls,
+             KernelCalls, Matters, Communicates, Waits, Receives, Starts, Posts,
+             Completes, Collective, Obstacle, StoreByData, Nests, WhyNoNest,
+             TiedBy, SharesLoops)
+SHINGLE_JSON(Contribution, Inspected, Kernels, RecordsRequests, TellsOfSharing)
 SHINGLE_JSON(Analysis, Outlines, Needs, Errors)
 // NOLINTEND(readability-identifier-naming)
 

@@ -23,7 +23,8 @@ std::string_view identifierIn(std::string_view Name) {
 /// Writes down each question, and a digest of its answer.
 class Transcript : public Project {
 public:
-  explicit Transcript(Analyses &Parses) : Answers(Parses) {}
+  Transcript(Analyses &Parses, const SurveyedUnit &Marked)
+      : Answers(Parses, Marked.source().Path) {}
 
   std::vector<const FunctionOutline *> find(const CallTarget &Called) override {
     const std::vector<const FunctionOutline *> Found = Answers.find(Called);
@@ -82,12 +83,12 @@ Analyses::Needs Analyses::needsOf(const SurveyedUnit &Marked) {
   if (auto Fields = Kept.load(Name); Fields && !Fields->empty()) {
     const std::optional<Analysis> Found = analysisFromJson(Fields->back());
     Fields->pop_back();
-    if (Transcript Again(*this); Found && Again.replay(*Fields)) {
+    if (Transcript Again(*this, Marked); Found && Again.replay(*Fields)) {
       Kept.touch(Name);
       return {*Found, Again.Answers.consulted()};
     }
   }
-  Transcript Asked(*this);
+  Transcript Asked(*this, Marked);
   const Analysis Found = Clang.findNeeds(withModules(Marked), Asked);
   Asked.Fields.push_back(toJson(Found));
   Kept.store(Name, Asked.Fields);
@@ -107,24 +108,35 @@ void Analyses::prune() const {
 
 void Lookup::consult(const std::function<bool(const SurveyedUnit &)> &Chosen) {
   for (const SurveyedUnit &Each : Parses.survey().units())
-    if (Chosen(Each))
+    if (Each.source().Path != Own && Chosen(Each))
       Consulted.insert(&Each);
 }
 
 /// A file that sets a pointer names both it and its target, whose own file may
 /// never name the pointer.
 void Lookup::consultForPointer(std::string_view Word) {
-  consult([&](const SurveyedUnit &Each) { return Each.mentions(Word); });
-  std::set<std::string_view> Targets;
-  for (const SurveyedUnit *Each : Consulted)
-    for (const std::string_view Name :
-         Parses.calls().addressesTakenIn(Each->source()))
-      Targets.insert(Name);
+  std::set<std::string_view> TakenByOthers;
+  for (const SurveyedUnit &Each : Parses.survey().units())
+    if (Each.mentions(Word))
+      for (const std::string_view Name :
+           Parses.calls().addressesTakenIn(Each.source())) {
+        Targets.insert(Name);
+        if (Each.source().Path != Own)
+          TakenByOthers.insert(Name);
+      }
+  // Every unit may include a header that only declares the pointer.
+  const auto TakesAddresses = [&](const SourceFile *File) {
+    return !Parses.calls().addressesTakenIn(*File).empty();
+  };
   consult([&](const SurveyedUnit &Each) {
-    return std::ranges::any_of(
-        Each.source().names().Functions,
-        [&](const auto &Function) { return Targets.contains(Function.first); });
+    return Each.source().names().All.contains(Word) || Each.defines(Word) ||
+           (Each.mentions(Word) &&
+            std::ranges::any_of(Each.Files, TakesAddresses));
   });
+  for (const SurveyedUnit &Each : Parses.survey().units())
+    for (const auto &[Name, Mentions] : Each.source().names().Functions)
+      if ((Each.source().Path == Own ? TakenByOthers : Targets).contains(Name))
+        Consulted.insert(&Each);
 }
 
 std::vector<const FunctionOutline *>
@@ -134,7 +146,9 @@ Lookup::matches(const CallTarget &Called) const {
     for (const FunctionOutline &Function : Parses.outlinesOf(*Each).Outlines) {
       const bool Matches = Called.Id.empty()
                                ? !Called.Signature.empty() &&
-                                     Function.Signature == Called.Signature
+                                     Function.Signature == Called.Signature &&
+                                     (Function.IfTaken.empty() ||
+                                      Targets.contains(Function.IfTaken))
                                : Function.Id == Called.Id;
       // Each unit that includes an inline function has an outline of it.
       if (Matches && std::ranges::none_of(Found, [&](const auto *Known) {

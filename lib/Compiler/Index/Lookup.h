@@ -18,7 +18,7 @@ public:
   Analyses(std::vector<Unit> Units, const Cache &Kept, Analyzer &Clang,
            std::string Version);
 
-  const Survey &survey() const { return Texts; }
+  const ProjectSurvey &survey() const { return Texts; }
   const CallGraph &calls();
 
   const Analysis &outlinesOf(const SurveyedUnit &Compile);
@@ -37,7 +37,7 @@ public:
   void prune() const;
 
 private:
-  Survey Texts;
+  ProjectSurvey Texts;
   std::optional<CallGraph> Calls;
   const Cache &Kept;
   Analyzer &Clang;
@@ -50,7 +50,9 @@ private:
 /// gets those that its needs were found with.
 class Lookup : public Project {
 public:
-  explicit Lookup(Analyses &Parses) : Parses(Parses) {}
+  /// \p Own is the source of the unit that asks, which knows its own functions.
+  Lookup(Analyses &Parses, std::string Own)
+      : Parses(Parses), Own(std::move(Own)) {}
 
   std::vector<const FunctionOutline *> find(const CallTarget &Called) override;
 
@@ -62,7 +64,10 @@ private:
   std::vector<const FunctionOutline *> matches(const CallTarget &Called) const;
 
   Analyses &Parses;
+  const std::string Own;
   std::set<const SurveyedUnit *> Consulted;
+  /// The functions whose addresses those units seem to take.
+  std::set<std::string_view> Targets;
 };
 
 } // namespace shingle::compiler

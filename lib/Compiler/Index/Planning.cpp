@@ -19,6 +19,10 @@ public:
     for (const SurveyedUnit &Each : Parses.survey().units())
       if (Each.Marked && Parses.calls().sitesMayLeave(Each))
         gatherNeeds(Each);
+    const std::vector<SurveyedUnit> &Units = Parses.survey().units();
+    Wanted.TellsOfSharing =
+        std::ranges::any_of(Units, &SurveyedUnit::Marked) &&
+        std::ranges::any_of(Units, &SurveyedUnit::mayShareMemory);
     for (const SurveyedUnit &Each : Parses.survey().units())
       assignPart(Each);
 
@@ -78,6 +82,8 @@ private:
       Reached.insert(&Compile);
     if (Wanted.RecordsRequests && Compile.makesRequests())
       Part.emplace_back("requests");
+    if (Wanted.TellsOfSharing && Compile.mayShareMemory())
+      Part.emplace_back("sharing");
     std::ranges::sort(Part);
     // A database may compile one source in several ways.
     Summary::Role &Role = Roles[Compile.source().Path];

@@ -10,6 +10,8 @@
 #include <nlohmann/json.hpp>
 
 #include <dirent.h>
+#include <fstream>
+#include <map>
 #include <set>
 #include <sstream>
 #include <sys/stat.h>
@@ -65,6 +67,22 @@ std::set<std::string> sourcesInFolder(const std::string &Root) {
     Sources.insert(realPath(Folder, std::string(Name)));
   }).walk(Root);
   return Sources;
+}
+
+/// A build may copy the sources to a folder of its own, and compile them there.
+void dropOriginalsOfCopies(std::set<std::string> &Sources,
+                           const std::string &Directory) {
+  const std::string Here = realPath(Directory, ".");
+  std::map<fs::path, std::string> Copies;
+  for (const std::string &Each : Sources)
+    if (fs::path(Each).parent_path() == Here)
+      Copies[fs::path(Each).filename()] = Each;
+  std::erase_if(Sources, [&](const std::string &Each) {
+    const auto Copy = Copies.find(fs::path(Each).filename());
+    return Copy != Copies.end() && Copy->second != Each &&
+           fs::is_regular_file(Each) && fs::is_regular_file(Copy->second) &&
+           readFile(Each) == readFile(Copy->second);
+  });
 }
 
 std::set<std::string> sourcesOfTarget(const std::string &List) {
@@ -152,16 +170,29 @@ std::string ProjectPath::fingerprint() const {
 
 std::vector<Unit> ProjectPath::units(const Unit &Model) const {
   std::vector<Unit> Units;
-  if (Form == Kind::Database)
+  if (Form == Kind::Database) {
     Units = unitsInDatabase(Path);
-  else
-    for (const std::string &Source :
-         Form == Kind::Folder ? sourcesInFolder(Path) : sourcesOfTarget(Path))
-      Units.push_back(borrowFlags(Model, Source));
+  } else {
+    std::set<std::string> Sources =
+        Form == Kind::Folder ? sourcesInFolder(Path) : sourcesOfTarget(Path);
+    if (Form == Kind::Folder)
+      dropOriginalsOfCopies(Sources, Model.Directory);
+    for (const std::string &Source : Sources)
+      if (Model.Source.isFortran() || !isPreprocessed(Source))
+        Units.push_back(borrowFlags(Model, Source));
+  }
   std::erase_if(Units, [&](const Unit &Each) {
     return Each.Source.isFortran() != Model.Source.isFortran();
   });
   return Units;
+}
+
+/// GCC and Clang both begin with a line marker, such as `# 1 "a.c"`.
+bool isPreprocessed(const std::string &Path) {
+  std::string Start(5, '\0');
+  if (std::error_code Ignored; fs::is_regular_file(Path, Ignored))
+    std::ifstream(Path).read(Start.data(), std::ssize(Start));
+  return Start == "# 0 \"" || Start == "# 1 \"";
 }
 
 } // namespace shingle::compiler

@@ -33,6 +33,10 @@ struct ProjectPath {
   std::vector<Unit> units(const Unit &Model) const;
 };
 
+/// Whether the file is a preprocessor's output, whatever its name. Such a file
+/// is no part of a project: its original is, and is rewritten on the way to it.
+bool isPreprocessed(const std::string &Path);
+
 } // namespace shingle::compiler
 
 #endif

@@ -46,6 +46,15 @@ bool SurveyedUnit::makesRequests() const {
                              [&](const char *Call) { return mentions(Call); });
 }
 
+bool SurveyedUnit::mayShareMemory() const {
+  return std::ranges::any_of(
+      std::array{"MAP_SHARED", "MPI_Win_allocate", "MPI_Win_allocate_c",
+                 "MPI_Win_allocate_shared", "MPI_Win_allocate_shared_c",
+                 "MPI_Win_create", "MPI_Win_create_c", "MPI_Win_create_dynamic",
+                 "shmat"},
+      [&](const char *Word) { return mentions(Word); });
+}
+
 const std::string &SurveyedUnit::digest() const {
   if (!Digest.empty())
     return Digest;
@@ -82,7 +91,7 @@ Words SurveyedUnit::missingHeaders() const {
   return Places;
 }
 
-Survey::Survey(std::vector<Unit> Compiles) {
+ProjectSurvey::ProjectSurvey(std::vector<Unit> Compiles) {
   Units.reserve(Compiles.size());
   std::map<std::pair<std::string, IncludeOptions>, std::vector<SurveyedUnit *>>
       Groups;

@@ -42,17 +42,19 @@ struct SurveyedUnit {
   bool defines(std::string_view Function) const;
   /// Whether it names an MPI call whose request an exchange may wait for.
   bool makesRequests() const;
+  /// Whether it names a way to let other ranks reach its memory.
+  bool mayShareMemory() const;
   /// Changes with the unit's text, its modules, and the flags that bear on it.
   const std::string &digest() const;
   /// The places where a header that the unit lacks may yet be generated.
   Words missingHeaders() const;
 };
 
-class Survey {
+class ProjectSurvey {
 public:
-  explicit Survey(std::vector<Unit> Compiles);
-  Survey(const Survey &) = delete;
-  Survey &operator=(const Survey &) = delete;
+  explicit ProjectSurvey(std::vector<Unit> Compiles);
+  ProjectSurvey(const ProjectSurvey &) = delete;
+  ProjectSurvey &operator=(const ProjectSurvey &) = delete;
 
   const std::vector<SurveyedUnit> &units() const { return Units; }
   /// By path.

@@ -25,7 +25,7 @@ bool isWorthInlining(const Translation &T, const ir::Function *Callee) {
   const int MostCalls = Callee->Kind == ir::FunctionKind::Closure ? 2048 : 1024;
   if (T.Inlined.size() >= MostDepth || T.InlinedCalls >= MostCalls ||
       Callee == T.Function || std::ranges::count(T.Inlined, Callee) > 0 ||
-      T.Unit.StepsOf(Callee))
+      T.Unit.StepsOf(Callee) || T.Unit.Language.mayBeInterposed(*Callee))
     return false;
   const auto IsClosure = [](const ir::Symbol *Each) {
     const ir::Record *Layout = Each->Ty->referred()->Layout;
@@ -114,8 +114,10 @@ Instruction callElsewhere(Translation &T, const CallTarget &Called,
 Instruction routineAddress(Translation &T, const ir::Function *Callee) {
   const size_t Index = T.Unit.routineOf(Callee);
   T.Does.Callees.insert(Index);
-  // Another library's function of that name would run whole in an early entry.
-  if (T.Unit.StepsOf(Callee) && !Callee->Id.empty() && !Callee->Inline)
+  // Another library's function of that name may touch other memory, and would
+  // run whole in an early entry.
+  if (T.Unit.Language.mayBeInterposed(*Callee) ||
+      (T.Unit.StepsOf(Callee) && !Callee->Id.empty() && !Callee->Inline))
     if (const auto Entry = T.Unit.publish(Index))
       return {Op::Symbol, *Entry};
   return {Op::Callee, static_cast<int64_t>(Index)};
@@ -258,6 +260,8 @@ Operand evaluateModel(Translation &T, const Node *N, const ir::Nodes &Arguments,
                       const Node *Model) {
   for (const Node *Each : Arguments)
     T.Bindings[Each] = T.settle(evaluate(T, Each));
+  if (asksTeamSize(N) && !T.InReplay)
+    T.add({Op::Effect});
   const Scoped Clock(T.ReadsClock, calleeOf(N)->Does == ir::Purpose::Timer);
   const Scoped Checks(T.Checks, ir::contains(Model, [](const Node *Part) {
                         return ir::is<ir::Element>(Part) &&

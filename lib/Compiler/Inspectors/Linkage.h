@@ -31,6 +31,9 @@ public:
   }
   /// For a call of something other than a function that this file defines.
   virtual CallTarget targetOf(const ir::Node *Call) = 0;
+  /// Whether the loader may send even this file's calls to another definition,
+  /// as it may in a shared library.
+  virtual bool mayBeInterposed(const ir::Function &) { return false; }
 };
 
 } // namespace shingle::compiler

@@ -69,11 +69,16 @@ private:
 
   const Instruction &at(size_t I) const { return Given[I]; }
 
-  const ir::NamedConstant *constantAt(size_t I) const {
-    const Node *Each = Arguments[I];
-    while (ir::is<ir::Convert>(Each))
-      Each = Each->Parts[0];
-    return ir::as<ir::NamedConstant>(Each);
+  /// Whether it is null or one of MPI's constants, under whatever name. The
+  /// program's own macro may stand for the address of a variable.
+  bool isPredefined(size_t I) const {
+    for (const Node *Each = Arguments[I];
+         ir::is<ir::Convert, ir::NamedConstant>(Each);
+         Each = Each->Parts.empty() ? nullptr : Each->Parts[0])
+      if (const auto *Named = ir::as<ir::NamedConstant>(Each);
+          Named && Named->Kind >= ir::ConstantKind::Null)
+        return true;
+    return false;
   }
 
   /// The buffer, its count and its type stand together.
@@ -88,7 +93,7 @@ private:
   /// So many objects are written, unless they are to be ignored.
   void result(size_t I, const Instruction &Count = constant(1)) {
     const ir::Type *Pointee = Arguments[I]->Ty->pointee();
-    if (!constantAt(I))
+    if (!isPredefined(I))
       T.add({Op::Write,
              0,
              0,
@@ -143,10 +148,10 @@ private:
     const bool Reduces = isAny("Allreduce", 6) || isAny("Reduce", 7);
     if (isAny("Bcast", 5))
       transfer(Op::Receive, 0, {}, 4);
-    else if (!Reduces || !constantAt(4))
+    else if (!Reduces || !isPredefined(4))
       return isAny("Barrier", 1);
     for (size_t I = 0; Reduces && I < 2; ++I)
-      if (!constantAt(I))
+      if (!isPredefined(I))
         T.add({I ? Op::Receive : Op::Send,
                0,
                0,

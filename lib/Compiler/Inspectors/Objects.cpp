@@ -293,6 +293,7 @@ void initialize(Translation &T, const Instruction &Address, const ir::Type *Ty,
   if (const auto *List = ir::as<ir::Aggregate>(Value))
     return initializeParts(T, Address, Ty, *List);
   if (const auto *Made = ir::as<ir::Construct>(Value)) {
+    const UnorderedOperands Checked(T, Value);
     inspector::Instructions Given = evaluateArguments(T, Made->Arguments);
     // Each element of an array is made in the same way.
     Given.insert(Given.begin(),

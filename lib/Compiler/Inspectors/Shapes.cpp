@@ -119,6 +119,10 @@ Symbols mentionedIn(const Node *Code) {
 
 bool isQuiet(const Node *Code) { return isQuietWithin(Code, nullptr, 0); }
 
+bool asksTeamSize(const Node *N) {
+  return is<LibraryCall>(N) && calleeOf(N)->Name == "omp_get_num_threads";
+}
+
 bool hasOuterJump(const Node *Code) { return jumpsOut(Code, false, false); }
 
 std::optional<int64_t> constantOf(const Node *N) {

@@ -28,6 +28,10 @@ Symbols mentionedIn(const ir::Node *Code);
 /// Whether \p Code does nothing but compute a value, as far as this file shows.
 bool isQuiet(const ir::Node *Code);
 
+/// Whether \p N asks how many threads its team has. An early entry at a team's
+/// site is a team of one.
+bool asksTeamSize(const ir::Node *N);
+
 /// Whether a jump may leave \p Code, or enter it.
 bool hasOuterJump(const ir::Node *Code);
 

@@ -264,6 +264,25 @@ void renumber(Instruction &Code) {
   });
 }
 
+/// Whether \p Value takes few values, and can be had as the site begins. To
+/// load for each execution pays only for the period of a step's number.
+bool isKey(const Instruction &Value) {
+  const auto Has = [&](Op Code) {
+    return contains(Value,
+                    [&](const Instruction &Each) { return Each.is(Code); });
+  };
+  const bool Narrows = Value.is(Op::Remainder) || Value.is(Op::And) ||
+                       (Value.Code >= Op::Less && Value.Code <= Op::NotEqual);
+  if (!Narrows)
+    return false;
+  const bool MayLoad = Has(Op::Remainder) && Has(Op::Frame) && Has(Op::Load);
+  return !contains(Value, [&](const Instruction &Each) {
+    return !Each.is(Op::Frame) && !Each.is(Op::Constant) &&
+           (Each.Code < Op::Add || Each.Code > Op::Wrap) &&
+           !(MayLoad && (Each.is(Op::Load) || Each.is(Op::Symbol)));
+  });
+}
+
 } // namespace
 
 std::vector<bool> slice(Instruction &Code, bool MayBeData) {
@@ -281,21 +300,25 @@ std::vector<bool> slice(Instruction &Code, bool MayBeData) {
 
 void hoistKeys(Instruction &Site) {
   Instructions Keys;
-  const std::function<bool(const Instruction &)> IsOfFrame =
-      [&](const Instruction &Each) {
-        return Each.is(Op::Frame) || Each.is(Op::Constant) ||
-               (Each.Code >= Op::Add && Each.Code <= Op::Wrap &&
-                std::ranges::all_of(Each.Operands, IsOfFrame));
-      };
-  forEach(Site, [&](Instruction &Each) {
-    const bool Narrows = Each.is(Op::Remainder) || Each.is(Op::And) ||
-                         (Each.Code >= Op::Less && Each.Code <= Op::NotEqual);
-    if (!Each.is(Op::Frame) && !(Narrows && IsOfFrame(Each)))
-      return;
-    const auto Index = std::ranges::find(Keys, Each) - Keys.begin();
+  const auto KeyFor = [&](const Instruction &Value) -> Instruction {
+    const auto Index = std::ranges::find(Keys, Value) - Keys.begin();
     if (Index == std::ssize(Keys))
-      Keys.push_back(Each);
-    Each = {Op::Key, Index};
+      Keys.push_back(Value);
+    return {Op::Key, Index};
+  };
+  forEach(Site, [&](Instruction &Each) {
+    if (!Each.is(Op::Frame) && !isKey(Each))
+      return;
+    // A key loads as the site begins, so its value is known only if each load
+    // still gives the same here.
+    Instruction Guarded = KeyFor(Each);
+    forEach(Each, [&](const Instruction &Part) {
+      if (!Part.is(Op::Load))
+        return;
+      const Instruction Change{Op::Subtract, 0, 0, {Part, KeyFor(Part)}};
+      Guarded = {Op::Add, 0, 0, {Guarded, {Op::Multiply, 0, 0, {Change, {}}}}};
+    });
+    Each = std::move(Guarded);
   });
   Site.Operands.front().Operands = std::move(Keys);
 }

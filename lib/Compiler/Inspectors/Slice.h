@@ -21,7 +21,8 @@ std::vector<bool> slice(inspector::Instruction &Code, bool MayBeData);
 
 /// Replaces what a site takes from its frame by keys, which the runtime works
 /// out for each execution. A test or a remainder is one key, so that a plan
-/// which depends on `step % 2` is not made anew for each step.
+/// which depends on `step % 2` or `step % s->every` is not made anew for each
+/// step.
 void hoistKeys(inspector::Instruction &Site);
 
 } // namespace shingle::compiler

@@ -293,6 +293,16 @@ void transfer(Translation &T, const Node *N, const ir::Finalize &End) {
   finalize(T, T.settle(valueOf(T, End.Object)), End.Object->Ty, N->At);
 }
 
+/// The other threads' copies of these local objects keep their old contents.
+void forgetObjects(Translation &T, const Symbols &Changed) {
+  std::vector Ordered(Changed.begin(), Changed.end());
+  std::ranges::sort(Ordered, {}, &ir::Symbol::At);
+  for (const ir::Symbol *Each : Ordered)
+    if (const auto Home = T.Variables.find(Each);
+        Home != T.Variables.end() && !isRegister(Each))
+      T.add({Op::Fill, 0, 0, {Home->second.Value, sizeOf(T, Each->Ty)}});
+}
+
 /// Runs \p Body as all threads together do.
 void translateDirective(Translation &T, const Node *N,
                         const std::function<void()> &Body) {
@@ -332,6 +342,8 @@ void translateDirective(Translation &T, const Node *N,
     }
   }
   forgetRegisters(T, Changed);
+  if (Parts.Kind == Master)
+    forgetObjects(T, Changed);
   // An item that has an address stands for each thread's copy too.
   for (const Node *Item : T.Marked ? ir::Nodes() : Items)
     if (const Operand Object = evaluate(T, Item); !Object.Register)

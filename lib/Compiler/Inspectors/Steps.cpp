@@ -40,6 +40,26 @@ void translateLevels(Translation &T, const LoopNest &Nest, size_t Depth) {
   }));
 }
 
+/// Takes a statement that sets a flag in memory, as `s->prints = step % 10 ==
+/// 0` does. To store the value that is there already changes nothing, so it
+/// then only reads, and a later step that tests the flag can still run early.
+bool translateFlag(Translation &T, const Node *N) {
+  const auto *Set = ir::as<ir::Assign>(asWritten(N));
+  if (!Set || T.Shared || localOf(Set->Target) || !isQuiet(Set->Target) ||
+      !isQuiet(Set->Value) || !Set->Target->Ty->isInteger())
+    return false;
+  const auto *Test = ir::as<ir::Binary>(asWritten(Set->Value));
+  if (Set->Target->Ty->Digits != ir::IntegerKind::Boolean &&
+      !(Test && Test->Op >= ir::BinaryOp::Less))
+    return false;
+  const Instruction Value = T.settle(valueOf(T, Set->Value));
+  const Operand Flag = T.settle(evaluate(T, Set->Target));
+  const ir::Type *Ty = Set->Target->Ty;
+  T.branch(binary(Op::NotEqual, load(T, Flag, Ty, N->At), Value),
+           [&] { store(T, Flag, Ty, Value, N->At); });
+  return true;
+}
+
 } // namespace
 
 void translateStep(Translation &T, const Step &Marked) {
@@ -55,7 +75,10 @@ void translateStep(Translation &T, const Step &Marked) {
     return Itself();
   }
   case Step::Kind::Skip:
-    return T.add(T.collect({Op::Skip}, Itself));
+    return T.add(T.collect({Op::Skip}, [&] {
+      if (!translateFlag(T, N))
+        Itself();
+    }));
   case Step::Kind::End:
     T.add({.Code = Op::End, .Text = Marked.Why});
     return Itself();

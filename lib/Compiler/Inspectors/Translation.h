@@ -75,6 +75,8 @@ struct Translation {
   std::map<const ir::Node *, Operand> Bindings;
   /// See ir::Loop::FixedBounds.
   std::map<const ir::Node *, inspector::Instruction> FixedBounds;
+  /// See UnorderedOperands.
+  std::map<const ir::Node *, Operand> Evaluated;
   /// The lengths of arrays, by ir::Type::Length.
   std::map<const ir::Node *, inspector::Instruction> Lengths;
   /// The object of the code under way, and that of the function itself.
@@ -133,6 +135,20 @@ Operand evaluate(Translation &T, const ir::Node *N);
 bool hasValue(const ir::Node *N);
 /// Unknown for null. The address, if \p N designates.
 inspector::Instruction valueOf(Translation &T, const ir::Node *N);
+
+// Unordered.cpp
+/// Evaluates those operands of a node whose order may matter. While this lasts,
+/// `evaluate` gives what was found for them.
+class UnorderedOperands {
+public:
+  UnorderedOperands(Translation &T, const ir::Node *N);
+  UnorderedOperands(const UnorderedOperands &) = delete;
+  ~UnorderedOperands();
+
+private:
+  Translation &T;
+  ir::Nodes Operands;
+};
 
 // Objects.cpp
 /// Whether an inspector follows the values of \p Ty, and not only their places.

@@ -482,6 +482,9 @@ Operand transfer(Translation &T, const Node *N, const Kind &) {
 Operand evaluate(Translation &T, const Node *N) {
   if (const auto Fixed = T.FixedBounds.find(N); Fixed != T.FixedBounds.end())
     return {Fixed->second};
+  if (const auto Found = T.Evaluated.find(N); Found != T.Evaluated.end())
+    return Found->second;
+  const UnorderedOperands Checked(T, N);
   return std::visit(
       [&](const auto &Fields) -> Operand {
         if constexpr (requires { transfer(T, N, Fields); })

@@ -40,6 +40,8 @@ struct FunctionOutline {
   std::string Id = {};
   /// Set if a pointer or a virtual call may lead to it.
   std::string Signature = {};
+  /// Its name, if that holds only once another file takes its address.
+  std::string IfTaken = {};
 
   /// Every call that leaves the file; those of them that are in no branch; and
   /// those that hand on the work of a kernel.
@@ -55,6 +57,8 @@ struct FunctionOutline {
   bool Posts = false, Completes = false, Collective = false;
   /// Something that it always runs, and that no inspector can follow.
   Finding Obstacle = {};
+  /// A store whose place is computed from floating-point data.
+  Finding StoreByData = {};
 
   /// As a kernel: the loop nests whose iterations can run ahead.
   std::vector<Finding> Nests = {};
@@ -73,6 +77,8 @@ struct Contribution {
   std::set<std::string> Inspected = {}, Kernels = {};
   /// Each file must record the requests that it makes.
   bool RecordsRequests = false;
+  /// Each file that lets other ranks reach its memory must tell the runtime.
+  bool TellsOfSharing = false;
 
   bool operator==(const Contribution &) const = default;
 };

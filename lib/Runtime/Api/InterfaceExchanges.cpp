@@ -24,7 +24,7 @@ const NestSchedule *carrying(const shingle_pass *Pass) {
 
 void shingle_add_inspectors(int Format, const char *const *Lines,
                             const shingle_int *Symbols, int SharesMemory) {
-  if (Format == shingle::inspector::InspectorFormat)
+  if (Format >= 1 && Format <= shingle::inspector::InspectorFormat)
     addUnit(Lines, Symbols, SharesMemory, Binding::C);
 }
 

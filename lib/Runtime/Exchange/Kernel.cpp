@@ -135,7 +135,8 @@ void NestSchedule::prepareOwnTurn() {
   // A list that grew would be up to twice as large.
   if (Shape != Form::Cut)
     Outer.reserve(2 * Runs.size() + 3);
-  addOtherSpans(Outer, Loops[0], Runs, Shape == Form::Cut ? 0 : Done);
+  addOtherSpans(Outer, Loops[0], Runs,
+                Shape == Form::Cut || KeepsShares ? 0 : Done);
   outer_ = Outer.data();
   early_ = 0;
   scattered_ = !Prefetches.empty();

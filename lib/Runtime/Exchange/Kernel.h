@@ -45,6 +45,8 @@ public:
   void prefetch(const shingle_int *Place) const;
 
   const Form Shape;
+  /// The own turn runs the outermost loop whole, and only the guard skips.
+  bool KeepsShares = false;
   shingle_kernel &Owner;
   const int Step;
   const bool Threaded;

@@ -223,6 +223,10 @@ bool NestPlanner::keep() {
                       /*Binds=*/!Given.AnyOrder || At.Iteration.size() > 1);
   if (At.Order.Exhausted)
     return stop("an iteration may write anywhere");
+  if (std::ranges::any_of(
+          Touches, [](const Touch &Each) { return isAnywhere(Each.Memory); }))
+    Why = "the iterations read at a subscript that is computed from data, and "
+          "so may read anything";
   if (Run.HasEffect)
     Why = "the iterations do output, or something else whose order shows";
   return true;

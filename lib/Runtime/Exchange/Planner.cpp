@@ -159,6 +159,8 @@ private:
       Schedule = std::make_unique<NestSchedule>(
           formOf(Step), *Kernel, Step.A,
           Step.B & (inspector::Threaded | inspector::Orphaned));
+    Schedule->KeepsShares =
+        Step.B & (inspector::KeepsShares | inspector::Orphaned);
     const bool AnyOrder = IsFree && !has(inspector::KernelFirst);
     const Scoped Plain(Run.OnStep, nullptr);
     Run.run(std::span(Step.Operands).first(Step.Operands.size() - 1));

@@ -12,14 +12,14 @@ void forEach(Precedence::Touches Piece, Visitor Visit) {
       Visit(Memory, Writes);
 }
 
+} // namespace
+
 bool isAnywhere(const Extent &Memory) {
   constexpr int64_t Far = int64_t{1} << 32;
   const Interval Hull = Memory.hull();
   return !InspectedMemory::isPrivate(Memory.At) &&
          (Hull.Begin < 0 || Hull.size() > Far);
 }
-
-} // namespace
 
 void Precedence::addExchange(const InspectedMemory &Piece) {
   forEach(Piece.touches(), [&](const Extent &Memory, bool Writes) {

@@ -12,6 +12,9 @@
 
 namespace shingle::runtime::exchange {
 
+/// Whether next to nothing is known of the address.
+bool isAnywhere(const Extent &Memory);
+
 class Precedence {
 public:
   using Touches = std::span<const Touch>;

@@ -15,7 +15,11 @@ void Interpreter::computeKeys(const Routine &Site, const long long *Frame,
   const std::function<Range(const Code &)> Of = [&](const Code &Key) -> Range {
     if (Key.Op == Op::Frame || Key.Op == Op::Constant)
       return Range::of(Key.Op == Op::Frame ? Frame[Key.A] : Key.A);
+    if (Key.Op == Op::Symbol)
+      return Range::of(Site.Home->Symbols[Key.A]);
     const Range Left = Of(Key.Operands.front());
+    if (Key.Op == Op::Load)
+      return InspectedMemory::loadNow(Left, Key.A, Key.B);
     if (Key.Op == Op::Wrap)
       return wrap(Left, Key.A, Key.B);
     const Range Right = Of(Key.Operands.back());
@@ -165,6 +169,20 @@ void Interpreter::finally(const Code &Statement) {
   execute(Statement.Operands.back());
   std::ranges::copy(After, Registers.begin() + Base);
   Leaving = halted() ? Halts : Ending;
+}
+
+void Interpreter::unordered(const Code &Statement) {
+  std::vector<InspectedMemory::Mark> Starts;
+  ++Memory.Tentative;
+  for (const Code &Each : Statement.Operands) {
+    Starts.push_back(Memory.mark());
+    run({&Each, 1});
+  }
+  --Memory.Tentative;
+  speculate();
+  Starts.push_back(Memory.mark());
+  if (!Memory.areIndependent(Starts))
+    halt("an address depends on the order in which operands are evaluated");
 }
 
 const Routine *Interpreter::calleeOf(const Code &Call) {
@@ -378,6 +396,8 @@ void Interpreter::execute(const Code &Statement) {
   case Op::Case:
   case Op::Default:
     return;
+  case Op::Unordered:
+    return unordered(Statement);
   case Op::Finally:
     return finally(Statement);
   case Op::Call:

@@ -119,6 +119,7 @@ private:
   void execute(const Code &Statement);
   void touch(const Code &Statement);
   void select(const Code &Switch);
+  void unordered(const Code &Statement);
   void finally(const Code &Statement);
   void communicate(const Code &Statement);
   void park();

@@ -124,6 +124,12 @@ bool InspectedMemory::isReadable(Interval Memory) {
   return true;
 }
 
+Range InspectedMemory::loadNow(const Range &At, int64_t Bytes, bool Signed) {
+  return At.known() && At.Low % Bytes == 0 && exchange::isReadable(At.Low)
+             ? hullOf({At, Bytes}, Signed)
+             : Range();
+}
+
 bool InspectedMemory::peek(int64_t At, int64_t Bytes, void *Into) {
   return isReadable({At, At + Bytes}) &&
          std::memcpy(Into, pointerTo(At), Bytes);
@@ -271,6 +277,27 @@ bool InspectedMemory::isInvariantSince(const Mark &Start) const {
       for (const Loaded &Each : std::span(Loads).subspan(Start.Loads))
         if (Each.Memory.hull().overlaps(Later.Memory.hull()))
           return false;
+  return true;
+}
+
+bool InspectedMemory::areIndependent(std::span<const Mark> Marks) const {
+  for (size_t Own = 0; Own + 1 < Marks.size(); ++Own)
+    for (size_t I = Marks[Own].Touches; I < Marks[Own + 1].Touches; ++I) {
+      if (!Touches[I].Writes)
+        continue;
+      const auto Meets = [&](const Extent &Other) {
+        return Other.hull().overlaps(Touches[I].Memory.hull());
+      };
+      for (size_t J = Marks[Own + 1].Touches; J < Touches.size(); ++J)
+        if (Touches[J].Writes && Meets(Touches[J].Memory))
+          return false;
+      for (const auto &[Begin, End] :
+           {std::pair(Marks.front().Loads, Marks[Own].Loads),
+            std::pair(Marks[Own + 1].Loads, Loads.size())})
+        for (size_t J = Begin; J < End; ++J)
+          if (Meets(Loads[J].Memory))
+            return false;
+    }
   return true;
 }
 

@@ -81,6 +81,8 @@ public:
   /// are private and a copy. Else \p At.
   int64_t originalOf(int64_t At, int64_t Bytes) const;
   bool mayHaveChanged(Interval Memory) const;
+  /// What the program's memory holds at present. Any, if it cannot be read.
+  static Range loadNow(const Range &At, int64_t Bytes, bool Signed);
   /// Reads the program's memory without a trace, if that is safe.
   bool peek(int64_t At, int64_t Bytes, void *Into);
 
@@ -108,6 +110,9 @@ public:
   Mark mark() const { return {Touches.size(), Loads.size(), NextScratch}; }
   /// Whether nothing that was loaded since \p Start was also written since.
   bool isInvariantSince(const Mark &Start) const;
+  /// Whether no stretch between two of \p Marks writes what another loads or
+  /// writes.
+  bool areIndependent(std::span<const Mark> Marks) const;
   void rewind(const Mark &Start);
   /// Sums up the loads since \p Start, with their values.
   uint64_t digestSince(const Mark &Start) const;

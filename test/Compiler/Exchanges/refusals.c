@@ -152,3 +152,45 @@ void jumps_in_and_out(void) {
 done:
   m++;
 }
+
+static int cell_of(double position) { return (int)(position * n); }
+
+static void migrate(void) {
+  trade();
+  const int cell = cell_of(a[n]);
+  b[cell] = a[n];
+  __asm__("");
+}
+
+void data_decides_the_place(void) {
+  // expected-warning-re@+1 {{call is not overlapped: any element may change until the exchange has ended, as floating-point data decides where it stores, at line {{[0-9]+}} [shingle-unknown-write]}}
+#pragma shingle overlap
+  migrate(); // expected-note {{known before it begins; in this one, also, inline assembly}}
+  for (int i = 0; i < n; i++)
+    a[i] = 2 * b[perm[i]];
+}
+
+static void scale(int by) {
+  for (int i = 0; i < n; i++)
+    b[i] = by * a[perm[i]];
+}
+
+void argument_has_an_effect(void) {
+  // expected-warning@+1 {{call is not overlapped: the call of 'scale' cannot be made early}}
+#pragma shingle overlap
+  if (n > 0)
+    trade();
+  scale(m++); // expected-note {{must be counted loops}}
+}
+
+static void scale_and_return_ghosts(void) {
+  scale(3);
+  trade();
+}
+
+void kernel_ends_in_an_exchange(void) {
+  // expected-remark@+1 {{the exchange is overlapped with the work after it}}
+#pragma shingle overlap
+  trade();
+  scale_and_return_ghosts();
+}
