@@ -155,8 +155,14 @@ private:
       if (isLast(Level))
         append(Text, {guard()}, 1);
     }
-    append(Text,
-           {Out.lineMarker(Whole.Head.Begin), "  " + cut(Written, Part)->Text});
+    for (auto &[Axis, Own] : Part)
+      Own.Spare =
+          Out.freshName(fmt::format("shingle_lower{}_{}", Suffix, Axis));
+    const CutAssignment Narrow = cut(Written, Part).value();
+    for (const auto &[Spare, Bound] : Narrow.Spares)
+      append(Text, {Variables.add("integer(8)", Spare, Whole) + " = " + Bound},
+             1);
+    append(Text, {Out.lineMarker(Whole.Head.Begin), "  " + Narrow.Text});
     append(Text, Ends);
     Out.above(Whole, {"if (" + Pass + " == 0) then"});
     Out.below(Whole, Text);
