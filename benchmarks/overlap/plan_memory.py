@@ -24,7 +24,8 @@ def main() -> None:
     os.environ.update(PATH=f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}",
                       SHINGLE_MODE="stream")
 
-    library = Programs(build, work, options.mpicc, mpicxx="").workload("sparse") / "shingle.so"
+    programs = Programs(build, work, options.mpicc, mpicxx="", mpif90="")
+    library = programs.workload("sparse") / "shingle.so"
     subprocess.run([options.mpicc, "-O2", HERE / "heap.c", library, "-o", work / "heap"],
                    check=True)
     job = subprocess.run(["timeout", "30", "shingle-throttle", "--rate", "1gbit", "--burst", "32K",

@@ -37,7 +37,7 @@ def main() -> None:
         del os.environ[name]
     os.environ.update(PATH=f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}", HYDRA_BINDING="core")
 
-    programs = Programs(build, work, options.mpicc, mpicxx="")
+    programs = Programs(build, work, options.mpicc, mpicxx="", mpif90="")
     job = Job(options.mpiexec, programs.driver(), programs.workload("heat"), options.side, "shared",
               steps=STEPS)
     print("| `SHINGLE_MODE` | Blocking, µs | Control − blocking | By hand − blocking "
