@@ -114,6 +114,8 @@ bool NestPlanner::lastLevel(const Code &Loop, const Trips &Counted,
   const bool IsOnly = &Loop == &Nest.Operands.back();
   std::swap(Early, Before);
   Early.clear();
+  if (!IsOnly)
+    evaluateRow(Loop, Counted);
   for (int64_t Latest = 0; Covered.End < Counted.Count;) {
     if (IsOnly && Work >= Enough) {
       Result = Outcome::Paused;
@@ -130,13 +132,13 @@ bool NestPlanner::lastLevel(const Code &Loop, const Trips &Counted,
     if (Latest == 0 && !keep())
       return false;
     Run.Memory.noteInputs(Inputs);
-    for (const Touch &Each : Run.Memory.touches())
+    for (const Touch &Each : touches())
       Work += Each.Memory.At.exact() ? Each.Memory.At.count()
                                      : std::max<int64_t>(Latest, 1);
     if (Latest == 0 && IsOnly)
-      Gap.add(Run.Memory.touches());
+      Gap.add(touches());
     if (Latest > 0) {
-      At.Order.addMoved(Run.Memory.touches());
+      At.Order.addMoved(touches());
       if (Early.empty() || Early.back().End != First) {
         Early.push_back({First, First});
         if (IsOnly)
@@ -182,8 +184,43 @@ bool NestPlanner::evaluate(const Code &Loop, const Trips &Counted,
           }));
 }
 
+void NestPlanner::evaluateRow(const Code &Loop, const Trips &Counted) {
+  Sliced = false;
+  if (Counted.Count < 2 || !At.InNest.Slicing.due())
+    return;
+  const bool Linear =
+      evaluate(Loop, Counted, {0, Counted.Count}, /*Coarse=*/true) &&
+      !Run.HasEffect && Run.isLinear();
+  WholeRow.clear();
+  for (const Touch &Each : Run.Memory.touches())
+    if (!InspectedMemory::isScratch(Each.Memory.At))
+      WholeRow.push_back(Each);
+  Sliced = Linear && std::ranges::all_of(WholeRow, [&](const Touch &Each) {
+             const Range &Place = Each.Memory.At;
+             return Place.known() ||
+                    (Place.exact() && Place.count() == Counted.Count);
+           });
+  At.InNest.Slicing.note(Sliced);
+}
+
+void NestPlanner::slice(const Trips &Counted, Interval Stretch) {
+  constexpr int64_t CostInAccesses = 32;
+  Work += CostInAccesses;
+  const int64_t Lower =
+      Counted.Step > 0 ? Stretch.Begin : Counted.Count - Stretch.End;
+  Slice = WholeRow;
+  for (Touch &Each : Slice)
+    if (Range &Place = Each.Memory.At; !Place.known())
+      Place = Range::sweep(Place.Low + Lower * Place.Stride, Place.Stride,
+                           Stretch.size());
+}
+
 bool NestPlanner::moves(const Code &Loop, const Trips &Counted,
                         Interval Stretch) {
+  if (Sliced) {
+    slice(Counted, Stretch);
+    return At.Order.mayMove(Slice);
+  }
   const auto Passes = [&](bool Coarse) {
     return evaluate(Loop, Counted, Stretch, Coarse) && !Run.HasEffect &&
            At.Order.mayMove(Run.Memory.touches());
@@ -207,7 +244,7 @@ bool NestPlanner::keep() {
   if (!Run.reached())
     return stop(Run.Failure.empty() ? "an iteration ends the job"
                                     : Run.Failure);
-  const auto Touches = Run.Memory.touches();
+  const auto Touches = touches();
   for (const Touch &Each : Touches)
     for (const Extent &Read : Headers)
       if (Each.Writes && Each.Memory.hull().overlaps(Read.hull()))

@@ -2,8 +2,11 @@
 //
 // A stretch of the last loop is tried at once, with a dense range for its
 // counter, and halved if it conflicts. The row before gives the first guess, so
-// a row of a stencil takes three evaluations: one end, the middle, the other.
-// In a lone loop, the stretches before give it, if they repeat.
+// a row of a stencil takes three tries: one end, the middle, the other. In a
+// lone loop, the stretches before give it, if they repeat.
+//
+// A row whose addresses are linear in the counter is evaluated only once, and
+// each try takes a *slice* of that.
 #ifndef SHINGLE_RUNTIME_EXCHANGE_NESTPLANNER_H
 #define SHINGLE_RUNTIME_EXCHANGE_NESTPLANNER_H
 
@@ -45,6 +48,12 @@ private:
   int64_t guessFromPeriod(int64_t First) const;
   bool evaluate(const Code &Loop, const Trips &Counted, Interval Stretch,
                 bool Coarse);
+  void evaluateRow(const Code &Loop, const Trips &Counted);
+  void slice(const Trips &Counted, Interval Stretch);
+  /// Of the latest try.
+  std::span<const Touch> touches() const {
+    return Sliced ? Slice : Run.Memory.touches();
+  }
   bool moves(const Code &Loop, const Trips &Counted, Interval Stretch);
   bool keep();
   bool stop(std::string Reason);
@@ -62,6 +71,9 @@ private:
   /// since the last.
   std::vector<Prefetch> Gaps;
   Prefetch Gap;
+  /// If Sliced, what this row touches, and the latest try's part of that.
+  bool Sliced = false;
+  std::vector<Touch> WholeRow, Slice;
   /// What the headers of the loops under way have read.
   std::vector<Extent> Headers;
   /// The accesses of the chunk so far, and how many make it full.

@@ -45,8 +45,9 @@ private:
 
 /// What has paid so far, in the search of one nest for iterations that move.
 struct Experience {
-  /// To try two iterations at once, and to try one again without hulls.
-  Backoff Widening{1024}, Refining{32};
+  /// To try two iterations at once, to try one again without hulls, and to
+  /// slice a whole row.
+  Backoff Widening{1024}, Refining{32}, Slicing{1024};
 };
 
 /// Where the making of a plan has got to.

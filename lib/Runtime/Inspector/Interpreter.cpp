@@ -66,7 +66,7 @@ void Interpreter::halt(std::string Why) {
 
 void Interpreter::recover() {
   Leaving = Stays;
-  Mirrored = false;
+  Mirrored = Blurred = false;
   Waiting.clear();
   Failure.clear();
   speculate();
@@ -84,6 +84,7 @@ void Interpreter::forget(const Code &Within) {
 
 void Interpreter::speculate() {
   Memory.Now.Speculative = Undecided > 0 || !Waiting.empty();
+  Blurred |= Memory.Now.Speculative;
   if (Memory.Now.Speculative)
     Memory.Now.WeakBelow = Memory.nextBlock();
   else if (!Memory.Tentative)

@@ -46,6 +46,11 @@ public:
   bool reached() const { return Leaving == Stays; }
   bool certain() const { return reached() && !Memory.Now.Speculative; }
 
+  /// Whether each dense range since `recover` rises with the counter of the
+  /// stretch, and each test has had one outcome for all its iterations.
+  bool isLinear() const { return !Mirrored && !Blurred; }
+  void noteSweep() { Blurred = true; }
+
   /// The run halts soon after so many \p Seconds from now.
   void allow(double Seconds);
   bool outOfTime() const { return OutOfTime; }
@@ -143,6 +148,8 @@ private:
   int Undecided = 0;
   /// Some dense range of this piece may run against its loop's counter.
   bool Mirrored = false;
+  /// The piece has swept a loop, or taken both ways of a test.
+  bool Blurred = false;
 
   double Deadline = INFINITY;
   unsigned Spent = 0;

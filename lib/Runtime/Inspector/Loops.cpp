@@ -154,6 +154,7 @@ bool sweep(Interpreter &Run, const Code &Loop) {
          Counted->Count <= (Run.Iterations > 1 ? FewWithinSweep : Few)))
       return;
     const Scoped Inside(Run.Sweeping, true);
+    Run.noteSweep();
     Run.at(Loop.A) =
         Range::sweep(Counted->First, Counted->Step, Counted->Count);
     Run.run(bodyOf(Loop));
