@@ -8,16 +8,7 @@
 #include "Runtime/Policy/Settings.h"
 #include "Support/Scoped.h"
 
-#include <ctime>
-
 namespace shingle::runtime::exchange {
-
-/// A plan is not to blame for the time in which another process had the core.
-static double processorTime() {
-  timespec Used = {};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Used);
-  return static_cast<double>(Used.tv_sec) + 1e-9 * Used.tv_nsec;
-}
 
 Task &Task::of(const Site &Where) {
   auto &All = perThread<std::vector<std::unique_ptr<Task>>>();
@@ -64,6 +55,7 @@ const char *Task::findPlan() {
 void Task::startPlan() {
   // A site may take turns among several buffers, or the levels of a multigrid.
   constexpr size_t MostPlans = 16;
+  const double Before = processorTime();
   if (Plans.size() >= MostPlans)
     Plans.pop_back();
   // Only the latest few plans are worth the memory of going on with.
@@ -74,7 +66,7 @@ void Task::startPlan() {
   New.StayingSteps = StayingSteps;
   beginPlan(inspection(), New);
   Ran.BeganPlan = !New.CutShort;
-  Ran.PlanningAhead = now() - Began;
+  Ran.PlanningAhead = processorTime() - Before;
 }
 
 /// Gives the time that it took. A chunk like the last may overdraw the budget,
@@ -98,7 +90,8 @@ bool Task::hasWaitedToPlan() const {
 bool Task::prepareToPutOff() {
   Active->Stale |= !std::ranges::all_of(
       Active->Chunks, [](const Chunk &Each) { return Each.Given.hold(); });
-  while (!Active->Stale && Active->Open && Ran.PlanningAhead <= std::max(Policy.allowance(), 0.0))
+  while (!Active->Stale && Active->Open &&
+         Ran.PlanningAhead <= std::max(Policy.allowance(), 0.0))
     Ran.PlanningAhead += extend();
   if (Active->Stale || Active->Open)
     return false;

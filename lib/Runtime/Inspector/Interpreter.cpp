@@ -4,7 +4,7 @@
 #include "Loops.h"
 #include "Runtime/Mpi/Address.h"
 
-#include <chrono>
+#include <ctime>
 
 namespace shingle::runtime::exchange {
 
@@ -43,16 +43,19 @@ void Interpreter::runSite(const Routine &Site,
 
 // Control
 
-static double now() {
-  const auto Time = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration<double>(Time).count();
+double processorTime() {
+  timespec Used = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Used);
+  return static_cast<double>(Used.tv_sec) + 1e-9 * Used.tv_nsec;
 }
 
-void Interpreter::allow(double Seconds) { Deadline = now() + Seconds; }
+void Interpreter::allow(double Seconds) {
+  Deadline = processorTime() + Seconds;
+}
 
 bool Interpreter::spend() {
   constexpr unsigned BetweenClocks = 128;
-  OutOfTime |= ++Spent % BetweenClocks == 0 && now() > Deadline;
+  OutOfTime |= ++Spent % BetweenClocks == 0 && processorTime() > Deadline;
   if (--Fuel > 0 && !OutOfTime)
     return true;
   halt("the code takes too long to inspect");

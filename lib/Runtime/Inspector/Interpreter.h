@@ -14,6 +14,10 @@
 
 namespace shingle::runtime::exchange {
 
+/// This thread's, in seconds. An inspection is not to blame for the time in
+/// which another process had the core.
+double processorTime();
+
 class Interpreter {
 public:
   explicit Interpreter(const AddressSet &Written) : Memory(Written) {}
@@ -51,7 +55,7 @@ public:
   bool isLinear() const { return !Mirrored && !Blurred; }
   void noteSweep() { Blurred = true; }
 
-  /// The run halts soon after so many \p Seconds from now.
+  /// The run halts soon after so many \p Seconds of processor time.
   void allow(double Seconds);
   bool outOfTime() const { return OutOfTime; }
   /// Counts an iteration or a call. Gives false if that has halted the run.
