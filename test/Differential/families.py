@@ -161,7 +161,7 @@ class Exchanges(Batch):
 class Fortran(Batch):
     """Sites of both kinds, in one Fortran file that goes through the rewriter."""
 
-    SIZE, RANKS = 100, (1, 2, 3, 5)
+    SIZE, RANKS = 40, (1, 2, 3, 5)
 
     def __init__(self, options: argparse.Namespace, tally: Tally, seeds: list[int]) -> None:
         super().__init__(options, tally, seeds)

@@ -61,14 +61,16 @@ FilePosition Sources::resolve(Location At) const {
   const SourceFile &File = fileOf(At);
   const Location Begin = lineOf(At).Begin;
   const unsigned Column = At - Begin + 1;
-  unsigned Lines = 0;
-  for (Location Above = Begin; Above > File.Start; ++Lines) {
-    const Span Line = lineOf(Above - 1);
-    if (const auto Marked = lineMarker(text(Line)))
-      return {Marked->File, Marked->Line + Lines, Column};
-    Above = Line.Begin;
-  }
-  return {File.Path, Lines + 1, Column};
+  const std::string_view Above = text({File.Start, Begin});
+  const auto LinesFrom = [&](size_t Offset) -> unsigned {
+    return std::count(Above.begin() + Offset, Above.end(), '\n');
+  };
+  for (size_t Hash = Above.size();
+       (Hash = Above.substr(0, Hash).rfind('#')) != std::string_view::npos;)
+    if (Hash == 0 || Above[Hash - 1] == '\n')
+      if (const auto Marked = lineMarker(text(lineOf(File.Start + Hash))))
+        return {Marked->File, Marked->Line + LinesFrom(Hash) - 1, Column};
+  return {File.Path, LinesFrom(0) + 1, Column};
 }
 
 bool Sources::isBefore(Location Left, Location Right) const {
