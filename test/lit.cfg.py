@@ -1,8 +1,8 @@
 """Configures lit. Run some tests with `build/bin/shingle-lit -v test/Runtime`.
 
-A test is a .c, .cpp, .f, .f90 or .test file outside any folder named Inputs. Its RUN lines are bash, with
-pipefail. Shingle's programs, FileCheck, not, count and split-file are on PATH. Besides lit's own
-%s (the test), %S (its folder) and %t (a scratch name), there are:
+A test is a .c, .cpp, .f, .f90 or .test file outside any folder named Inputs. Its RUN lines are
+bash, with pipefail. Shingle's programs, FileCheck, not, count and split-file are on PATH. Besides
+lit's own %s (the test), %S (its folder) and %t (a scratch name), there are:
 
   %mpicc, %mpicxx, %mpif90   the build's MPI compilers
   %mpiexec          its launcher, with a time limit; idle ranks yield, so they may outnumber cores

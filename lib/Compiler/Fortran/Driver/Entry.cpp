@@ -125,7 +125,14 @@ private:
                           "; move the site or this code to a file of its own",
                       First.At};
     }
-    Result.Result = rewrite(*Read.Tree, Options);
+    RewriteResult Rewritten = rewrite(*Read.Tree, Options);
+    if (Prepared.OnlyFortran2008 && !Rewritten.Files.empty() &&
+        Rewritten.Files.front().Text.find("shingle/arrays.fi") !=
+            std::string::npos)
+      return Obstacle{"to ask for the strides of an array takes Fortran 2018, "
+                      "which '-std=f2008' rejects",
+                      "compile this file with '-std=f2018'"};
+    Result.Result = std::move(Rewritten);
     for (const auto &[Level, At, Message] : Result.Result.Diagnostics)
       Said.add(Level,
                At ? Read.Tree->Text.resolve(At) : FilePosition{Source.Value},

@@ -34,7 +34,9 @@ constexpr std::pair<std::string_view, std::string_view> RefusedFlags[] = {
     {"-fpack-struct", "changes the layout of derived types"},
     {"-freal-", "changes the kinds of reals"},
     {"-fshort-enums", "changes the kinds of enumerators"},
-    {"-m32", "changes the size of addresses"}};
+    {"-m32", "changes the size of addresses"},
+    {"-std=f2003", "rejects the Fortran 2008 that Shingle writes"},
+    {"-std=f95", "rejects the Fortran 2008 that Shingle writes"}};
 
 Words readingLine(const CompileCommand &Command, const Argument &Source,
                   const Words &Action) {
@@ -144,6 +146,7 @@ Input prepare(const CompileCommand &Command, const Argument &Source) {
   }
   Result.Options = optionsOf(*Proper, Source);
   Result.Refused = findRefusedFlag(*Proper);
+  Result.OnlyFortran2008 = Proper->has({"-std=f2008"});
   if (preprocesses(*Proper))
     preprocess(Command, Source, Result);
   return Result;

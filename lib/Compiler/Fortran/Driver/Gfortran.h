@@ -20,7 +20,7 @@ struct Obstacle {
 struct Input {
   std::string Text;
   ReadOptions Options = {};
-  bool Preprocessed = false;
+  bool Preprocessed = false, OnlyFortran2008 = false;
   /// What the preprocessor had to say.
   std::string Messages = {};
   /// If this is set, Text may be the file as it is.
