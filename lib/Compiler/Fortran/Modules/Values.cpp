@@ -143,10 +143,9 @@ struct Printer {
         continue;
       if (!Selection[0].is("ELEMENT"))
         throw NoRule();
-      std::vector<std::string> Indices;
       for (int64_t Each = 0; Each < Selection[1].number(); ++Each)
-        Indices.push_back(print(Selection[2 + Each]));
-      Printed += fmt::format("({})", fmt::join(Indices, ","));
+        Printed += (Each ? "," : "(") + print(Selection[2 + Each]);
+      Printed += ")";
     }
     return Printed;
   }
