@@ -69,7 +69,8 @@ class Programs:
         return folder
 
     def fortran(self, name: str, folder: Path) -> Path:
-        for variant, prefix in (("original", []), ("shingle", ["shingle-cc", "--strict"])):
+        prefixes: dict[str, list[str]] = {"original": [], "shingle": ["shingle-cc", "--strict"]}
+        for variant, prefix in prefixes.items():
             subprocess.run([*prefix, self.mpif90, "-O3", "-shared", "-fPIC",
                             "-fno-semantic-interposition", str(ROOT / "examples" / name),
                             str(HERE / "workloads" / name), "-o", f"{variant}.so"],

@@ -32,7 +32,7 @@ TEST(CompileCommand, TakesLaunchersForPartOfTheCompiler) {
 TEST(CompileCommand, TellsSourcesFromValuesAndOtherInputs) {
   EXPECT_EQ(sources({"cc", "-include", "x.c", "a.c", "-MT", "y.c", "-o", "z.c",
                      "b.cc", "c.o", "d.f90", "e.h"}),
-            (Words{"a.c:c", "b.cc:c++", "e.h:c-header"}));
+            (Words{"a.c:c", "b.cc:c++", "d.f90:f95", "e.h:c-header"}));
   EXPECT_EQ(sources({"mpicxx.mpich", "a.c"}), Words{"a.c:c++"});
   EXPECT_EQ(sources({"cc", "-xc++", "a.txt", "-x", "assembler", "b.c", "-x",
                      "none", "c.c"}),
