@@ -8,7 +8,7 @@ from pathlib import Path
 
 from programs import HERE, ROOT, Programs
 
-SIDE, STEPS = 128, 100
+SIDE, STEPS = 128, 400
 ROWS = 12 * SIDE * SIDE
 
 
