@@ -42,7 +42,9 @@ bool UsualWait::worthHiding() const {
   return share() > LeastShare && seconds() > Shortest;
 }
 
-double Budget::left() const { return Balance + ExecutionsAdvanced * prospect(); }
+double Budget::left() const {
+  return Balance + ExecutionsAdvanced * prospect();
+}
 
 void Budget::book(const Outcome &Ran, double Untimed) {
   const double Overrun = Ran.InWaits - Ran.Idle - Wait.seconds(),
