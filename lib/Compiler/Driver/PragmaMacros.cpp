@@ -25,7 +25,7 @@ public:
     Operator.setIdentifierInfo(PP.getIdentifierInfo("_Pragma"));
     Token Text = at(Body[2], tok::string_literal);
     const StringRef Quoted = quote(Body.drop_front(2));
-    Text.setLiteralData(Quoted.data());
+    Text.setLiteralData(Quoted.begin());
     Text.setLength(Quoted.size());
 
     MacroInfo *New = PP.AllocateMacroInfo(Old.getDefinitionLoc());
