@@ -62,7 +62,7 @@ void shingle_close_table(int Format, int SharesMemory, int World) {
   static auto *Lines = new std::deque<std::array<const char *, 2>>;
   Lines->push_back({Texts->emplace_back(std::exchange(Open.Text, {})).c_str()});
   keepLoaded(Open.Symbols);
-  if (Format == inspector::InspectorFormat &&
+  if (Format <= inspector::InspectorFormat &&
       (World == -1 || World == OwnWorld))
     addUnit(Lines->back().data(), Open.Symbols, SharesMemory, Binding::Fortran);
   std::atomic_ref(*Open.IsClosed) = 1;

@@ -172,7 +172,7 @@ private:
 void emitExchanges(const ExchangeCode &Code, const ExchangeFrontEnd &Language,
                    const RewriteOptions &Options, Edits &Out) {
   const Lowering &Lowered = Language.lowering();
-  if (!Code.Inspectors.Routines.empty())
+  if (!Code.Inspectors.Routines.empty() || Code.SharesMemory)
     emitTable(Code, Language, Out);
   for (const ExchangeSite &Each : Code.Sites)
     SiteEmitter(Each, Language, Options, Out).run();

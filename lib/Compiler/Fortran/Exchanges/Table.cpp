@@ -120,6 +120,14 @@ private:
     }
     for (const ir::Function *Each : Loading.empty() ? Small : Loading)
       load(*Lowered.scopeOf(Each));
+    // The runtime must hear of a window before other ranks can reach it.
+    for (const ir::Function *Each : Lowered.module().Functions)
+      if (Code.SharesMemory &&
+          ir::contains(Each->body(), [](const ir::Node *N) {
+            return ir::is<ir::MpiCall>(N) &&
+                   calleeOf(N)->Name.starts_with("MPI_Win_");
+          }))
+        load(*Lowered.scopeOf(Each));
   }
 
   /// Gives false if the unit cannot be edited.
