@@ -35,9 +35,15 @@ void reword(Refusal &Why, const Statement *Marked) {
     Why = {Reason::LoopForm, Marked->Head.Begin,
            as<Where>(Marked)
                ? "a 'where' cannot be cut into strips"
-               : "the statement may need all of its right side before it "
-                 "stores, so it cannot be cut into strips",
-           "write it as a 'do' loop"};
+               : "the statement may need all of its operands before it "
+                 "stores an element",
+           "write it as a 'do' loop, or compute the likes of 'sum(a)' into "
+           "variables above the directive"};
+  else if (Why.Why == Reason::NoLoop && as<Do>(Marked) &&
+           Why.At == Marked->Head.Begin)
+    Why = {Reason::Jump, Why.At,
+           "a jump leaves both the loop and the code around it",
+           "set a flag and 'exit', and act on the flag after the call"};
   translate(Why.Message);
   translate(Why.Remedy);
 }

@@ -11,30 +11,9 @@
 #include "Compiler/Fortran/Emit/Wording.h"
 #include "Compiler/Fortran/Exchanges/Sites.h"
 #include "Compiler/Rewrite/Diagnostics.h"
-#include "Compiler/Sites/CallSearch.h"
 
 namespace shingle::compiler::fortran {
 namespace {
-
-/// Some statements repeat, and yet are not lowered to a loop that can be cut.
-std::optional<Refusal> checkIsLoop(const Statement &Marked,
-                                   const ir::Node *Lowered) {
-  if (!ir::is<ir::Sequence, ir::Let>(Lowered) || callsMpi(Lowered))
-    return std::nullopt;
-  const auto *Store = as<Assignment>(&Marked);
-  const auto *Loop = as<Do>(&Marked);
-  if (Loop && Loop->Is != Do::Kind::Forall)
-    return Refusal{Reason::Jump, Marked.Head.Begin,
-                   "a jump leaves both the loop and the code around it",
-                   "set a flag and 'exit', and act on the flag after the call"};
-  if (Loop || as<Where>(&Marked) || (Store && Store->Target->Rank > 0))
-    return Refusal{Reason::LoopForm, Marked.Head.Begin,
-                   "the statement may need all of its operands before it "
-                   "stores an element",
-                   "write it as a 'do' loop, or compute the likes of 'sum(a)' "
-                   "into variables above the pragma"};
-  return std::nullopt;
-}
 
 /// The statement that \p Pragma stands on, or why the analysis has none.
 OrRefusal<const ir::Node *> placeOf(const Mark &Pragma, const Directives &Found,
@@ -51,11 +30,8 @@ OrRefusal<const ir::Node *> placeOf(const Mark &Pragma, const Directives &Found,
           Reason::Unsupported, Around->Head.Begin,
           "it is within " + Unknown->What + ", which is not analysed",
           "move the loop and the call into a procedure of their own"};
-  if (const ir::Node *Lowered = Language.lowering().nodeOf(&Marked)) {
-    if (const auto Refused = checkIsLoop(Marked, Lowered))
-      return *Refused;
+  if (const ir::Node *Lowered = Language.lowering().nodeOf(&Marked))
     return Lowered;
-  }
   return checkEditable(Language.program().Text, Marked)
       .value_or(
           Refusal{Reason::Unsupported, Marked.Head.Begin,
