@@ -67,6 +67,9 @@ public:
   }
   /// Only its Whole, Body, SharedClauses and counted header are filled in.
   virtual std::optional<LoopSyntax> levelSyntax(const LoopNest::Level &Cut) = 0;
+  /// A function whose rounding depends on where \p Loop is cut, since the
+  /// compiler may call its vector form. Empty if there is none.
+  virtual std::string roundsByLanes(const ir::Node * /*Loop*/) { return ""; }
   /// The end of the `default` clause of \p Directive, or 0.
   virtual Location defaultClauseOf(const ir::Node *Directive) = 0;
   virtual std::optional<Span> expressionSyntax(const ir::Node *Expression) = 0;

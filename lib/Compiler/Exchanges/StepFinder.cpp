@@ -363,13 +363,25 @@ private:
                                   : obstacleIn(N);
         Fault || !findSyntax(N, Kind::Nest))
       return Fails(Fault);
+    // As with an `omp simd` sum, even a split changes the result.
+    const std::string ByLanes = Language.roundsByLanes(Nest.Levels.back().Loop);
+    if (!ByLanes.empty() && Nest.Flags & inspector::InOrder &&
+        !(Nest.Flags & inspector::OnlyRounds))
+      return Fails(
+          at(loopUnder(N),
+             "to cut the loop would change the rounding of '" + ByLanes + "'"));
+    if (!ByLanes.empty())
+      Nest.Flags |=
+          inspector::InOrder | inspector::OnlyRounds |
+          (Nest.Flags & inspector::Orphaned ? 0 : inspector::Threaded);
     for (const LoopNest::Level &Each : Nest.Levels)
       Made.Syntax.at(N).Levels.push_back(*Language.levelSyntax(Each));
-    const Entity *Sum = roundedBy(Nest);
+    const Entity *Sum = ByLanes.empty() ? roundedBy(Nest) : nullptr;
+    const std::string Tie = Sum ? Sum->Name : ByLanes;
     Kernel Own{
         .Nests = {at(loopUnder(N),
                      Nest.Flags & inspector::Copies ? Kernel::OnlyCopies : "")},
-        .TiedBy = Sum ? at(loopUnder(N), Sum->Name) : Finding(),
+        .TiedBy = Tie.empty() ? Finding() : at(loopUnder(N), Tie),
         .SharesLoops = (Nest.Flags & inspector::Orphaned) != 0};
     inherit(Own);
     if (InRegion)

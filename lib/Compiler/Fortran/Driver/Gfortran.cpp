@@ -100,6 +100,24 @@ ReadOptions optionsOf(const CompileCommand &Proper, const Argument &Source) {
   return Options;
 }
 
+/// Who asks for `-ffast-math` has given up the last bits already.
+VectorMath vectorMathOf(const CompileCommand &Proper) {
+  std::string Level = "-O0";
+  bool HasVectorForms = false;
+  for (const Argument &Each : Proper.Arguments) {
+    Level = Each.startsWith({"-O"}) ? Each.Name : Level;
+    HasVectorForms |= Each.startsWith({"-fpre-include="});
+  }
+  if (!HasVectorForms || Level == "-O0" || Level == "-Ofast" ||
+      Proper.has(
+          {"-ffast-math", "-fno-tree-vectorize", "-fno-tree-loop-vectorize"}))
+    return VectorMath::Nowhere;
+  if (Level == "-O3" ||
+      Proper.has({"-ftree-vectorize", "-ftree-loop-vectorize"}))
+    return VectorMath::Anywhere;
+  return Level == "-O2" ? VectorMath::WithConstantBounds : VectorMath::Nowhere;
+}
+
 std::optional<Obstacle> findRefusedFlag(const CompileCommand &Proper) {
   for (const Argument &Each : Proper.Arguments)
     for (const auto &[Flag, Effect] : RefusedFlags)
@@ -145,6 +163,7 @@ Input prepare(const CompileCommand &Command, const Argument &Source) {
     return Result;
   }
   Result.Options = optionsOf(*Proper, Source);
+  Result.Vectors = vectorMathOf(*Proper);
   Result.Refused = findRefusedFlag(*Proper);
   Result.OnlyFortran2008 = Proper->has({"-std=f2008"});
   if (preprocesses(*Proper))

@@ -5,6 +5,7 @@
 #define SHINGLE_COMPILER_FORTRAN_DRIVER_GFORTRAN_H
 
 #include "Compiler/Command/CompileCommand.h"
+#include "Compiler/Fortran/Emit/VectorMath.h"
 #include "Compiler/Fortran/Flang/Reader.h"
 
 namespace shingle::compiler::fortran {
@@ -21,6 +22,7 @@ struct Input {
   std::string Text;
   ReadOptions Options = {};
   bool Preprocessed = false, OnlyFortran2008 = false;
+  VectorMath Vectors = VectorMath::Nowhere;
   /// What the preprocessor had to say.
   std::string Messages = {};
   /// If this is set, Text may be the file as it is.

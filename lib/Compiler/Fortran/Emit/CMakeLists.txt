@@ -1,7 +1,7 @@
 add_library(ShingleFortranEmit STATIC
   ArrayStatements.cpp Binding.cpp Dialect.cpp Directives.cpp Editable.cpp Edits.cpp Emit.cpp
   Folding.cpp FrontEnd.cpp Loops.cpp Patches.cpp Probes.cpp Rendering.cpp Respelling.cpp
-  SourceLines.cpp Tree.cpp Wording.cpp)
+  SourceLines.cpp Tree.cpp VectorMath.cpp Wording.cpp)
 target_link_libraries(ShingleFortranEmit PUBLIC ShingleFortranLower ShingleRewrite
                                          PRIVATE ShingleUnits fmt::fmt)
 target_precompile_headers(ShingleFortranEmit PRIVATE <algorithm> <deque> <fmt/format.h> <functional>

@@ -5,6 +5,7 @@
 #define SHINGLE_COMPILER_FORTRAN_EXCHANGES_FRONTEND_H
 
 #include "Compiler/Fortran/Emit/FrontEnd.h"
+#include "Compiler/Fortran/Emit/VectorMath.h"
 #include "Compiler/Fortran/Exchanges/Homes.h"
 #include "Compiler/Fortran/Exchanges/Interior.h"
 
@@ -12,9 +13,9 @@ namespace shingle::compiler::fortran {
 
 class ExchangeFrontEnd : public compiler::ExchangeFrontEnd {
 public:
-  explicit ExchangeFrontEnd(fortran::FrontEnd &General)
+  ExchangeFrontEnd(fortran::FrontEnd &General, VectorMath Vectors)
       : General(General), Source(General.program()),
-        Lowered(General.lowering()) {}
+        Lowered(General.lowering()), Vectors(Vectors) {}
 
   const Lowering &lowering() const { return Lowered; }
   /// For an entry that addressOf gave.
@@ -45,6 +46,9 @@ public:
   std::optional<LoopSyntax> levelSyntax(const LoopNest::Level &Cut) override;
   OrRefusal<StatementSpan> stepSyntax(const ir::Node *N,
                                       Step::Kind As) override;
+  std::string roundsByLanes(const ir::Node *Loop) override {
+    return vectorFunctionOf(Loop, Vectors, Lowered);
+  }
   Location defaultClauseOf(const ir::Node *) override { return 0; }
   std::optional<Span> expressionSyntax(const ir::Node *Expression) override;
   std::optional<Span> calleeSyntax(const ir::Node *Call) override;
@@ -65,6 +69,7 @@ private:
   fortran::FrontEnd &General;
   const Program &Source;
   const Lowering &Lowered;
+  const VectorMath Vectors;
   std::map<std::string, Home> Homes;
   std::map<const ir::Node *, Closure> Closures;
   std::map<Location, const ir::Node *> Calls;

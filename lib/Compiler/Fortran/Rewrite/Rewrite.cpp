@@ -57,15 +57,47 @@ MarkedUnit marked(FrontEnd &Language, ExchangeFrontEnd &OfExchanges,
   return {Language, &OfExchanges, Found.Marks, StatementsIn, Unplaced};
 }
 
+std::optional<Refusal> checkRounding(const Chain &Sites,
+                                     const Lowering &Lowered,
+                                     VectorMath Vectors, const Edits &Out) {
+  for (const Site &Each : Sites)
+    for (const Work &Beside :
+         Each.Settings.AnyOrder ? std::span<const Work>() : Each.Works)
+      for (const LoopSyntax &Cut : Beside.Loops) {
+        // Of the loops that stand for one statement, level 0 is innermost.
+        const Statement &Written = Out.statementAt(Cut.Body.Begin);
+        const ir::Node *Innermost = nullptr;
+        ir::walk(Lowered.nodeOf(&Written), [&](const ir::Node *N) {
+          if (ir::is<ir::Loop>(N) &&
+              (!Innermost || (N->Parent->Parent == Innermost &&
+                              Lowered.statementOf(N) == &Written)))
+            Innermost = N;
+          return true;
+        });
+        if (const std::string Name =
+                Innermost && Cut.Level == 0
+                    ? vectorFunctionOf(Innermost, Vectors, Lowered)
+                    : "";
+            !Name.empty())
+          return Refusal{Reason::LoopForm, Written.Head.Begin,
+                         "gfortran may vectorise '" + Name +
+                             "' here, and strips would change its rounding",
+                         "add 'order(any)' if the last bits may vary, or "
+                         "compile with '-fno-tree-vectorize'"};
+      }
+  return std::nullopt;
+}
+
 void emit(FunctionSites &Function, const FrontEnd &Language,
-          const RewriteOptions &Options, Edits &Out) {
+          const RewriteOptions &Options, VectorMath Vectors, Edits &Out) {
   std::erase_if(Function.Chains, [&](const Chain &Sites) {
-    const auto Refused =
-        Options.Emit == EmitKind::Runtime
-            ? emitRuntime(Sites, Language.lowering(), Options, Out)
-            : Refusal{Reason::NotPlain, Sites.front().At,
-                      "there is no plain form for Fortran",
-                      "drop '--emit=plain'"};
+    auto Refused = checkRounding(Sites, Language.lowering(), Vectors, Out);
+    if (!Refused)
+      Refused = Options.Emit == EmitKind::Runtime
+                    ? emitRuntime(Sites, Language.lowering(), Options, Out)
+                    : Refusal{Reason::NotPlain, Sites.front().At,
+                              "there is no plain form for Fortran",
+                              "drop '--emit=plain'"};
     if (Refused)
       withdraw(Sites, *Refused, Function.Verdicts);
     return Refused.has_value();
@@ -74,7 +106,8 @@ void emit(FunctionSites &Function, const FrontEnd &Language,
 
 } // namespace
 
-RewriteResult rewrite(const Program &Source, const RewriteOptions &Options) {
+RewriteResult rewrite(const Program &Source, const RewriteOptions &Options,
+                      VectorMath Vectors) {
   const Directives Found = findDirectives(Source);
   RewriteResult Result;
   Result.Diagnostics = Found.Errors;
@@ -83,7 +116,7 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options) {
        Options.Wanted == Contribution()))
     return Result;
   FrontEnd Language(Source);
-  ExchangeFrontEnd OfExchanges(Language);
+  ExchangeFrontEnd OfExchanges(Language, Vectors);
   const MarkedUnit Unit = marked(Language, OfExchanges, Found);
   if (Options.Outline) {
     Result.Outlines = outline(OfExchanges, Found.Marks);
@@ -103,7 +136,7 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options) {
   Edits Out(Source);
   std::vector<Verdict> Verdicts;
   for (std::vector<FunctionSites> &Instances : Functions) {
-    emit(Instances.front(), Language, Options, Out);
+    emit(Instances.front(), Language, Options, Vectors, Out);
     std::ranges::copy(Instances.front().Verdicts, std::back_inserter(Verdicts));
   }
   for (Verdict &Each : Verdicts)

@@ -4,6 +4,7 @@
 #ifndef SHINGLE_COMPILER_FORTRAN_REWRITE_REWRITE_H
 #define SHINGLE_COMPILER_FORTRAN_REWRITE_REWRITE_H
 
+#include "Compiler/Fortran/Emit/VectorMath.h"
 #include "Compiler/Fortran/Syntax/Program.h"
 #include "Compiler/Rewrite/Options.h"
 
@@ -13,7 +14,8 @@ namespace shingle::compiler::fortran {
 /// main one, unless nothing changed or there was an error. That needs the
 /// folder of `shingle/shingle.fi` on its include path. The options for C's
 /// text, which are KeepLines, Indent and Prelude, have no effect.
-RewriteResult rewrite(const Program &Source, const RewriteOptions &Options);
+RewriteResult rewrite(const Program &Source, const RewriteOptions &Options,
+                      VectorMath Vectors);
 
 } // namespace shingle::compiler::fortran
 
