@@ -129,7 +129,7 @@ void noteInclude(Tokens Line, Scan &Result) {
     Result.Includes.push_back({unquoted(Line[2])});
   else if (const auto Close = std::ranges::find(Line, ">");
            Line[2] == "<" && Close != Line.end())
-    Result.Includes.push_back({{Line[2].data() + 1, Close->data()}, true});
+    Result.Includes.push_back({{Line[2].end(), Close->begin()}, true});
   else
     Result.HasComputedInclude = true;
 }

@@ -114,6 +114,7 @@ private:
   std::string product(int64_t Coefficient,
                       const std::vector<AtomRef> &Factors) const {
     std::vector<std::string> Texts;
+    Texts.reserve(Factors.size() + 1);
     for (const AtomRef &Factor : Factors)
       Texts.push_back(value(*Factor));
     if (Coefficient != 1 || Factors.empty())
@@ -235,6 +236,7 @@ private:
   /// The number of elements in the first \p Count dimensions of \p Array.
   std::string elements(const std::string &Array, int64_t Count) const {
     std::vector<std::string> Extents;
+    Extents.reserve(Count);
     for (int64_t I = 0; I < Count; ++I)
       Extents.push_back(Plain ? bound("size", Array, I)
                               : fmt::format("({} - {} + 1)",

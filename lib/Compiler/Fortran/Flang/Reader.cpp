@@ -139,9 +139,9 @@ ReadResult runFlang(const std::string &Path, std::string Text,
   ReadResult Result;
   Result.Errors = errorsIn(Parser.messages(), Where, Tree->Text);
   if (const Location At = directiveInInclude(Tree->Text))
-    Result.Errors.push_back(
-        {Tree->Text.resolve(At), "gfortran does not preprocess a file after "
-                                 "'include'; use '#include'"});
+    Result.Errors.push_back({Tree->Text.resolve(At),
+                             "gfortran does not preprocess a file after "
+                             "'include'; use '#include'"});
   if (Result.Errors.empty() &&
       (!Parser.consumedWholeFile() || !Parser.parseTree()))
     Result.Errors.push_back(

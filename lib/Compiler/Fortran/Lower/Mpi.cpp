@@ -104,7 +104,7 @@ std::optional<std::string> signatureOf(const std::string &Name) {
   if (const mpi::Operation *Op = mpi::findOperation(Name)) {
     std::string Signature;
     for (int I = 0; I < Op->arguments(); ++I)
-      Signature += passingOf(Op->Roles[I]);
+      Signature.push_back(passingOf(Op->Roles[I]));
     return Signature;
   }
   const auto Found =
@@ -206,11 +206,12 @@ std::string guessSignature(const Call &Made, bool IsFunction) {
                               : nullptr;
     const bool IsInteger = Actual && (Actual->Ty.Is == Category::Integer ||
                                       !toInteger(Actual).empty());
-    Signature += Actual && IsInteger && Actual->Rank == 0 && Dummy &&
-                         Dummy->Passing == Intent::In && Dummy->rank() == 0
-                     ? ByValue
-                 : I == 0 && Actual && !IsInteger ? Received
-                                                  : Output;
+    Signature.push_back(Actual && IsInteger && Actual->Rank == 0 && Dummy &&
+                                Dummy->Passing == Intent::In &&
+                                Dummy->rank() == 0
+                            ? ByValue
+                        : I == 0 && Actual && !IsInteger ? Received
+                                                         : Output);
   }
   return Signature;
 }

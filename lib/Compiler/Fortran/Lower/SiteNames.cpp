@@ -116,7 +116,7 @@ SiteNames::spellVariable(const ir::Symbol &Variable) const {
   if (const FixedFact *Fact = C.Named.factOf(&Variable))
     return spellFact(*Fact);
   const Symbol *Declared = C.Named.originOf(&Variable);
-  const auto Name = Declared ? nameOf(*Declared) : std::nullopt;
+  auto Name = Declared ? nameOf(*Declared) : std::nullopt;
   if (!Name && Declared && Declared->Common)
     return placeInCommon(*Declared);
   if (!Name || !Variable.Ty->isPointer() || hasDescriptor(*Declared))

@@ -12,6 +12,8 @@
 #include "Compiler/Fortran/Exchanges/Sites.h"
 #include "Compiler/Rewrite/Diagnostics.h"
 
+#include <span>
+
 namespace shingle::compiler::fortran {
 namespace {
 
