@@ -95,10 +95,15 @@ void transfer(Translation &T, const Node *N, const ir::Declare &Made) {
 void transfer(Translation &T, const Node *, const ir::If &Branch) {
   for (const Node *Each : Branch.Setup)
     translate(T, Each);
-  T.branch(
-      valueOf(T, Branch.Test), [&] { translate(T, Branch.Then); },
-      Branch.Else ? [&] { translate(T, Branch.Else); }
-                  : std::function<void()>());
+  const auto Take = [&](const Node *Arm, bool Holds) -> std::function<void()> {
+    return [&, Arm, Holds] {
+      narrowLookup(T, Branch.Test, Holds);
+      translate(T, Arm);
+    };
+  };
+  T.branch(valueOf(T, Branch.Test), Take(Branch.Then, true),
+           Branch.Else || capsLookup(T, Branch.Test) ? Take(Branch.Else, false)
+                                                     : nullptr);
 }
 
 void translateSetup(Translation &T, const Node *N) {

@@ -9,6 +9,7 @@
 #define SHINGLE_COMPILER_INSPECTORS_TRANSLATION_H
 
 #include "InspectorSet.h"
+#include "Lookups.h"
 
 #include <span>
 #include <utility>
@@ -77,6 +78,7 @@ struct Translation {
   std::map<const ir::Node *, inspector::Instruction> FixedBounds;
   /// See UnorderedOperands.
   std::map<const ir::Node *, Operand> Evaluated;
+  std::map<const ir::Function *, Lookups> LookupsIn;
   /// The lengths of arrays, by ir::Type::Length.
   std::map<const ir::Node *, inspector::Instruction> Lengths;
   /// The object of the code under way, and that of the function itself.

@@ -114,13 +114,14 @@ Instruction compute(Translation &T, BinaryOp Which, Typed Left, Typed Right,
   return MayWrap ? narrow(std::move(Made), Result) : Made;
 }
 
-Operand transfer(Translation &, const Node *, const ir::Integer &Number) {
+Operand operandFor(Translation &, const Node *, const ir::Integer &Number) {
   return {constant(Number.Value)};
 }
 
-Operand transfer(Translation &, const Node *, const ir::Real &) { return {}; }
+Operand operandFor(Translation &, const Node *, const ir::Real &) { return {}; }
 
-Operand transfer(Translation &T, const Node *, const ir::NamedConstant &Named) {
+Operand operandFor(Translation &T, const Node *,
+                   const ir::NamedConstant &Named) {
   if (Named.Value || Named.Kind == ir::ConstantKind::Null)
     return {constant(Named.Value.value_or(0))};
   if (Named.Kind == ir::ConstantKind::OfMpi ||
@@ -130,20 +131,20 @@ Operand transfer(Translation &T, const Node *, const ir::NamedConstant &Named) {
   return evaluate(T, Named.Expansion);
 }
 
-Operand transfer(Translation &T, const Node *, const ir::ConstantData &Data) {
+Operand operandFor(Translation &T, const Node *, const ir::ConstantData &Data) {
   return {Data.Procedure ? functionAddress(T, Data.Procedure)
                          : T.settle(Instruction{Op::Fresh})};
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Variable &Name) {
+Operand operandFor(Translation &T, const Node *N, const ir::Variable &Name) {
   return locate(T, N, Name.Named);
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Self &) {
+Operand operandFor(Translation &T, const Node *, const ir::Self &) {
   return {T.Self};
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Unknown &Opaque) {
+Operand operandFor(Translation &T, const Node *N, const ir::Unknown &Opaque) {
   for (const Node *Each : Opaque.Operands)
     translate(T, Each);
   return {!N->Designates && isHeldInMemory(N->Ty)
@@ -151,7 +152,7 @@ Operand transfer(Translation &T, const Node *N, const ir::Unknown &Opaque) {
               : Instruction()};
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Load &Read) {
+Operand operandFor(Translation &T, const Node *N, const ir::Load &Read) {
   // A constant needs no address, and may have none.
   if (const auto *Name = ir::as<ir::Variable>(Read.From)) {
     const ir::Symbol *Named = Name->Named;
@@ -181,13 +182,14 @@ std::string elementName(const Node *Pointer) {
                                       : "");
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Deref &Object) {
+Operand operandFor(Translation &T, const Node *, const ir::Deref &Object) {
   const bool Walks = !ir::variableOf(Object.Pointer) || T.Loops > 0;
   return {.Value = valueOf(T, Object.Pointer),
           .Name = Walks ? elementName(Object.Pointer) : "*"};
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::AddressOf &Address) {
+Operand operandFor(Translation &T, const Node *N,
+                   const ir::AddressOf &Address) {
   Instruction Found = valueOf(T, Address.Object);
   if (N->Ty->isPointer())
     return {std::move(Found)};
@@ -201,7 +203,7 @@ Operand transfer(Translation &T, const Node *N, const ir::AddressOf &Address) {
   return {Pair};
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Member &Part) {
+Operand operandFor(Translation &T, const Node *, const ir::Member &Part) {
   const Operand Object = evaluate(T, Part.Object);
   Operand Found =
       member(T, addressOf(T, Object, Part.Object->Ty), Part.Selected);
@@ -210,7 +212,7 @@ Operand transfer(Translation &T, const Node *, const ir::Member &Part) {
   return Found;
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Element &Part) {
+Operand operandFor(Translation &T, const Node *N, const ir::Element &Part) {
   Operand First = evaluate(T, Part.First);
   First.Value = addressOf(T, First, Part.First->Ty);
   if (mayHaveSideEffects(Part.Index))
@@ -233,11 +235,11 @@ Operand transfer(Translation &T, const Node *N, const ir::Element &Part) {
           .IsAppended = ir::is<ir::Update>(withoutConversions(Part.Index))};
 }
 
-Operand transfer(Translation &T, const Node *, const ir::ElementsOf &Row) {
+Operand operandFor(Translation &T, const Node *, const ir::ElementsOf &Row) {
   return elementsOf(T, Row.Container);
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Slice &Part) {
+Operand operandFor(Translation &T, const Node *, const ir::Slice &Part) {
   Operand Made{T.settle(valueOf(T, Part.First))};
   Made.Length = T.settle(valueOf(T, Part.Length));
   if (Part.MayBeRest)
@@ -245,7 +247,7 @@ Operand transfer(Translation &T, const Node *, const ir::Slice &Part) {
   return Made;
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Assign &Store) {
+Operand operandFor(Translation &T, const Node *N, const ir::Assign &Store) {
   Instruction Value = T.settle(valueOf(T, Store.Value));
   const Operand Target = T.settle(evaluate(T, Store.Target));
   // Where a handle is a plain integer, only its value tells that it is one.
@@ -258,7 +260,8 @@ Operand transfer(Translation &T, const Node *N, const ir::Assign &Store) {
                        : Operand{Store.Truncates ? Instruction() : Value};
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Update &Change) {
+Operand operandFor(Translation &T, const Node *N, const ir::Update &Change) {
+  const auto Sign = boundForLookup(T, N);
   const Typed By =
       Change.Value ? Typed{T.settle(valueOf(T, Change.Value)), Change.Value->Ty}
                    : Typed{constant(1), T.Unit.Program.Basic.Int};
@@ -273,6 +276,7 @@ Operand transfer(Translation &T, const Node *N, const ir::Update &Change) {
                Change.OperandType},
               By, Change.ResultType);
   New = T.settle(Converts ? convertInteger(New, Change.ResultType, Ty) : New);
+  New = Sign.value_or(New);
   // A counter in memory would make each execution differ from the last.
   const Scoped Uncounted(T.Loops, T.Loops + 1);
   store(T, Target, Ty, New, N->At);
@@ -307,7 +311,7 @@ Operand convertClass(Translation &T, const Node *N, const ir::Convert &Cast) {
                         constant(Up ? *Offset : -*Offset)))};
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Convert &Cast) {
+Operand operandFor(Translation &T, const Node *N, const ir::Convert &Cast) {
   const ir::Type *From = Cast.Operand->Ty;
   const bool Follows = isTracked(From) && !Cast.Operand->Designates;
   switch (Cast.How) {
@@ -348,10 +352,10 @@ Operand transfer(Translation &T, const Node *N, const ir::Convert &Cast) {
       return {valueOf(T, Cast.Operand)};
     break;
   }
-  return transfer(T, N, ir::Unknown{{Cast.Operand}});
+  return operandFor(T, N, ir::Unknown{{Cast.Operand}});
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Unary &Parts) {
+Operand operandFor(Translation &T, const Node *N, const ir::Unary &Parts) {
   if (Parts.Op == ir::UnaryOp::Length)
     return {evaluate(T, Parts.Operand).Length};
   const Typed Given{valueOf(T, Parts.Operand), Parts.Operand->Ty},
@@ -372,7 +376,7 @@ Operand transfer(Translation &T, const Node *N, const ir::Unary &Parts) {
   }
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Binary &Both) {
+Operand operandFor(Translation &T, const Node *N, const ir::Binary &Both) {
   Instruction Left = valueOf(T, Both.Left);
   if (mayHaveSideEffects(Both.Right))
     Left = T.settle(std::move(Left));
@@ -384,20 +388,24 @@ Operand transfer(Translation &T, const Node *N, const ir::Binary &Both) {
                   {valueOf(T, Both.Right), TypeOf(Both.Right)}, N->Ty)};
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Choice &Either) {
+Operand operandFor(Translation &T, const Node *, const ir::Choice &Either) {
   const int64_t Result = T.newRegister();
-  const auto Take = [&](const Node *Arm) {
-    return [&, Arm] { T.add({Op::Set, Result, 0, {valueOf(T, Arm)}}); };
+  const auto Take = [&](const Node *Arm, bool Holds) {
+    return [&, Arm, Holds] {
+      narrowLookup(T, Either.Test, Holds);
+      T.add({Op::Set, Result, 0, {valueOf(T, Arm)}});
+    };
   };
-  T.branch(valueOf(T, Either.Test), Take(Either.Then), Take(Either.Else));
+  T.branch(valueOf(T, Either.Test), Take(Either.Then, true),
+           Take(Either.Else, false));
   return {inRegister(Result)};
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Select &Either) {
-  return transfer(T, N, ir::Choice{Either.Test, Either.Then, Either.Else});
+Operand operandFor(Translation &T, const Node *N, const ir::Select &Either) {
+  return operandFor(T, N, ir::Choice{Either.Test, Either.Then, Either.Else});
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Extreme &Of) {
+Operand operandFor(Translation &T, const Node *N, const ir::Extreme &Of) {
   const auto Get = [&](const Node *Part) {
     return T.settle(load(T, evaluate(T, Part), N->Ty, N->At));
   };
@@ -419,40 +427,41 @@ Operand transfer(Translation &T, const Node *N, const ir::Extreme &Of) {
   return {.Register = Result};
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Sequence &All) {
+Operand operandFor(Translation &T, const Node *, const ir::Sequence &All) {
   for (const Node *Each : std::span(All.Steps).first(All.Steps.size() - 1))
     translate(T, Each);
   return evaluate(T, All.Steps.back());
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Let &Parts) {
+Operand operandFor(Translation &T, const Node *, const ir::Let &Parts) {
   for (const Node *Each : Parts.Values)
     T.Bindings[Each] = T.settle(evaluate(T, Each));
   return evaluate(T, Parts.Body);
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Bound &Earlier) {
+Operand operandFor(Translation &T, const Node *, const ir::Bound &Earlier) {
   return T.Bindings.at(Earlier.Value.Target);
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Call &Parts) {
+Operand operandFor(Translation &T, const Node *N, const ir::Call &Parts) {
   return call(T, N, Parts);
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::LibraryCall &Parts) {
+Operand operandFor(Translation &T, const Node *N,
+                   const ir::LibraryCall &Parts) {
   return evaluateModel(T, N, Parts.Arguments, Parts.Model);
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::MpiCall &Parts) {
+Operand operandFor(Translation &T, const Node *N, const ir::MpiCall &Parts) {
   return callMpi(T, N, Parts);
 }
 
-Operand transfer(Translation &T, const Node *, const ir::Allocate &) {
+Operand operandFor(Translation &T, const Node *, const ir::Allocate &) {
   T.add({Op::Allocate});
   return {T.settle(Instruction{Op::Fresh})};
 }
 
-Operand transfer(Translation &T, const Node *N, const ir::Temporary &Made) {
+Operand operandFor(Translation &T, const Node *N, const ir::Temporary &Made) {
   const ir::Record *Layout = N->Ty->innermost()->Layout;
   if (Layout && (Layout->RunsCodeAtEnd || Layout->ClosesFile))
     T.giveUp(N->At, "the destructor of a temporary cannot be followed");
@@ -464,14 +473,15 @@ Operand transfer(Translation &T, const Node *N, const ir::Temporary &Made) {
   return {.Register = Own};
 }
 
-Operand transfer(Translation &T, const Node *, const ir::FullExpression &Full) {
+Operand operandFor(Translation &T, const Node *,
+                   const ir::FullExpression &Full) {
   return evaluate(T, Full.Value);
 }
 
 template <class Kind>
   requires std::is_same_v<Kind, ir::Aggregate> ||
            std::is_same_v<Kind, ir::Construct>
-Operand transfer(Translation &T, const Node *N, const Kind &) {
+Operand operandFor(Translation &T, const Node *N, const Kind &) {
   const Instruction Object = T.settle(Instruction{Op::Fresh});
   initialize(T, Object, N->Ty, N);
   return {isHeldInMemory(N->Ty) ? Object : Instruction()};
@@ -484,21 +494,25 @@ Operand evaluate(Translation &T, const Node *N) {
     return {Fixed->second};
   if (const auto Found = T.Evaluated.find(N); Found != T.Evaluated.end())
     return Found->second;
+  auto Bound = ir::is<ir::Update>(N) ? std::nullopt : boundForLookup(T, N);
   const UnorderedOperands Checked(T, N);
-  return std::visit(
+  Operand Found = std::visit(
       [&](const auto &Fields) -> Operand {
-        if constexpr (requires { transfer(T, N, Fields); })
-          return transfer(T, N, Fields);
+        if constexpr (requires { operandFor(T, N, Fields); })
+          return operandFor(T, N, Fields);
         translate(T, N);
         return {};
       },
       N->Kind);
+  if (Bound)
+    T.discard(std::exchange(Found.Value, std::move(*Bound)));
+  return Found;
 }
 
 bool hasValue(const Node *N) {
   return std::visit(
       [](const auto &Fields) {
-        return requires(Translation &T) { transfer(T, nullptr, Fields); };
+        return requires(Translation &T) { operandFor(T, nullptr, Fields); };
       },
       N->Kind);
 }
