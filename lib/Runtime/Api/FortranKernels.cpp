@@ -26,8 +26,10 @@ struct Spans {
   }
 
   void enter(shingle_span Present) {
-    Next = Present.next_;
     More = shingle_in_span(Present);
+    Next = More && Present.next_ && *Present.next_ != shingle_end()
+               ? Present.next_
+               : nullptr;
     From = shingle_span_from(Present, First);
     To = shingle_span_until(Present, Step < 0 ? 1 : -1, Last);
   }

@@ -31,11 +31,11 @@ bool isInteger(const Expr *Bound) {
   return !Bound || Bound->Ty.Is == Category::Integer;
 }
 
-class Cutter {
+class NestCutter {
 public:
-  Cutter(const LoopNest &Nest, const std::string &Pass,
-         const std::string &Suffix, const Lowering &Lowered,
-         NewVariables &Variables, Edits &Out)
+  NestCutter(const LoopNest &Nest, const std::string &Pass,
+             const std::string &Suffix, const Lowering &Lowered,
+             NewVariables &Variables, Edits &Out)
       : Levels(Nest.Levels), Guarded(Nest.Flags & inspector::Guarded),
         Pass(Pass), Suffix(Suffix), Lowered(Lowered), Variables(Variables),
         Out(Out) {}
@@ -74,8 +74,9 @@ private:
       Text += ", " + (I < Indices.size() ? Indices[I] : "0_8");
     return Text;
   }
-  std::string guard() const {
-    return "if (shingle_is_due(" + row() + ") == 0) cycle";
+  Lines guard() const {
+    return {"if (" + Pass + " /= 0) then",
+            "  if (shingle_is_due(" + row() + ") == 0) cycle", "end if"};
   }
 
   std::string spansOf(size_t Level) {
@@ -87,14 +88,25 @@ private:
   }
   Lines openSpans(size_t Level, const Bounds &Own) {
     const std::string Spans = spansOf(Level);
-    return {fmt::format("call shingle_{}_spans({}, {}, {}, {}, {})",
-                        Level == 0 ? "outer" : "row", Spans,
-                        Level == 0 ? Pass : row(), Own.First, Own.Last,
-                        Own.Step),
-            "do while (" + Spans + "%more)"};
+    const std::string Call =
+        fmt::format("call shingle_{}_spans({}, {}, {}, {}, {})",
+                    Level == 0 ? "outer" : "row", Spans,
+                    Level == 0 ? Pass : row(), Own.First, Own.Last, Own.Step);
+    const std::string Repeat = "do while (" + Spans + "%more)";
+    if (Level == 0)
+      return {Call, Repeat};
+    // A short row cannot afford a call that it does not need.
+    return {"if (" + Pass + " == 0) then",
+            fmt::format("  {} = shingle_spans(0, 0, 0, {}, {}, {}, .true.)",
+                        Spans, Own.Step, Own.First, Own.Last),
+            "else",
+            "  " + Call,
+            "end if",
+            Repeat};
   }
   Lines closeSpans(size_t Level) {
-    return {"  call shingle_advance_span(" + spansOf(Level) + ")", "end do"};
+    return {"  if (" + spansOf(Level) + "%next == 0) exit",
+            "  call shingle_advance_span(" + spansOf(Level) + ")", "end do"};
   }
 
   void cutLoop(size_t Level) {
@@ -116,7 +128,7 @@ private:
     Indices.push_back("int(" + nameIn(*Loop.In, *Control.Variable) + ", 8)");
     if (isLast(Level) && Guarded) {
       share(Pass, Loop, wholeAt(0));
-      Out.atStartOfBody(Loop, {guard()});
+      Out.atStartOfBody(Loop, guard());
     }
   }
 
@@ -153,7 +165,7 @@ private:
       Indices.push_back(Index);
       Own = {Index, Index};
       if (isLast(Level))
-        append(Text, {guard()}, 1);
+        append(Text, guard(), 1);
     }
     for (auto &[Axis, Own] : Part)
       Own.Spare =
@@ -213,7 +225,7 @@ bool canCut(const LoopNest::Level &Own, const Lowering &Lowered) {
 void cutNest(const LoopNest &Nest, const std::string &Pass,
              const std::string &Suffix, const Lowering &Lowered,
              NewVariables &Variables, Edits &Out) {
-  Cutter(Nest, Pass, Suffix, Lowered, Variables, Out).run();
+  NestCutter(Nest, Pass, Suffix, Lowered, Variables, Out).run();
 }
 
 } // namespace shingle::compiler::fortran
