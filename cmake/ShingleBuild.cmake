@@ -36,6 +36,11 @@ endif()
 add_compile_definitions(SHINGLE_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}/include")
 
+# Nearly all the time of a compile goes to headers and their templates, so a target's sources are
+# compiled in batches. The private names of one folder must therefore differ.
+option(CMAKE_UNITY_BUILD "Compile each target's sources in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
 # Adds lib/`part`, whose sources may include its own headers and those of the parts after USES.
 # Its include path is a folder of links to just those parts.
 function(shingle_part part)

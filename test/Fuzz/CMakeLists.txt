@@ -10,7 +10,7 @@ function(shingle_fuzzer name source)
   set(flags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_compile_options(fuzz-${name} PRIVATE -O1 -g1 ${flags})
   target_link_options(fuzz-${name} PRIVATE ${flags})
-  set_target_properties(fuzz-${name} PROPERTIES
+  set_target_properties(fuzz-${name} PROPERTIES UNITY_BUILD OFF
                         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 

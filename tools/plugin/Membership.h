@@ -3,8 +3,8 @@
 #ifndef SHINGLE_PLUGIN_MEMBERSHIP_H
 #define SHINGLE_PLUGIN_MEMBERSHIP_H
 
-#include "Compiler/Driver/ClangAnalyzer.h"
 #include "Compiler/Driver/Driver.h"
+#include "Compiler/Driver/FrontEndAnalyzer.h"
 #include "Compiler/Index/Index.h"
 
 namespace shingle::compiler {
@@ -25,7 +25,7 @@ public:
 private:
   const clang::CompilerInvocation &Compile;
   Unit Own;
-  ClangAnalyzer Clang;
+  FrontEndAnalyzer Clang;
   std::optional<Index> Others;
 };
 

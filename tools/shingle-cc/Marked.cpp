@@ -4,8 +4,8 @@
 /// result.
 #include "Job.h"
 
-#include "Compiler/Driver/ClangAnalyzer.h"
 #include "Compiler/Driver/Driver.h"
+#include "Compiler/Driver/FrontEndAnalyzer.h"
 #include "Compiler/Driver/Steps.h"
 #include "Compiler/Driver/Substitution.h"
 #include "Compiler/Driver/Toolchain.h"
@@ -101,7 +101,7 @@ int rewriteAndRun(Job &Asked, const CompileCommand &Command) {
 }
 
 int compile(const Words &Typed) {
-  ClangAnalyzer Clang;
+  FrontEndAnalyzer Clang;
   Job Asked(Typed, Installation::around("/proc/self/exe", 2), Clang);
   // Only the index may have needed Clang.
   if (!Asked.mayChange())

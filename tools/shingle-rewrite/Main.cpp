@@ -5,9 +5,9 @@
 
 #include "Compiler/Command/IncludeGraph.h"
 #include "Compiler/Command/Installation.h"
-#include "Compiler/Driver/ClangAnalyzer.h"
 #include "Compiler/Driver/Database.h"
 #include "Compiler/Driver/Driver.h"
+#include "Compiler/Driver/FrontEndAnalyzer.h"
 #include "Compiler/Index/Index.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -79,7 +79,7 @@ bool rewriteAll(const Options &Asked) {
   What.Options.NameOriginal = Asked.wantsOneText();
 
   const std::vector<Unit> Units = findUnits(Asked);
-  ClangAnalyzer Clang;
+  FrontEndAnalyzer Clang;
   const std::unique_ptr<Index> Others = openProject(Asked, Units, Clang);
 
   Findings Found;

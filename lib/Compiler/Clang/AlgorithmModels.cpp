@@ -80,7 +80,7 @@ void permute(ModelBuilder &M) {
   elements(M, Write, 0, length(M));
 }
 
-constexpr KnownFunction Models[] = {
+constexpr KnownFunction AlgorithmModels[] = {
     {"std::min", 2, extreme<false>},
     {"std::max", 2, extreme<true>},
     {"std::copy", 3, copy},
@@ -92,6 +92,6 @@ constexpr KnownFunction Models[] = {
 
 } // namespace
 
-llvm::ArrayRef<KnownFunction> algorithmModels() { return Models; }
+llvm::ArrayRef<KnownFunction> algorithmModels() { return AlgorithmModels; }
 
 } // namespace shingle::compiler

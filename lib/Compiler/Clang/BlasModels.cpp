@@ -53,7 +53,7 @@ void blas(ModelBuilder &M) {
   }
 }
 
-constexpr KnownFunction Models[] = {
+constexpr KnownFunction BlasModels[] = {
     {"cblas_sgemv cblas_dgemv cblas_cgemv cblas_zgemv", 12, blas},
     {"cblas_sgemm cblas_dgemm cblas_cgemm cblas_zgemm", 14, blas},
     {"cblas_sdot cblas_ddot", 5, blas},
@@ -65,6 +65,6 @@ constexpr KnownFunction Models[] = {
 
 } // namespace
 
-llvm::ArrayRef<KnownFunction> blasModels() { return Models; }
+llvm::ArrayRef<KnownFunction> blasModels() { return BlasModels; }
 
 } // namespace shingle::compiler

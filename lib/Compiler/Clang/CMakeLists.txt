@@ -7,6 +7,3 @@ add_library(ShingleClangFrontEnd STATIC
   Scope.cpp SelfContained.cpp SiteNames.cpp Source.cpp StandIns.cpp Survey.cpp Syntax.cpp
   SystemModels.cpp TranslationUnit.cpp VariableUses.cpp)
 target_link_libraries(ShingleClangFrontEnd PUBLIC ShingleRewrite ShingleClang)
-target_precompile_headers(ShingleClangFrontEnd PRIVATE
-  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>
-  <clang/AST/StmtOpenMP.h> <clang/Lex/Preprocessor.h>)

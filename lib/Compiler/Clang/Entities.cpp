@@ -108,6 +108,7 @@ const ir::Type *Entities::type(QualType Written) {
 
   Made.Kind = kindOf(Written);
   Made.Atomic = Written->isAtomicType();
+  Made.Complex = Written->isAnyComplexType();
   Made.Complete = !Written->isIncompleteType() && !Written->isFunctionType() &&
                   !Written->isSizelessType();
   if (Made.Complete && Written->isConstantSizeType())

@@ -26,6 +26,11 @@ ir::Purpose purposeOfName(StringRef Name) {
                                      "hypot", "norm", "exp"},
                                     Name)
                    ? Magnitude
+               : llvm::is_contained({"floor", "floorf", "ceil", "ceilf",
+                                     "trunc", "truncf", "round", "roundf",
+                                     "lround", "lroundf"},
+                                    Name)
+                   ? Rounds
                : llvm::is_contained({"memcpy", "memmove", "memset", "copy",
                                      "copy_n", "fill", "fill_n"},
                                     Name)

@@ -165,7 +165,7 @@ template <ModelBuilder::Mode How> void transferItems(ModelBuilder &M) {
   M.bytes(How, 0, M.binary(ir::BinaryOp::Multiply, M.number(1), M.number(2)));
 }
 
-constexpr KnownFunction Models[] = {
+constexpr KnownFunction SystemModels[] = {
     {"memcpy memmove strncpy", 3, copyBytes},
     {"memset", 3, setBytes},
     {"memcmp", 3, compareBytes},
@@ -200,7 +200,7 @@ constexpr KnownFunction Models[] = {
 
 } // namespace
 
-llvm::ArrayRef<KnownFunction> systemModels() { return Models; }
+llvm::ArrayRef<KnownFunction> systemModels() { return SystemModels; }
 
 void modelMathematics(ModelBuilder &M) {
   results(M);

@@ -15,12 +15,6 @@ namespace {
 
 constexpr size_t ContinuationColumn = 5;
 
-bool isDigit(char Letter) { return Letter >= '0' && Letter <= '9'; }
-
-bool isWordLetter(char Letter) {
-  return std::isalnum(static_cast<unsigned char>(Letter)) || Letter == '_';
-}
-
 bool isQuote(char Letter) { return Letter == '"' || Letter == '\''; }
 
 /// The length of the token that \p Rest starts with. A literal that is not

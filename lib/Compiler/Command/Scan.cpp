@@ -13,13 +13,6 @@ namespace {
 
 constexpr std::string_view PragmaName = "shingle";
 
-bool isDigit(char Letter) { return Letter >= '0' && Letter <= '9'; }
-
-bool isWordLetter(char Letter) {
-  return (Letter >= 'a' && Letter <= 'z') || (Letter >= 'A' && Letter <= 'Z') ||
-         isDigit(Letter) || Letter == '_';
-}
-
 /// Any letter case counts, so that the compiler gets to comment on it.
 bool isPragmaName(std::string_view Word) {
   return Word.size() == PragmaName.size() && lowercase(Word) == PragmaName;

@@ -30,6 +30,13 @@ struct Scan {
   std::vector<std::string> Modules, UsedModules;
 };
 
+inline bool isDigit(char Letter) { return Letter >= '0' && Letter <= '9'; }
+
+inline bool isWordLetter(char Letter) {
+  return (Letter >= 'a' && Letter <= 'z') || (Letter >= 'A' && Letter <= 'Z') ||
+         isDigit(Letter) || Letter == '_';
+}
+
 enum class Syntax { C, FreeForm, FixedForm };
 
 Scan scan(std::string_view Text, Syntax Form = Syntax::C);

@@ -5,5 +5,3 @@ add_library(ShingleEffects STATIC
   Operators.cpp Recorder.cpp ScalarTracker.cpp Schedules.cpp Sections.cpp Statements.cpp
   StoreHistory.cpp Value.cpp Variables.cpp)
 target_link_libraries(ShingleEffects PUBLIC ShingleTerms PRIVATE fmt::fmt)
-target_precompile_headers(ShingleEffects PRIVATE <algorithm> <functional> <map> <memory> <optional>
-                          <set> <string> <variant> <vector>)

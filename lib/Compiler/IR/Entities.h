@@ -59,6 +59,7 @@ struct Type {
   bool Signed = false;
   /// Its overflow is defined although it is signed, as under `-fwrapv`.
   bool Wraps = false;
+  bool Complex = false;
 
   /// What a pointer or a reference leads to, or an array holds.
   const Type *Element = nullptr;
@@ -71,7 +72,7 @@ struct Type {
 
   SHINGLE_IR_MEMBERS(Type, Kind, Name, Canonical, Const, Volatile, Atomic,
                      Complete, Bytes, PlainData, Digits, Bits, Signed, Wraps,
-                     Element, Open, Length, Layout)
+                     Complex, Element, Open, Length, Layout)
 
   bool is(TypeKind Wanted) const { return Kind == Wanted; }
   bool isVoid() const { return is(TypeKind::Void); }
@@ -276,6 +277,8 @@ SHINGLE_IR_ENUM(Purpose, None, Assigns, CopiesOrFills,
                 NumberMaximum, NumberMinimum,
                 /// Never gives a negative zero, as `fabs` and `exp`.
                 Magnitude, SquareRoot,
+                /// Gives a whole number next to its argument, as `floor` does.
+                Rounds,
                 /// Gives the address of the code that libm leaves, `errno`.
                 ErrorCode,
                 /// Its name speaks of time.

@@ -9,7 +9,7 @@ namespace shingle::compiler::ir {
 
 /// Goes up whenever a kind of node or a member changes its meaning. Stored IR
 /// is made from the source, so another format is made again and not migrated.
-constexpr int StoredFormat = 2;
+constexpr int StoredFormat = 3;
 
 /// \p Functions with all that they refer to. Any other function is stored
 /// without its definition, so that it is external once loaded.

@@ -19,9 +19,9 @@ bool ends(Tokens Words, std::string_view Construct) {
              : Words[0].starts_with("end") && Words[0].substr(3) == Construct;
 }
 
-class Skimmer {
+class FortranSkimmer {
 public:
-  Skimmer(std::string_view Text, std::string_view Folded)
+  FortranSkimmer(std::string_view Text, std::string_view Folded)
       : Text(Text), Folded(Folded) {}
 
   Identifiers run(Syntax Form) && {
@@ -111,7 +111,7 @@ private:
 
 Identifiers Identifiers::ofFortran(std::string_view Text,
                                    std::string_view Folded, Syntax Form) {
-  return Skimmer(Text, Folded).run(Form);
+  return FortranSkimmer(Text, Folded).run(Form);
 }
 
 } // namespace shingle::compiler

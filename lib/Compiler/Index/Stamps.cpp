@@ -13,7 +13,7 @@ namespace {
 /// shingle_overlap() declares this name.
 constexpr char SharedName[] = "stamp";
 
-enum Field : size_t { ObjectField, SourceField, PartField, FieldCount };
+enum StampField : size_t { StampObject, StampSource, StampPart, StampFields };
 
 /// Follows the fields of an outdated object that a site needs.
 constexpr char Needed[] = "needed";
@@ -62,25 +62,25 @@ std::optional<std::string> Stamps::record(const std::string &Object,
 void Stamps::outdate(const Summary *Old, const Summary &New) const {
   for (const std::string &Name : Kept.list("stamps")) {
     std::optional<Words> Fields = Kept.load(Name);
-    if (!Fields || Fields->size() < FieldCount) {
+    if (!Fields || Fields->size() < StampFields) {
       // The build takes a missing stamp for a new one.
       Kept.remove(Name);
       continue;
     }
-    if (std::error_code Ignored; !fs::exists((*Fields)[ObjectField], Ignored)) {
+    if (std::error_code Ignored; !fs::exists((*Fields)[StampObject], Ignored)) {
       if (isAbandoned(Kept.path(Name)))
         Kept.remove(Name);
       continue;
     }
-    const std::string &Source = (*Fields)[SourceField];
+    const std::string &Source = (*Fields)[StampSource];
     const Summary::Role *Now = New.find(Source),
                         *Before = Old ? Old->find(Source) : nullptr;
     // Only a change counts. Summaries for other flags may disagree for good.
     if (!Now || (Before && Before->Part == Now->Part) ||
-        (Now->Part == (*Fields)[PartField] && Fields->size() == FieldCount))
+        (Now->Part == (*Fields)[StampPart] && Fields->size() == StampFields))
       continue;
-    Fields->resize(FieldCount);
-    if (!Now->Part.empty() && Now->Part != (*Fields)[PartField])
+    Fields->resize(StampFields);
+    if (!Now->Part.empty() && Now->Part != (*Fields)[StampPart])
       Fields->emplace_back(Needed);
     Kept.store(Name, *Fields);
     Kept.touch(Name);
@@ -94,11 +94,11 @@ Stamps::outdatedSource(const std::string &Object) const {
   const std::string Name = nameFor(Object);
   const std::optional<Words> Fields = Kept.load(Name);
   std::error_code Ignored;
-  if (!Fields || Fields->size() <= FieldCount ||
+  if (!Fields || Fields->size() <= StampFields ||
       fs::last_write_time(Object, Ignored) >
           fs::last_write_time(Kept.path(Name), Ignored))
     return std::nullopt;
-  return (*Fields)[SourceField];
+  return (*Fields)[StampSource];
 }
 
 } // namespace shingle::compiler

@@ -3,5 +3,3 @@ add_library(ShingleSites STATIC
   Nests.cpp Producers.cpp RankDivergence.cpp SiteBuilder.cpp SiteTable.cpp StripMining.cpp
   Threads.cpp Verdicts.cpp WorkBuilder.cpp)
 target_link_libraries(ShingleSites PUBLIC ShingleFootprints PRIVATE fmt::fmt)
-target_precompile_headers(ShingleSites PRIVATE <algorithm> <functional> <map> <memory> <optional>
-                          <set> <string> <variant> <vector>)

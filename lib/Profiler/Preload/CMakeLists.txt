@@ -14,7 +14,7 @@ target_link_options(shingle-profile-preload PRIVATE -static-libstdc++ LINKER:--g
                     LINKER:--as-needed
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 set_target_properties(shingle-profile-preload PROPERTIES OUTPUT_NAME shingle-profile
-                      CXX_VISIBILITY_PRESET hidden)
+                      CXX_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
 add_dependencies(shingle-profile-preload shingle-profile-families)
 
 add_library(shingle-policy-threshold MODULE ThresholdPolicy.cpp)

@@ -9,7 +9,7 @@ using namespace shingle::profile;
 
 namespace {
 
-constexpr Nanoseconds Ms = 1'000'000;
+constexpr Nanoseconds Millisecond = 1'000'000;
 
 struct Rank {
   explicit Rank(int Number = 0) : World{42, Number, 2, 2} {}
@@ -43,32 +43,32 @@ struct Rank {
 
 TEST(Ledger, LongSetUpCoversOnlyTheCallAfterIt) {
   Rank One;
-  One.call(1000 * Ms, RoutineId::Alltoall, 10 * Ms);
+  One.call(1000 * Millisecond, RoutineId::Alltoall, 10 * Millisecond);
   for (int I = 0; I < 9; ++I)
-    One.call(2 * Ms, RoutineId::Alltoall, 10 * Ms);
-  EXPECT_EQ(One.site(0).Before, 1018 * Ms);
-  EXPECT_EQ(One.site(0).HiddenBefore, 28 * Ms);
-  EXPECT_EQ(One.site(0).HiddenAfter, 18 * Ms);
-  EXPECT_EQ(One.site(0).HiddenTwice, 18 * Ms);
+    One.call(2 * Millisecond, RoutineId::Alltoall, 10 * Millisecond);
+  EXPECT_EQ(One.site(0).Before, 1018 * Millisecond);
+  EXPECT_EQ(One.site(0).HiddenBefore, 28 * Millisecond);
+  EXPECT_EQ(One.site(0).HiddenAfter, 18 * Millisecond);
+  EXPECT_EQ(One.site(0).HiddenTwice, 18 * Millisecond);
 }
 
 TEST(Ledger, CallsInARowShareTheComputationBesideThem) {
   Rank One;
-  One.call(15 * Ms, RoutineId::Gather, 10 * Ms, 1);
-  One.call(0, RoutineId::Gather, 10 * Ms, 2);
-  One.call(13 * Ms, RoutineId::Barrier, Ms, 3);
-  EXPECT_EQ(One.site(0).HiddenBefore, 10 * Ms);
-  EXPECT_EQ(One.site(1).HiddenBefore, 5 * Ms);
-  EXPECT_EQ(One.site(0).HiddenAfter, 3 * Ms);
-  EXPECT_EQ(One.site(1).HiddenAfter, 10 * Ms);
+  One.call(15 * Millisecond, RoutineId::Gather, 10 * Millisecond, 1);
+  One.call(0, RoutineId::Gather, 10 * Millisecond, 2);
+  One.call(13 * Millisecond, RoutineId::Barrier, Millisecond, 3);
+  EXPECT_EQ(One.site(0).HiddenBefore, 10 * Millisecond);
+  EXPECT_EQ(One.site(1).HiddenBefore, 5 * Millisecond);
+  EXPECT_EQ(One.site(0).HiddenAfter, 3 * Millisecond);
+  EXPECT_EQ(One.site(1).HiddenAfter, 10 * Millisecond);
 }
 
 TEST(Ledger, NothingIsSharedAcrossABarrier) {
   Rank One;
-  One.call(50 * Ms, RoutineId::Barrier, Ms, 1);
-  One.call(0, RoutineId::Gather, 10 * Ms, 2);
-  One.call(0, RoutineId::Barrier, Ms, 3);
-  One.call(50 * Ms, RoutineId::Barrier, Ms, 4);
+  One.call(50 * Millisecond, RoutineId::Barrier, Millisecond, 1);
+  One.call(0, RoutineId::Gather, 10 * Millisecond, 2);
+  One.call(0, RoutineId::Barrier, Millisecond, 3);
+  One.call(50 * Millisecond, RoutineId::Barrier, Millisecond, 4);
   EXPECT_EQ(One.site(1).HiddenBefore, 0);
   EXPECT_EQ(One.site(1).HiddenAfter, 0);
 }
@@ -97,7 +97,7 @@ TEST(Ledger, CountsRepeatsAndTurns) {
   for (const int To : {1, 1, 1, 0})
     One.call(0, RoutineId::Send, 1, 1, To);
   One.call(0, RoutineId::Recv, 1, 2, Traffic::Nobody, 1);
-  One.call(Ms, RoutineId::Send, 1, 1, 0);
+  One.call(Millisecond, RoutineId::Send, 1, 1, 0);
   EXPECT_EQ(One.site(0).Repeats, 2);
   EXPECT_EQ(One.site(0).Turns, 0);
   EXPECT_EQ(One.site(1).Turns, 1);

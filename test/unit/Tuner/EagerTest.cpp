@@ -3,8 +3,7 @@
 
 #include <gtest/gtest.h>
 
-using namespace shingle::eager;
-
+namespace shingle::eager {
 namespace {
 
 /// Eager pays for a copy, and rendezvous for a handshake worth \p Crossing
@@ -82,3 +81,4 @@ TEST(Eager, IgnoresSizesWhereTheLibraryDisobeys) {
 }
 
 } // namespace
+} // namespace shingle::eager

@@ -4,5 +4,3 @@ add_library(ShingleFortranEmit STATIC
   SourceLines.cpp Tree.cpp VectorMath.cpp Wording.cpp)
 target_link_libraries(ShingleFortranEmit PUBLIC ShingleFortranLower ShingleRewrite
                                          PRIVATE ShingleUnits fmt::fmt)
-target_precompile_headers(ShingleFortranEmit PRIVATE <algorithm> <deque> <fmt/format.h> <functional>
-                          <map> <memory> <optional> <set> <string> <variant> <vector>)

@@ -2,4 +2,3 @@ add_library(ShingleFortranExchanges STATIC
   Addresses.cpp FrontEnd.cpp Homes.cpp Interior.cpp Kernels.cpp Nests.cpp Sites.cpp Table.cpp)
 target_link_libraries(ShingleFortranExchanges PUBLIC ShingleFortranEmit
                                               PRIVATE ShingleUnits fmt::fmt)
-target_precompile_headers(ShingleFortranExchanges REUSE_FROM ShingleFortranEmit)

@@ -77,9 +77,10 @@ int64_t worldOf(const Program &Source) {
   return -1;
 }
 
-class Writer {
+class TableWriter {
 public:
-  Writer(const ExchangeCode &Code, const ExchangeFrontEnd &Language, Edits &Out)
+  TableWriter(const ExchangeCode &Code, const ExchangeFrontEnd &Language,
+              Edits &Out)
       : Code(Code), Language(Language), Lowered(Language.lowering()), Out(Out),
         Source(Out.program()),
         // Two libraries may have files with the same units in them.
@@ -245,7 +246,7 @@ private:
 
 void emitTable(const ExchangeCode &Code, const ExchangeFrontEnd &Language,
                Edits &Out) {
-  Writer(Code, Language, Out).run();
+  TableWriter(Code, Language, Out).run();
 }
 
 } // namespace shingle::compiler::fortran

@@ -7,5 +7,3 @@ target_link_libraries(ShingleFortranReader
 # little: the time goes to Flang's own libraries.
 set_target_properties(ShingleFortranReader PROPERTIES CXX_STANDARD 17)
 target_compile_options(ShingleFortranReader PRIVATE -O0)
-target_precompile_headers(ShingleFortranReader PRIVATE
-  <flang/Evaluate/tools.h> <flang/Parser/tools.h> <flang/Semantics/tools.h>)

@@ -4,5 +4,3 @@ add_library(ShingleFortranLower STATIC
   Scopes.cpp Sections.cpp SiteNames.cpp Statements.cpp Syntax.cpp Threads.cpp Types.cpp
   Views.cpp)
 target_link_libraries(ShingleFortranLower PUBLIC ShingleFortranSyntax ShingleTerms PRIVATE fmt::fmt)
-target_precompile_headers(ShingleFortranLower PRIVATE <algorithm> <deque> <functional> <map> <memory>
-                          <optional> <set> <string> <variant> <vector>)

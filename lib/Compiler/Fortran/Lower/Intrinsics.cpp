@@ -113,7 +113,10 @@ void describeElemental(ir::Function &Callee) {
                 : Name == "min" && OfIntegers                       ? Minimum
                 : Name == "abs" || Name == "exp" || Name == "hypot" ? Magnitude
                 : Name == "sqrt"                                    ? SquareRoot
-                                                                    : None;
+                : Name == "int" || Name == "nint" || Name == "floor" ||
+                        Name == "ceiling" || Name == "aint" || Name == "anint"
+                    ? Rounds
+                    : None;
 }
 
 Node lowerElemental(Context &C, const Call &Made, const Expr *Result) {

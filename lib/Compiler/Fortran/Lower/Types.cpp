@@ -74,7 +74,8 @@ const ir::Type *Types::intrinsic(const Type &Written) {
     const bool IsPair = Written.Is == Category::Complex;
     return Out.addType({.Kind = TypeKind::Real,
                         .Name = Named(IsPair ? "complex" : "real"),
-                        .Bytes = IsPair ? 2 * Bytes : Bytes});
+                        .Bytes = IsPair ? 2 * Bytes : Bytes,
+                        .Complex = IsPair});
   }
   const bool IsTruth = Written.Is == Category::Logical;
   return Out.addType(

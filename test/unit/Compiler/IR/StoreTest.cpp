@@ -70,8 +70,8 @@ TEST_F(Store, RefusesDamageAndOtherFormats) {
                   .starts_with("the stored IR is damaged"));
   EXPECT_EQ(failureOf(With("2147483647", "2147483646")),
             "the stored IR is damaged: its checksum is wrong");
-  EXPECT_EQ(failureOf(With("\"format\":2", "\"format\":3")),
-            "the stored IR has format 3, and this Shingle reads format 2");
+  EXPECT_EQ(failureOf(With("\"format\":3", "\"format\":2")),
+            "the stored IR has format 2, and this Shingle reads format 3");
 }
 
 } // namespace

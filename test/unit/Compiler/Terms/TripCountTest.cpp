@@ -10,20 +10,20 @@ namespace {
 
 constexpr Counter Loop = 1;
 
-Term variable(const char *Name) {
+Term integer(const char *Name) {
   return makeAtom(
       {.Op = {Opcode::Verbatim, Name}, .ValueType = Atom::Type::Int});
 }
 
 std::optional<Term> count(const Term &Step, Opcode Relation,
                           bool EndsEarly = false) {
-  const Term Test = compare(variable("first") + Step * Term::counter(Loop),
-                            Relation, variable("n"));
+  const Term Test = compare(integer("first") + Step * Term::counter(Loop),
+                            Relation, integer("n"));
   return tripCount(*Test.atom(), Loop, EndsEarly);
 }
 
 TEST(TripCount, IsTheDistanceForAUnitStep) {
-  const Term Up = variable("n") - variable("first"), Down = Up * -1;
+  const Term Up = integer("n") - integer("first"), Down = Up * -1;
   EXPECT_EQ(count(1, Opcode::Less), Up);
   EXPECT_EQ(count(1, Opcode::LessEqual), Up + 1);
   EXPECT_EQ(count(1, Opcode::NotEqual), Up);
@@ -41,9 +41,9 @@ TEST(TripCount, IsUnknownIfTheBoundMayBeMissed) {
 
 TEST(TripCount, AssumesThatAVariableStepIsPositive) {
   const auto Assumed =
-      count(variable("step"), Opcode::Less).value_or(Term()).assumptions();
+      count(integer("step"), Opcode::Less).value_or(Term()).assumptions();
   ASSERT_EQ(Assumed.size(), 1U);
-  EXPECT_EQ(Assumed[0]->Value, variable("step"));
+  EXPECT_EQ(Assumed[0]->Value, integer("step"));
   EXPECT_EQ(Assumed[0]->Low, 1);
 }
 
@@ -53,7 +53,7 @@ TEST(TripCount, AssumesThatABoundWhichNeedNotBeReachedLiesAhead) {
   const auto Assumed =
       count(1, Opcode::NotEqual, true).value_or(Term()).assumptions();
   ASSERT_EQ(Assumed.size(), 1U);
-  EXPECT_EQ(Assumed[0]->Value, variable("n") - variable("first"));
+  EXPECT_EQ(Assumed[0]->Value, integer("n") - integer("first"));
   EXPECT_EQ(Assumed[0]->Low, 0);
 }
 

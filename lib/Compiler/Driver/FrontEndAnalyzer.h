@@ -1,14 +1,14 @@
 /// \file
 /// Parses a project's other units for its index.
-#ifndef SHINGLE_COMPILER_DRIVER_CLANGANALYZER_H
-#define SHINGLE_COMPILER_DRIVER_CLANGANALYZER_H
+#ifndef SHINGLE_COMPILER_DRIVER_FRONTENDANALYZER_H
+#define SHINGLE_COMPILER_DRIVER_FRONTENDANALYZER_H
 
 #include "Compiler/Index/Analyzer.h"
 
 namespace shingle::compiler {
 
 /// Prints nothing and throws nothing: each unit's own compile reports on it.
-class ClangAnalyzer : public Analyzer {
+class FrontEndAnalyzer : public Analyzer {
 public:
   Analysis outline(const Unit &Compile) override;
   Analysis findNeeds(const Unit &Marked, Project &Others) override;

@@ -1,6 +1,6 @@
 /// \file
 /// Runs the rewrite in the unit's own directory, and drops its text.
-#include "Compiler/Driver/ClangAnalyzer.h"
+#include "Compiler/Driver/FrontEndAnalyzer.h"
 
 #include "Compiler/Driver/Driver.h"
 #include "Compiler/Driver/Fortran.h"
@@ -32,20 +32,20 @@ static Analysis analyze(const Unit &Compile, RewriteOptions Options) {
   }
 }
 
-Analysis ClangAnalyzer::outline(const Unit &Compile) {
+Analysis FrontEndAnalyzer::outline(const Unit &Compile) {
   RewriteOptions Options;
   Options.Outline = true;
   return analyze(Compile, std::move(Options));
 }
 
-Analysis ClangAnalyzer::findNeeds(const Unit &Marked, Project &Others) {
+Analysis FrontEndAnalyzer::findNeeds(const Unit &Marked, Project &Others) {
   RewriteOptions Options;
   Options.Others = &Others;
   return analyze(Marked, std::move(Options));
 }
 
-bool ClangAnalyzer::writeModules(const Unit &Compile,
-                                 const std::string &Folder) {
+bool FrontEndAnalyzer::writeModules(const Unit &Compile,
+                                    const std::string &Folder) {
   try {
     return compileModules(Compile, Folder);
   } catch (const std::runtime_error &) {
