@@ -16,7 +16,7 @@ OPERATIONS = ["alltoall", "alltoallv", "allgather", "allgatherv", "gather", "gat
               "send"]
 # Each example's default size.
 EXAMPLES = {"transpose": 1440, "fft": 720, "matmul": 864, "pagerank": 250000, "nbody": 2400,
-            "heat": 32768}
+            "heat": 32768, "summa": 1024}
 # The examples that are written in both languages.
 TWINS = {"transpose": 1440, "transpose.f90": 1440, "stencil": 128, "stencil.f90": 128}
 
@@ -42,6 +42,7 @@ CELLS = [
     *(Cell("headline", "alltoall", 4 * MIB, link, 1.0) for link in LINKS),
     Cell("headline", "send", 4 * MIB, "1gbit", 1.0),
     Cell("headline", "fft", EXAMPLES["fft"], "balanced"),
+    Cell("headline", "summa", EXAMPLES["summa"], "balanced"),
     Cell("headline", "heat", EXAMPLES["heat"], "balanced"),
     *(Cell("headline", "fusion", 10000, link) for link in LINKS),
     *(Cell("exchanges", name, 128, "1gbit", burst="32K") for name in ("packed", "sparse")),

@@ -8,7 +8,7 @@ from cells import EXAMPLES, OPERATIONS, TWINS
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-LIBRARIES = {"fft": ["-lfftw3"], "matmul": ["-lblas"]}
+LIBRARIES = {"fft": ["-lfftw3"], "matmul": ["-lblas"], "summa": ["-lblas"]}
 
 
 class Programs:

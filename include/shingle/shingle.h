@@ -7,6 +7,7 @@
  *   producer:    expect the calls, describe, run in strips, make the calls
  *   consumer:    describe, make the calls, run in strips, shingle_finish
  *   aggregation: make the calls many times, shingle_finish
+ *   rounds:      describe, run the loop in passes, shingle_finish
  *
  * Only the calls and shingle_finish are required. A rank that skips the rest
  * does everything at the call, and still speaks the same protocol. So does one
@@ -57,6 +58,7 @@ enum {
   SHINGLE_CONSUMER,   /* The calls precede the work, and may return early. */
   SHINGLE_AGGREGATOR, /* A loop of calls, which travel in batches. */
   SHINGLE_EXCHANGE,   /* See exchanges.h. */
+  SHINGLE_ROUNDS,     /* A loop of calls and work; see shingle_runs. */
   SHINGLE_FUSION = SHINGLE_AGGREGATOR /* Its name in version 1. */
 };
 
@@ -140,8 +142,7 @@ void shingle_close(shingle_site *site_);
  * earlier site. */
 void shingle_chain(shingle_site *earlier_, shingle_site *later_);
 
-/* Completes whatever a consumer, an aggregation or an exchange still has under
- * way. */
+/* Completes whatever any site but a producer still has under way. */
 void shingle_finish(shingle_site *site_);
 
 /* Hands a site to the function that this thread is about to call, which has
@@ -500,6 +501,20 @@ void shingle_depends_elements(shingle_site *site_, const volatile void *base_,
 void shingle_across_elements(shingle_site *site_, shingle_int count_,
                              shingle_int stride_);
 
+/* Moves the latest footprint on, in iteration k, by a quotient and a remainder.
+ * With x = first_ + k * step_, that is so many bytes:
+ *
+ *   x / period_ * per_quotient_ + x % period_ * per_remainder_ */
+void shingle_cycles(shingle_site *site_, shingle_int first_, shingle_int step_,
+                    shingle_int period_, shingle_int per_quotient_,
+                    shingle_int per_remainder_);
+
+/* Says of the latest footprint, in a SHINGLE_NESTED loop, that each loop around
+ * that one is among its repeats, or makes up its width. If the repeats do not
+ * overlap, each cell belongs to one iteration of those loops. So strips keep
+ * the order of the writes to it. */
+void shingle_accumulates(shingle_site *site_);
+
 /* Running the work */
 
 /* Comes to a statement part. The one after the loop is reached by leaving it.
@@ -527,6 +542,27 @@ void shingle_leave_loop(shingle_site *site_);
  * as it asks. */
 int shingle_first_round(shingle_site *site_);
 int shingle_next_round(shingle_site *site_);
+
+/* Guard statements that only one of those rounds may run, such as the site's
+ * calls: ahead of all loops in the first, and after them in the last. Each says
+ * whether this is that round, and if so does shingle_reach. */
+int shingle_in_first_round(shingle_site *site_, int statement_);
+int shingle_in_last_round(shingle_site *site_, int statement_);
+
+/* The body of a SHINGLE_ROUNDS loop has statements that make calls, a head that
+ * comes before the last of those, and a tail that comes after it. The loop runs
+ * in ranges, each of which is a pass: an iteration comes several times, and
+ * this says whether a statement of that phase runs now.
+ *
+ * The work is described as fused loops. The first holds the head as far as the
+ * first statement of calls, the next goes on to the second, and the last holds
+ * the tail. What the calls' arguments and the unguarded statements read is
+ * listed by shingle_depends. */
+enum { SHINGLE_HEAD = 1, SHINGLE_CALLS = 2, SHINGLE_TAIL = 4 };
+int shingle_runs(shingle_site *site_, int phase_);
+
+/* Lets the messages of the next round move on, if this thread runs a tail. */
+void shingle_progress(void);
 
 #undef SHINGLE_ADDRESS_ONLY
 

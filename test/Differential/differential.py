@@ -3,6 +3,7 @@
 
   differential.py 0:2000       tests these seeds, and prints the faults and a tally
   differential.py 17 --print   prints the program of one seed
+  differential.py 0:500 --family shapes      tests fusion, interchange, hoisting and rounds
   differential.py 0:500 --family exchanges   tests halo exchanges, in programs of several files
   differential.py 0:1000 --family fortran    tests both kinds in Fortran
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import exchanges.sites
 import fortran.sites
+import shapes
 import sites
 from batch import HERE, WARNINGS, Batch, Settings, Tally, Warnings, execute
 from exchanges.project import HEADER, PLAIN, UNLISTED
@@ -31,20 +32,21 @@ class Streams(Batch):
     """Loops beside single calls, in one file that goes through the rewriter."""
 
     SIZE, RANKS = 150, (1, 2, 3, 5)
+    generate = staticmethod(sites.generate)
 
     def __init__(self, options: argparse.Namespace, tally: Tally, seeds: list[int]) -> None:
         super().__init__(options, tally, seeds)
         self.flags += ["-fwrapv"] * wraps(seeds[0])
-        text, self.owners = sites.source(seeds)
+        text, self.owners = sites.source(seeds, self.generate)
         self.source(self.original).write_text(text)
 
-    @staticmethod
-    def kinds(seed: int) -> list[str]:
-        return [sites.generate(seed)[0]]
+    @classmethod
+    def kinds(cls, seed: int) -> list[str]:
+        return [cls.generate(seed)[0]]
 
-    @staticmethod
-    def listing(seed: int) -> str:
-        return sites.source([seed])[0]
+    @classmethod
+    def listing(cls, seed: int) -> str:
+        return sites.source([seed], cls.generate)[0]
 
     @staticmethod
     def dialect(seed: int) -> object:
@@ -84,6 +86,12 @@ class Streams(Batch):
 
     def settings(self, chooser: random.Random, synchronous: bool) -> Settings:
         return stream_settings(chooser)
+
+
+class Shapes(Streams):
+    """The same, for loops that must be fused, interchanged or run in passes."""
+
+    generate = staticmethod(shapes.generate)
 
 
 class Exchanges(Batch):
@@ -224,4 +232,5 @@ class Fortran(Batch):
         return {"SHINGLE_MODE": "stream", **stream_settings(chooser)}
 
 
-FAMILIES: dict[str, type[Batch]] = {"streams": Streams, "exchanges": Exchanges, "fortran": Fortran}
+FAMILIES: dict[str, type[Batch]] = {
+    "streams": Streams, "shapes": Shapes, "exchanges": Exchanges, "fortran": Fortran}

@@ -299,13 +299,14 @@ def generate(seed: int) -> tuple[str, str]:
     return kind, f"// seed {seed}: {kind}\n{text}"
 
 
-def source(seeds: list[int]) -> tuple[str, list[int | None]]:
+def source(seeds: list[int],
+           make: Callable[[int], tuple[str, str]]) -> tuple[str, list[int | None]]:
     """Returns a file of programs in one language, and the seed that each line belongs to."""
     assert len(set(map(is_cxx, seeds))) == 1
     text = '#include "harness.h"\n'
     owners: list[int | None] = [None, None]
     for seed in seeds:
-        program = "\n" + generate(seed)[1]
+        program = "\n" + make(seed)[1]
         text += program
         owners += [seed] * program.count("\n")
     entries = "".join(f"  {{{seed}, program{seed}}},\n" for seed in seeds)

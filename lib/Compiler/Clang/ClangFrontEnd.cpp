@@ -92,6 +92,25 @@ ClangFrontEnd::statementSyntax(const ir::Node *Statement) {
   return editStatement(L, Statement);
 }
 
+/// Of all directives, only OpenMP's and our own change nothing that follows.
+bool ClangFrontEnd::canMoveAcross(Span Between) {
+  const SourceManager &SM = TU.Context.getSourceManager();
+  if (!SM.isWrittenInSameFile(decode(Between.Begin), decode(Between.End)))
+    return false;
+  const StringRef Text(SM.getCharacterData(decode(Between.Begin)),
+                       Between.End - Between.Begin);
+  return !Text.contains("__COUNTER__") &&
+         llvm::all_of(llvm::split(Text, '\n'), [](StringRef Line) {
+           Line = Line.ltrim();
+           if (!Line.consume_front("#"))
+             return true;
+           Line = Line.ltrim();
+           return Line.consume_front("pragma") &&
+                  (Line.ltrim().starts_with("omp") ||
+                   Line.ltrim().starts_with("shingle"));
+         });
+}
+
 OrRefusal<CallSyntax> ClangFrontEnd::callSyntax(const SiteCall &Call,
                                                 CallEdit How) {
   return editCall(L, Call, How);

@@ -26,6 +26,7 @@ public:
   bool isSelfContained(const ir::Function *Function) const override;
   std::unique_ptr<Names> namesAt(const ir::Node *Statement) override;
   OrRefusal<StatementSpan> statementSyntax(const ir::Node *Statement) override;
+  bool canMoveAcross(Span Between) override;
   OrRefusal<CallSyntax> callSyntax(const SiteCall &Call, CallEdit How) override;
   OrRefusal<LoopSyntax> loopSyntax(const StripMining &Strips, size_t Index,
                                    LoopEdit How) override;

@@ -38,6 +38,28 @@ public:
     return std::nullopt;
   }
 
+  /// What only the first strip sets is lost to the others, or set over again.
+  std::optional<Refusal> checkPrologue() const {
+    std::vector<const SlotUse *> Repeated;
+    std::set<SlotId> Remade;
+    for (const SlotUse &Each : Scalars.Intervening) {
+      Repeated.push_back(&Each);
+      Remade.insert(Each.Made.begin(), Each.Made.end());
+    }
+    for (const LoopUses &Each : Scalars.Loops)
+      Repeated.push_back(&Each.Body);
+    for (const SlotId Id : Scalars.Prologue.Written)
+      for (const SlotUse *Each : Repeated)
+        if (!Scalars.Prologue.Made.contains(Id) &&
+            (Each->UpwardExposed.contains(Id) ||
+             (Each->Written.contains(Id) && !Remade.contains(Id))))
+          return refuse(0,
+                        nameOf(Id) + " is set beside the call, which only the "
+                                     "first strip makes",
+                        "set it above the pragma");
+    return std::nullopt;
+  }
+
   std::optional<Refusal> checkLiveOut(size_t I, SlotId Id,
                                       LoopOrder &Order) const {
     const SlotUse &Use = body(I);
@@ -172,6 +194,8 @@ std::optional<Refusal> checkFusion(const std::vector<StripLoop> &Loops,
                                    std::vector<LoopOrder> &Orders) {
   const FusionChecker Block(Loops, Scalars);
   if (auto Refused = Block.checkIntervening())
+    return Refused;
+  if (auto Refused = Block.checkPrologue())
     return Refused;
   for (size_t I = 0; I < Loops.size(); ++I) {
     for (const SlotId Id : Scalars.Loops[I].Body.LiveOut)

@@ -85,6 +85,8 @@ struct Context {
   /// The values of the fixed bounds of the loops under way.
   std::map<const ir::Node *, Value> FixedBounds;
   LoopFindings Loops;
+  /// The statement that executeInItsPass has under way.
+  const ir::Node *InPass = nullptr;
   /// Whether the site's function uses `errno`, once that has been asked.
   std::optional<bool> ReadsErrorCode;
   RegionFacts Facts;

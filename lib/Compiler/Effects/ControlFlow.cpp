@@ -6,10 +6,16 @@ namespace shingle::compiler {
 namespace {
 
 /// One of two pointers to different objects, as in double buffering, if the
-/// choice can be made before the work.
-std::optional<Value> choosePointer(const Addressing &Address,
-                                   const Term &Condition, const Value &Then,
-                                   const Value &Else) {
+/// choice can be made before the work. In a loop of rounds it may differ from
+/// round to round, as where the root sends from its own array.
+std::optional<Value> choosePointer(const Context &C, const Term &Condition,
+                                   const Value &Then, const Value &Else) {
+  const auto Varies = [&](const Term &Each) {
+    std::set<Counter> Loops = Each.counters();
+    if (!C.Code.Phases.empty())
+      Loops.erase(C.Loops.StripCounter);
+    return !Loops.empty();
+  };
   const LValue &A = *Then.Pointer, &B = *Else.Pointer;
   if (keyOf(A.Base) == keyOf(B.Base))
     return std::nullopt;
@@ -24,21 +30,20 @@ std::optional<Value> choosePointer(const Addressing &Address,
   const ir::Type *Ty = B.Ty->isVoid() ? B.Ty : A.Ty;
   if (A.Base->Id.size() + B.Base->Id.size() > MaxTermSize ||
       (!Ty->isVoid() && !A.Ty->sameAs(B.Ty)) ||
-      std::ranges::any_of(
-          Operands, [](const Term &Each) { return !Each.counters().empty(); }))
+      std::ranges::any_of(Operands, Varies))
     return std::nullopt;
-  return Value::to(Address.pointedAt(
+  return Value::to(C.Address.pointedAt(
       makeAtom({.Op = {Opcode::SelectAddress}, .Operands = Operands}), Ty));
 }
 
-Value choose(const Addressing &Address, const Term &Condition,
-             const Value &Then, const Value &Else) {
+Value choose(const Context &C, const Term &Condition, const Value &Then,
+             const Value &Else) {
   if (Then.Int && Else.Int && !Else.Pointer && *Then.Int != *Else.Int) {
     const Term Either = select(Condition, *Then.Int, *Else.Int);
     return Either.size() > MaxTermSize ? Value() : Value{.Int = Either};
   }
   const auto Chosen = Then.Pointer && Else.Pointer
-                          ? choosePointer(Address, Condition, Then, Else)
+                          ? choosePointer(C, Condition, Then, Else)
                           : std::nullopt;
   return Chosen ? *Chosen : join(Else, Then);
 }
@@ -63,8 +68,7 @@ void merge(Context &C, const State &Other,
     const Value Theirs = Found != Other.Slots.end()
                              ? Found->second
                              : C.Vars.initialValue(Id.Variable);
-    Mine = Condition ? choose(C.Address, *Condition, Theirs, Mine)
-                     : join(Mine, Theirs);
+    Mine = Condition ? choose(C, *Condition, Theirs, Mine) : join(Mine, Theirs);
   }
   std::erase_if(C.Now.Defined,
                 [&](SlotId Id) { return !Other.Defined.contains(Id); });

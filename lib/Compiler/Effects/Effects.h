@@ -91,6 +91,13 @@ struct RareCase {
   Location At = 0;
 };
 
+/// A variable whose step differs from one iteration to the next. See
+/// Opcode::RunningSum.
+struct RunningSum {
+  Counter Loop;
+  Term Step;
+};
+
 struct Effects {
   std::vector<Access> Accesses = {};
   /// Fused loops in order, or else the alternatives of a branch.
@@ -112,6 +119,9 @@ struct Effects {
   /// A pointer of unknown origin may lead to memory that other ranks share.
   bool SharesMemory = false;
   std::vector<RareCase> RuledOut = {};
+  std::map<int64_t, RunningSum> Sums = {};
+  /// See Region::Plain.
+  bool Plain = false;
 };
 
 } // namespace shingle::compiler

@@ -8,6 +8,7 @@
 #include "Compiler/Effects/Loops.h"
 #include "Compiler/Effects/Models.h"
 #include "Compiler/Effects/MpiCalls.h"
+#include "Compiler/Effects/Passes.h"
 #include "Compiler/Effects/Statements.h"
 #include "Support/Scoped.h"
 
@@ -48,7 +49,7 @@ void execute(Context &C, const ir::Node *N) {
   if (ir::is<ir::Label>(N) && C.Now.Dead && C.Now.Jumped)
     C.Now.Dead = false;
   const Scoped Deeper(C.Run.Nesting, C.Run.Nesting + 1);
-  if (!C.Run.proceed(N) || executeInStrips(C, N))
+  if (!C.Run.proceed(N) || executeInItsPass(C, N) || executeInStrips(C, N))
     return;
   const size_t Depth = C.Cleanups.size();
   dispatch(C, N);

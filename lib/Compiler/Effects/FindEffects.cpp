@@ -1,6 +1,6 @@
 /// \file
 /// Runs the statements of a region in turn, and gathers the results.
-#include "Compiler/Effects/Context.h"
+#include "Compiler/Effects/Passes.h"
 
 namespace shingle::compiler {
 namespace {
@@ -32,11 +32,20 @@ Evaluation findEffects(const ir::Module &Program, const Region &Code,
                           Method ? C.Address.self(Method->Object) : LValue()});
   C.Facts.Headers.resize(Code.Strips.Loops.size());
 
+  const ir::Nodes &Fused = Code.Strips.Fused;
   for (const ir::Node *Statement : Code.Statements) {
+    const auto InFused = std::ranges::find(Fused, Statement);
+    if (InFused != Fused.end() && InFused != Fused.begin())
+      continue;
     if (Code.PartStarts.contains(Statement))
       C.Facts.PartStarts[++C.Where.Statement] = Statement;
     const size_t First = Found.Accesses.size();
-    execute(C, Statement);
+    if (InFused != Fused.end())
+      executeFused(C);
+    else if (Code.Surveys)
+      executeWatched(C, Statement);
+    else
+      execute(C, Statement);
     C.Where.PastClauses |=
         Code.Produced.empty() &&
         (Code.Strips.Loops.empty() ? C.Run.Tally.ExternalCalls

@@ -30,8 +30,25 @@ struct HeaderFacts {
   bool Repeatable = false;
 };
 
+/// What one statement does, apart from the others.
+struct StatementFacts {
+  /// Its accesses are those of Effects from the first up to the end.
+  size_t FirstAccess = 0, EndAccess = 0;
+  /// The slots that it makes, that it may write or make, and that it is sure
+  /// to.
+  std::set<SlotId> Made, Written, Killed;
+  /// Those that it may read before it has set them.
+  std::set<SlotId> Exposed;
+  /// It does something whose order shows, or that another thread may see.
+  bool Ordered = false, Synchronises = false;
+};
+
 /// What else site formation needs to know of a region.
 struct RegionFacts {
+  /// For those of Region::Phases, or all of a survey's, up to any refusal.
+  std::map<const ir::Node *, StatementFacts> Statements;
+  /// The statement part that each statement of a OneTime runs in.
+  std::map<const ir::Node *, int> OncePart;
   /// For each strip loop.
   std::vector<HeaderFacts> Headers;
   /// The statement that begins each statement part, by number.
@@ -45,6 +62,8 @@ struct RegionFacts {
     const ir::Node *Loop;
     size_t FirstAccess, EndAccess;
     bool InStrips;
+    /// How many of the site's calls have been made by its end.
+    size_t CallsMade;
   };
   std::vector<Outermost> Nests;
   /// The user's functions that were followed, in the order of their first
@@ -60,6 +79,10 @@ struct Evaluation {
   ScalarUses Scalars;
   RegionFacts Facts;
 };
+
+/// Whether \p Variable is used only in `for` loops that begin by setting it, so
+/// that its value after one is dead.
+bool onlyCounts(const ir::Symbol *Variable);
 
 Evaluation findEffects(const ir::Module &Program, const Region &Code,
                        const Names &Visible);

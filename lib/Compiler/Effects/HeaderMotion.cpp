@@ -22,7 +22,7 @@ bool givesSameBounds(Context &C, const ir::Loop &Header) {
       return dryRun(C, [&] { return evaluate(C, Each); }) == Fixed;
     };
     return (!C.Where.Team || IsSameIn(C.Loops.BeforeStrips)) &&
-           (!C.Code.Strips.FusedBlock || IsSameIn(C.Now));
+           (!C.Code.Strips.isFused() || IsSameIn(C.Now));
   });
 }
 
@@ -57,7 +57,7 @@ bool canHoistHeader(Context &C, const ir::Loop &Header,
     // as intervening code.
     const Scoped Between(C.Where.StripLoop, std::nullopt);
     const Scoped Quiet(C.Where.DryRuns,
-                       C.Where.DryRuns + !C.Code.Strips.FusedBlock);
+                       C.Where.DryRuns + !C.Code.Strips.isFused());
     evaluate(C, Counted->First);
   }
   return StepIsReady();

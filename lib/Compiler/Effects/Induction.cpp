@@ -30,11 +30,43 @@ Value moved(const Addressing &Address, const Value &Start,
                            : anywhereIn(From));
 }
 
+/// For the variants of \p Probes, whose steps depend on other variants. With
+/// those in their closed forms, such a step may be a term in the loop's
+/// counter.
+void findRunningSums(Context &C, const ActiveLoop &Loop,
+                     const std::map<SlotId, Value> &Starts,
+                     const std::map<SlotId, Counter> &Probes,
+                     Inductions &Found) {
+  for (const SlotId Id : Found.Variants)
+    if (!Probes.contains(Id))
+      C.Now.Slots[Id] = Found.AtStart.at(Id);
+  const Iteration Pass = iterateDry(C, Loop);
+  if (Pass.End.Dead)
+    return;
+  const auto IsClosed = [&](const Term &Value) {
+    return Value.counters().empty() || *Value.counters().rbegin() <= Loop.Self;
+  };
+  for (const auto &[Id, Probe] : Probes) {
+    const auto Step = difference(C.Now.Slots[Id], Pass.End.Slots.at(Id));
+    if (!Step || !IsClosed(*Step) || !Pass.WrittenEarly.contains(Id) ||
+        !std::ranges::all_of(Step->assumptions(), IsClosed, &Assumption::Value))
+      continue;
+    C.Record.Found.Sums.insert({Probe, {Loop.Self, *Step}});
+    Found.Steps[Id] = std::nullopt;
+    Found.Summed.insert(Id);
+    Found.AtStart[Id] = moved(
+        C.Address, Starts.at(Id),
+        Term(makeAtom({.Op = {.Code = Opcode::RunningSum, .Number = Probe},
+                       .Operands = {Term::counter(Loop.Self)},
+                       .ValueType = Atom::Type::Wide})));
+  }
+}
+
 /// Fills in AtStart and Steps for the variants that are known so far.
 void findClosedForms(Context &C, const ActiveLoop &Loop, Inductions &Found) {
   const Scoped Kept(C.Now, C.Now);
   std::map<SlotId, Value> Starts;
-  std::map<SlotId, Counter> Probes;
+  std::map<SlotId, Counter> Probes, Uneven;
   for (const SlotId Id : Found.Variants) {
     Starts[Id] = C.Vars.valueOf(Id);
     Probes[Id] = C.Run.newCounter();
@@ -47,6 +79,8 @@ void findClosedForms(Context &C, const ActiveLoop &Loop, Inductions &Found) {
       C.Now.Slots[Id] = moved(C.Address, Starts[Id], Term::counter(Probes[Id]));
     const Iteration Pass = iterateDry(C, Loop);
     Found.Steps.clear();
+    Found.Summed.clear();
+    Uneven.clear();
     for (const SlotId Id : Found.Variants) {
       const Value &Probed = C.Now.Slots[Id];
       const Value &End = Pass.End.Dead ? Probed : Pass.End.Slots.at(Id);
@@ -71,10 +105,14 @@ void findClosedForms(Context &C, const ActiveLoop &Loop, Inductions &Found) {
                                                 .coefficient(Loop.Self)
                                                 .substitute(Probes[Id], 0) *
                                             Count);
+      } else if (Step && !Step->counters().contains(Probes[Id])) {
+        Uneven[Id] = Probes[Id];
       }
       Found.AtStart[Id] = moved(C.Address, Starts[Id], Offset);
     }
   }
+  if (!Uneven.empty() && !C.Code.Plain && !C.Run.refusal())
+    findRunningSums(C, Loop, Starts, Uneven, Found);
 }
 
 } // namespace
@@ -85,7 +123,7 @@ Inductions findInductions(Context &C, const ActiveLoop &Loop) {
   };
   ir::Nodes Path = C.Run.calls();
   Path.push_back(Loop.Node);
-  Inductions Found{C.Loops.Variants[Path], {}, {}, {}};
+  Inductions Found{C.Loops.Variants[Path], {}, {}, {}, {}};
   std::erase_if(Found.Variants, std::not_fn(IsOlder));
 
   // Each variant loses its first value, which may bring a branch to life that
@@ -124,11 +162,12 @@ const ir::Symbol *findCounter(const ActiveLoop &Loop, const Inductions &Found) {
 
 void setExitValues(Context &C, const ActiveLoop &Loop, const Inductions &Found,
                    const Iteration &Pass) {
-  const bool Counted = Pass.trips() && !Loop.EndsEarly && !Pass.TestHasEffects;
   const auto AtEnd = [&](const Term &Varying) {
     return Varying.substitute(Loop.Self, maximum(*Pass.trips(), 0));
   };
   for (const SlotId Id : Found.Variants) {
+    const bool Counted = Pass.trips() && !Loop.EndsEarly &&
+                         !Pass.TestHasEffects && !Found.Summed.contains(Id);
     const auto Closed = Found.AtStart.find(Id);
     Value Last = Closed == Found.AtStart.end() ? Value() : Closed->second;
     if (Last.Int && Counted) {

@@ -5,7 +5,8 @@
 ///
 /// a dry run shows that `i` and `k` change. Another, from `k = k0 + p` with a
 /// new symbol `p`, ends in `k0 + p + 2`. That difference is the same in every
-/// iteration, so iteration `j` begins with `k = k0 + 2 * j`.
+/// iteration, so iteration `j` begins with `k = k0 + 2 * j`. A difference that
+/// varies, as with `k += len[i]`, gives a running sum.
 #ifndef SHINGLE_COMPILER_EFFECTS_INDUCTION_H
 #define SHINGLE_COMPILER_EFFECTS_INDUCTION_H
 
@@ -21,6 +22,9 @@ struct Inductions {
   std::map<SlotId, Value> AtStart;
   /// Those that have a fixed step, each with that step if it is an integer.
   std::map<SlotId, std::optional<Term>> Steps;
+  /// Those among them whose step is not fixed after all, but a term in the
+  /// iteration's number.
+  std::set<SlotId> Summed;
   /// A dry run that began with those values.
   Iteration Trial;
 };

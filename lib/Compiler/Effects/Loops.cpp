@@ -39,29 +39,6 @@ bool isReachedAlike(const Context &C) {
   return false;
 }
 
-/// Whether \p Variable is used only in `for` loops that begin by setting it, so
-/// that its value after one is dead.
-bool onlyCounts(const ir::Symbol *Variable) {
-  if (!Variable->isAutomatic() || Variable->AddressTaken || !Variable->Owner)
-    return false;
-  const ir::Function *Outermost = Variable->Owner;
-  while (Outermost->Host)
-    Outermost = Outermost->Host;
-  bool Used = false;
-  ir::walk(Outermost->body(), [&](const ir::Node *N) {
-    const auto *For = ir::as<ir::Loop>(N);
-    if (const auto *Set =
-            For && For->Kind == ir::LoopKind::For && For->Setup.size() == 1
-                ? ir::as<ir::Assign>(For->Setup[0])
-                : nullptr;
-        Set && variableOf(Set->Target) == Variable &&
-        !mentions(Set->Value, Variable))
-      return false;
-    return !(Used |= ir::is<ir::Variable>(N) && variableOf(N) == Variable);
-  });
-  return !Used;
-}
-
 /// Notes the variable that a loop counts with, which is not null.
 void noteCounter(Context &C, const ActiveLoop &Loop, const Inductions &Found,
                  const ir::Symbol *Counter) {
@@ -179,7 +156,7 @@ void executeStripLoop(Context &C, size_t Index) {
     return;
 
   ++C.Where.StripLoopsDone;
-  if (!C.Code.Strips.FusedBlock)
+  if (!C.Code.Strips.isFused())
     C.Where.Statement = Found.LoopsAfter + 1;
   const auto *Directive = ir::as<ir::Directive>(Strips.outermost());
   Found.Loops[Index].At = Strips.Loop->At;
@@ -191,27 +168,34 @@ void executeStripLoop(Context &C, size_t Index) {
   Uses.Complete = true;
 }
 
-void executeFusedBlock(Context &C) {
-  C.Record.Found.LoopsAfter = C.Where.Statement;
-  C.Now.Defined.clear();
-  {
-    const Scoped Again(C.Where.Repeated, true);
-    execute(C, C.Code.Strips.FusedBlock);
-  }
-  ++C.Where.Statement;
-  C.Scalars.Uses.BlockComplete = !C.Run.refusal();
-}
-
 } // namespace
 
-bool executeInStrips(Context &C, const ir::Node *N) {
-  if (const auto Index = stripIndex(C, N, &StripLoop::Whole);
-      Index && !C.Where.StripLoop)
-    executeStripLoop(C, *Index);
-  else if (N == C.Code.Strips.FusedBlock && !C.Where.Repeated)
-    executeFusedBlock(C);
-  else
+bool onlyCounts(const ir::Symbol *Variable) {
+  if (!Variable->isAutomatic() || Variable->AddressTaken || !Variable->Owner)
     return false;
+  const ir::Function *Outermost = Variable->Owner;
+  while (Outermost->Host)
+    Outermost = Outermost->Host;
+  bool Used = false;
+  ir::walk(Outermost->body(), [&](const ir::Node *N) {
+    const auto *For = ir::as<ir::Loop>(N);
+    if (const auto *Set =
+            For && For->Kind == ir::LoopKind::For && For->Setup.size() == 1
+                ? ir::as<ir::Assign>(For->Setup[0])
+                : nullptr;
+        Set && variableOf(Set->Target) == Variable &&
+        !mentions(Set->Value, Variable))
+      return false;
+    return !(Used |= ir::is<ir::Variable>(N) && variableOf(N) == Variable);
+  });
+  return !Used;
+}
+
+bool executeInStrips(Context &C, const ir::Node *N) {
+  const auto Index = stripIndex(C, N, &StripLoop::Whole);
+  if (!Index || C.Where.StripLoop)
+    return false;
+  executeStripLoop(C, *Index);
   return true;
 }
 
@@ -229,7 +213,8 @@ void transfer(Context &C, const ir::Node *N, const ir::Loop &Parts) {
     C.Scalars.BesideLoop = nullptr;
   const size_t InScope = C.Run.Frames.back().Variables.size(),
                FirstAccess = C.Record.Found.Accesses.size(),
-               Objects = C.Cleanups.size();
+               Objects = C.Cleanups.size(),
+               StripLoopsBefore = C.Where.StripLoopsDone;
   const EffectSummary Before = C.Run.Tally;
   const State Entry = Index ? C.Now : State();
 
@@ -278,8 +263,10 @@ void transfer(Context &C, const ir::Node *N, const ir::Loop &Parts) {
     C.Facts.Trips[N] = *Pass.trips();
   if (!C.Run.isDryRun() && !C.Run.Frames.back().Function->IsLibrary &&
       C.Where.LoopDepth == 0)
-    C.Facts.Nests.push_back({N, FirstAccess, C.Record.Found.Accesses.size(),
-                             C.Where.StripLoop.has_value()});
+    C.Facts.Nests.push_back(
+        {N, FirstAccess, C.Record.Found.Accesses.size(),
+         C.Where.StripLoop || C.Where.StripLoopsDone > StripLoopsBefore,
+         C.Record.Found.Calls.size()});
   if (!Index)
     return;
 

@@ -10,8 +10,8 @@ namespace shingle::compiler {
 
 void transfer(Context &, const ir::Node *, const ir::Loop &);
 
-/// If \p N is what each strip of a StripLoop runs, or a fused block, this
-/// executes it as such and gives true.
+/// If \p N is what each strip of a StripLoop runs, this executes it as such and
+/// gives true.
 bool executeInStrips(Context &C, const ir::Node *N);
 
 } // namespace shingle::compiler

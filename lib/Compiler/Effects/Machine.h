@@ -50,6 +50,10 @@ struct Position {
   /// In code that is beside the loop and yet runs again for each strip: the
   /// rest of a fused block, or of a parallel region.
   bool Repeated = false;
+  /// In statements that only the first strip of fused code runs.
+  bool InPrologue = false;
+  /// In a statement that makes the calls of a round.
+  bool InRoundCalls = false;
   /// After a consumer's loop. The pragma's clauses describe the calls up to
   /// there, and no later ones.
   bool PastClauses = false;

@@ -77,8 +77,8 @@ void noteMayThrow(Context &C, Location At) {
     return;
   if (SlotUse *Use = C.Scalars.current())
     Use->KeepsOrder = true;
-  if (C.Code.isInTry() &&
-      (!C.Code.Produced.empty() || C.Code.Strips.FusedBlock))
+  if (C.Code.isInTry() && (!C.Code.Produced.empty() ||
+                           C.Code.Strips.isFused() || !C.Code.Phases.empty()))
     C.Run.refuse(
         Reason::Jump, At,
         "an exception from here would be caught with the work half done",

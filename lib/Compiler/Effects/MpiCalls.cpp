@@ -2,6 +2,7 @@
 /// Works each argument of a site's call back to where the region begins.
 #include "Compiler/Effects/MpiCalls.h"
 #include "Compiler/Effects/Expressions.h"
+#include "Compiler/Effects/SmallCalls.h"
 
 #include <span>
 
@@ -91,6 +92,23 @@ bool isStatusRead(const Context &C, const ir::Symbol *Status) {
   return Read;
 }
 
+/// For a buffer or a status of a round. Gives true if the call need not write
+/// it, as with a status that the program never reads.
+bool noteRoundArgument(Context &C, const SiteCall &Call, const LValue &Target,
+                       bool IsBuffer) {
+  if (IsBuffer && Target.Local && Target.Base)
+    C.Run.refuse(Reason::NothingEarly, Call.Call->At,
+                 "this call moves a single variable, which the passes of a "
+                 "round would not agree on",
+                 "move the values of all rounds in one call, above the loop");
+  const Allocation In = Target.allocation();
+  if (IsBuffer || In.Form != Allocation::Kind::Variable ||
+      isStatusRead(C, static_cast<const ir::Symbol *>(In.Declaration)))
+    return false;
+  C.Facts.UnreadStatus.insert(Call.Call);
+  return true;
+}
+
 CallEffects::Argument consumeArgument(Context &C, const SiteCall &Call,
                                       int Position) {
   const ir::Node *Argument = Call.argument(Position);
@@ -111,6 +129,8 @@ CallEffects::Argument consumeArgument(Context &C, const SiteCall &Call,
     C.Run.refuse(Reason::LocalBuffer, Argument->At, Message,
                  "declare it above the pragma, and pass it in");
   };
+  if (C.Where.InRoundCalls && noteRoundArgument(C, Call, Target, IsBuffer))
+    return {Early.At, Early.Value};
   if (!Target.Local && !Target.Base && C.Mem.hasOwnStorage())
     Refuse(
         "this may point to something that is made after the pragma, and gone "
@@ -181,8 +201,11 @@ Value transfer(Context &C, const ir::Node *N, const ir::MpiCall &Call) {
   const auto Consumed = std::ranges::find_if(C.Code.Consumed, IsThis),
              Produced = std::ranges::find_if(C.Code.Produced, IsThis);
   const bool Produces = Produced != C.Code.Produced.end();
-  if (C.Where.StripLoop || C.Where.Repeated ||
-      (!Produces && Consumed == C.Code.Consumed.end())) {
+  const bool IsSites = Produces || Consumed != C.Code.Consumed.end();
+  if (!IsSites && evaluateSmallCall(C, N))
+    return {.Int = Term(0)};
+  if (!IsSites ||
+      ((C.Where.StripLoop || C.Where.Repeated) && !C.Where.InRoundCalls)) {
     const std::string &Name = Call.Callee->Name;
     C.Run.refuse(
         Reason::OtherMpiCall, N->At,

@@ -6,7 +6,8 @@ namespace shingle::compiler {
 
 Recorder::Recorder(Machine &Run) : Run(Run) {
   Found.Loops.resize(Run.Code.Strips.Loops.size());
-  Found.Fused = Run.Code.Strips.FusedBlock;
+  Found.Fused = Run.Code.Strips.isFused();
+  Found.Plain = Run.Code.Plain;
   Found.SharesMemory = Run.Program.Facts.SharedMemory;
 }
 

@@ -7,6 +7,7 @@
 #include "Compiler/IR/Pragma.h"
 #include "Compiler/IR/Queries.h"
 
+#include <map>
 #include <set>
 
 namespace shingle::compiler {
@@ -58,13 +59,36 @@ struct StripLoop {
   const ir::Node *outermost() const { return Nest ? Nest : Whole; }
 };
 
+/// Statements in a row that fused code calls, and that must not be repeated:
+/// those ahead of all its loops run with the first strip, and those after them
+/// with the last.
+struct OneTime {
+  ir::Nodes Statements;
+  CallChain Through;
+  bool Last;
+};
+
 /// One way to strip-mine the work of a statement.
 struct StripMining {
-  /// The loops of FusedBlock, or else alternatives in the arms of branches.
+  /// The loops of Fused, or else alternatives in the arms of branches.
   std::vector<StripLoop> Loops = {};
-  /// A block that is run once for each strip, so that its loops advance
-  /// together. That is loop fusion, a strip at a time.
-  const ir::Node *FusedBlock = nullptr;
+  /// Statements of the region that are run once for each strip, so that their
+  /// loops advance together. That is loop fusion, a strip at a time.
+  ir::Nodes Fused = {};
+  std::vector<OneTime> Once = {};
+
+  bool isFused() const { return !Fused.empty(); }
+};
+
+/// A loop of rounds runs its body in several passes. This says in which of them
+/// a statement of the body takes part.
+enum class Phase {
+  /// It only works out variables, and runs in every pass.
+  Replayed,
+  /// It comes before the round's last call, or makes calls, or comes after.
+  Head,
+  Calls,
+  Tail
 };
 
 struct Region {
@@ -82,7 +106,20 @@ struct Region {
   /// External calls outside loops count as harmless if they look like timers.
   /// That is unsound, and serves only to find what else is at fault.
   bool OverlookTimers = false;
+  /// The description must do without what only the runtime understands.
+  bool Plain = false;
+  /// Barriers and collectives of a few values may be made during the work.
+  bool PassesCalls = false;
+  /// The strip loop is a loop of rounds, and these are its body's statements.
+  std::map<const ir::Node *, Phase> Phases = {};
+  /// There is no site. The question is only what each statement does, and that
+  /// may include to send a few values or to make a datatype.
+  bool Surveys = false;
+  /// Where the names hold that the description may use, if statements with
+  /// declarations have moved ahead of it.
+  const ir::Node *Scope = nullptr;
 
+  const ir::Node *scope() const { return Scope ? Scope : Statements.front(); }
   const ir::Function *function() const {
     return ir::functionOf(Statements.front());
   }

@@ -25,6 +25,7 @@ ScalarTracker::Watch::~Watch() {
   if (Outer) {
     Outer->Written.merge(Written);
     Outer->Created.merge(Created);
+    Outer->Exposed.merge(Exposed);
   }
 }
 
@@ -40,6 +41,8 @@ SlotUse *ScalarTracker::current() {
     return BesideLoop;
   if (Run.Where.StripLoop)
     return &Uses.Loops[*Run.Where.StripLoop].Body;
+  if (Run.Where.InPrologue)
+    return &Uses.Prologue;
   return Run.Where.Repeated ? &Uses.Intervening.at(Run.Where.StripLoopsDone)
                             : nullptr;
 }
@@ -62,8 +65,13 @@ void ScalarTracker::noteCreated(SlotId Id) {
 }
 
 void ScalarTracker::noteRead(SlotId Id) {
-  if (SlotUse *Use = currentFor(Id); Use && !Run.Now.Defined.contains(Id))
+  SlotUse *Use = currentFor(Id);
+  if (Run.Now.Defined.contains(Id))
+    return;
+  if (Use)
     Use->UpwardExposed.insert(Id);
+  if (Watching)
+    Watching->Exposed.insert(Id);
 }
 
 void ScalarTracker::noteLoaded(const Slot &Part) {

@@ -11,9 +11,10 @@ namespace shingle::compiler {
 
 class ScalarTracker {
 public:
-  /// The slots that some code writes, and those that it makes.
+  /// The slots that some code writes, that it makes, and that it reads while
+  /// they are not among State::Defined.
   struct Changes {
-    std::set<SlotId> Written, Created;
+    std::set<SlotId> Written, Created, Exposed;
   };
 
   /// Gathers the changes from its construction to its end. They also count for

@@ -81,6 +81,8 @@ struct ScalarUses {
   std::vector<LoopUses> Loops = {};
   /// In a fused block, the code ahead of each loop, and after the last.
   std::vector<SlotUse> Intervening = {};
+  /// The statements that only its first strip runs.
+  SlotUse Prologue = {};
   /// The evaluation came to the end of that block without a refusal.
   bool BlockComplete = false;
 };

@@ -270,7 +270,7 @@ void applySections(Context &C, Location At, const std::string &Name) {
   Apply(*Code.Settings.Writes, Access::Kind::Write);
   if (Code.Settings.Reads)
     return Apply(*Code.Settings.Reads, Access::Kind::Read);
-  if (Code.Strips.FusedBlock || (!Code.Consumed.empty() && !Code.Aggregates))
+  if (Code.Strips.isFused() || (!Code.Consumed.empty() && !Code.Aggregates))
     C.Run.refuse(Reason::UnknownRead, At, Name + " may read any memory",
                  "say what it reads, as in 'reads(u[i*n:n])', or 'reads()' for "
                  "nothing but what it writes");

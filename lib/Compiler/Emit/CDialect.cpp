@@ -75,6 +75,10 @@ Dialect::Construct CDialect::branchOn(const Term &Condition) {
   return {"if " + printCCondition(Condition) + " {", "}"};
 }
 
+Dialect::Construct CDialect::branchOnFlag(const std::string &Flag) {
+  return {"if (" + Flag + ") {", "}"};
+}
+
 Dialect::Construct CDialect::repeatWhile(const std::string &Flag) {
   return {"while (" + Flag + ") {", "}"};
 }

@@ -23,6 +23,7 @@ public:
   void declareIndex(const std::string &Variable, Lines &Text) override;
   Construct countTo(const std::string &Variable, const Term &Count) override;
   Construct branchOn(const Term &Condition) override;
+  Construct branchOnFlag(const std::string &Flag) override;
   Construct repeatWhile(const std::string &Flag) override;
   Lines breakIf(const std::string &Flag) override;
   Lines provided(const Lines &Conditions, const std::string &Site,

@@ -325,6 +325,9 @@ std::string Edits::applyTo(Span Range, const std::vector<Edit> &Sorted) const {
   for (auto Each = Sorted.begin(); Each != Sorted.end(); ++Each) {
     const size_t Offset = std::clamp(Each->At, Range.Begin, Range.End) - Start,
                  Column = Offset - lineStart(Source, Offset);
+    // Text that has moved elsewhere takes no edits with it.
+    if (Offset < Done)
+      continue;
     Out += Source.slice(Done, Offset);
     Done = Offset + Each->Length;
     if (!Each->Shifts) {

@@ -171,7 +171,7 @@ private:
   Lines openWork(const Work &Each) override {
     Lines Opening = needsBraces(Each) ? Lines{"{"} : Lines{};
     // Before C23, no declaration may follow a label.
-    if (Sites.front().HoistTo && Each.FusedBlock)
+    if (Sites.front().HoistTo && Each.Fused)
       Opening.emplace_back(";");
     return Opening;
   }
@@ -181,13 +181,34 @@ private:
       Out.below(Each.First.End, Each.First.Begin, {"}"});
   }
 
-  void emitRounds(const std::string &Holder, const std::string &More,
-                  Span Block) override {
-    Out.above(Block.Begin,
-              {fmt::format("for ({2} = shingle_first_round({1}); {0}; "
-                           "{0} = shingle_next_round({1}))",
-                           More, Holder, loopVariable("int", More, Block))});
-    endLoopVariable(Block);
+  void openFused(const std::string &Holder, const std::string &More,
+                 FusedSpan Statements) override {
+    const Lines Header = {
+        fmt::format("for ({2} = shingle_first_round({1}); {0}; "
+                    "{0} = shingle_next_round({1})){3}",
+                    More, Holder, loopVariable("int", More, Statements),
+                    Statements.IsBlock ? "" : " {")};
+    if (Statements.IsBlock)
+      Out.above(Statements.Begin, Header);
+    else
+      Out.open(Statements, Header);
+  }
+
+  void closeFused(const std::string &, const std::string &,
+                  FusedSpan Statements) override {
+    if (!Statements.IsBlock)
+      Out.close(Statements, {"}"});
+    endLoopVariable(Statements);
+  }
+
+  void hoist(Span Statement, Location To) override {
+    Out.above(To, {Out.withoutEdits().excerpt(Statement)});
+    Out.replace(Statement, "/* Shingle: moved above the loop */");
+  }
+
+  void emitProgress(const LoopSyntax &Loop) override {
+    Out.above(Loop.Body.Begin, {"{ shingle_progress();"});
+    Out.below(Loop.Body.End, Loop.Body.Begin, {"}"});
   }
 
   Edits &Out;

@@ -12,7 +12,8 @@ bool sameShape(const Footprint &Left, const Footprint &Right) {
   return keyOf(Left.First.Base) == keyOf(Right.First.Base) &&
          Left.Step == Right.Step && Left.Dimensions == Right.Dimensions &&
          Left.Within == Right.Within && Left.Low == Right.Low &&
-         Left.High == Right.High;
+         Left.High == Right.High && Left.Cycles == Right.Cycles &&
+         !Left.Accumulates && !Right.Accumulates;
 }
 
 /// A repeat does no harm, so a bounded look back keeps the cost linear.
@@ -79,11 +80,14 @@ std::vector<Key> memoryKey(const Footprint &Each) {
                            Each.Step.key()};
   for (const auto &[Count, Stride] : Each.Dimensions)
     Keys.insert(Keys.end(), {Count.key(), Stride.key()});
-  // An empty key tells a guard from a dimension.
-  for (const auto &[Value, Variable, Iterates] : Each.Within)
-    Keys.insert(Keys.end(),
-                {Key(), Value.key(), Term(Variable.value_or(-1)).key(),
-                 Term(Iterates).key()});
+  // An empty key tells a guard from a dimension, and two tell a cycle.
+  for (const GuardCode &Around : Each.Within)
+    Keys.insert(Keys.end(), {Key(), Around.Value.key(),
+                             Term(Around.Variable.value_or(-1)).key(),
+                             Term(Around.Iterates).key()});
+  if (Each.Cycles)
+    for (const Term &Value : Each.Cycles->terms())
+      Keys.insert(Keys.end(), {Key(), Key(), Value.key()});
   return Keys;
 }
 

@@ -4,6 +4,7 @@
 #include "Compiler/Footprints/Coalescing.h"
 #include "Compiler/Footprints/Footprints.h"
 #include "Compiler/Footprints/StaleLoads.h"
+#include "Compiler/Footprints/Subscripts.h"
 
 #include <algorithm>
 #include <utility>
@@ -216,6 +217,13 @@ private:
 
     Obstacle = "goes through a pointer or a subscript that is not known before "
                "the loop";
+    if (auto Sum = accumulates(Region, Each)
+                       ? Builder.footprint(Mode, *Each.Exact, Each.Guards,
+                                           Stepping, Budget::None)
+                       : std::nullopt) {
+      Sum->Accumulates = true;
+      return {*Sum};
+    }
     if (Each.Exact) {
       if (auto Exact =
               Builder.cover(Mode, *Each.Exact, Each.Guards, Stepping, Allowed);
@@ -272,7 +280,8 @@ private:
     if (Each.Mode == Access::Kind::File)
       return std::nullopt;
     const Footprint::Kind Mode = Modes.at(Each.Mode);
-    if (Mode == Reads && (Home.ReadsAnything || isAssigned(Each.Base)))
+    if ((Mode == Reads && (Home.ReadsAnything || isAssigned(Each.Base))) ||
+        repeatsAccumulation(Region, Each))
       return std::nullopt;
 
     std::vector<Footprint> Covering = footprintsOf(Each, Mode);
@@ -353,7 +362,7 @@ private:
           if (Each.Mode != Footprint::Kind::Writes)
             continue;
           const bool Moves =
-              Each.Step != 0 ||
+              Each.Step != 0 || Each.Cycles ||
               std::ranges::any_of(Each.Within, &GuardCode::Iterates);
           if (Moves && (sameBase(Each.First.Base, sentBase(Call)) ||
                         !isApart(Each.First.Base, sentBase(Call))))
@@ -375,7 +384,7 @@ private:
     std::set<std::vector<Key>> Covered;
     for (const auto *List : {&Result.Checks, &std::as_const(Home.Footprints)})
       for (const Footprint &Each : *List)
-        if (Each.Mode != Footprint::Kind::Reads)
+        if (Each.Mode != Footprint::Kind::Reads && !Each.Accumulates)
           Covered.insert(memoryKey(Each));
     std::erase_if(Home.Footprints, [&](const Footprint &Read) {
       return Read.Mode == Footprint::Kind::Reads &&

@@ -10,6 +10,19 @@
 
 namespace shingle::compiler {
 
+/// A variable of generated code that adds up a step of an enumerated loop.
+struct Total {
+  /// That of its Opcode::Total.
+  int64_t Number;
+  Term Step;
+
+  bool operator==(const Total &) const = default;
+  Term variable() const {
+    return makeAtom({.Op = {.Code = Opcode::Total, .Number = Number},
+                     .ValueType = Atom::Type::Wide});
+  }
+};
+
 /// A guard as generated code has it: a test, or a small loop.
 struct GuardCode {
   /// The condition, or the count.
@@ -18,11 +31,24 @@ struct GuardCode {
   std::optional<int64_t> Variable = {};
   /// The variable runs over the iterations of the open loop.
   bool Iterates = false;
+  /// Each is 0 ahead of the loop, and grows as an iteration ends.
+  std::vector<Total> Totals = {};
 
   bool operator==(const GuardCode &) const = default;
   Term index() const {
     return makeAtom({.Op = {.Code = Opcode::Index, .Number = Variable.value()},
                      .ValueType = Atom::Type::Wide});
+  }
+};
+
+/// What a subscript gets from the quotient and the remainder of
+/// `(First + k * Step) / Period`: so many bytes for each unit of either.
+struct Cycle {
+  Term First, Step, Period, PerQuotient, PerRemainder;
+
+  bool operator==(const Cycle &) const = default;
+  std::vector<Term> terms() const {
+    return {First, Step, Period, PerQuotient, PerRemainder};
   }
 };
 
@@ -54,6 +80,10 @@ struct Footprint {
   Term Step = {};
   std::vector<Dimension> Dimensions = {};
   int64_t Low = 0, High = 0;
+  std::optional<Cycle> Cycles = {};
+  /// It is one write in a nested loop, and its dimensions tell apart all the
+  /// iterations of the loops around that. See shingle_accumulates.
+  bool Accumulates = false;
   /// The accesses that it stands for, and the same in the user's words.
   ir::Nodes Causes = {};
   std::string Comment = {};

@@ -30,6 +30,10 @@ std::string textOf(const Footprint &Each, const SourceMap &Sources,
     Text += ", step " + Print(Each.Step);
   for (const auto &[Count, Stride] : Each.Dimensions)
     Text += fmt::format(", {} times {} apart", Print(Count), Print(Stride));
+  if (const auto &Turning = Each.Cycles)
+    Text += fmt::format(", from {} by {} modulo {}", Print(Turning->First),
+                        Print(Turning->Step), Print(Turning->Period));
+  Text += Each.Accumulates ? ", accumulating" : "";
   Text += textOf(Each.Within, Print);
   return Text +
          (Each.At ? fmt::format("  [line {}]\n", Sources.resolve(Each.At).Line)

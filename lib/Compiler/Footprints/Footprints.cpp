@@ -5,9 +5,10 @@
 /// evaluates it.
 #include "Compiler/Footprints/Footprints.h"
 #include "Compiler/Footprints/Coalescing.h"
+#include "Compiler/Footprints/Subscripts.h"
+#include "Support/Scoped.h"
 
 #include <algorithm>
-
 #include <utility>
 
 namespace shingle::compiler {
@@ -60,11 +61,32 @@ struct FootprintBuilder::Plan {
 
   /// Puts the description's own variables in place of enumerated counters.
   Term rename(Term Value) const {
+    if (!Sums.empty())
+      Value = withTotals(Value);
     for (size_t I = 0; I < Entries.size(); ++I)
       if (Entries[I].Enumerated)
         Value =
             Value.substitute(Entries[I].Source->Loop, GuardCode{0, I}.index());
     return Value;
+  }
+
+  static Term withTotals(const Term &Value) {
+    return Value.mapFactors([](const AtomRef &Factor) -> Term {
+      if (Factor->is(Opcode::RunningSum))
+        return Total{Factor->Op.Number, {}}.variable();
+      Atom Copy = *Factor;
+      for (Term &Operand : Copy.Operands)
+        Operand = withTotals(Operand);
+      return makeAtom(std::move(Copy));
+    });
+  }
+
+  std::vector<Total> totalsOf(Counter Loop) const {
+    std::vector<Total> Found;
+    for (const auto &[Number, Sum] : Sums)
+      if (Sum->Loop == Loop)
+        Found.push_back({Number, rename(Sum->Step)});
+    return Found;
   }
 
   std::vector<GuardCode> guardCode(Counter Stepping) const {
@@ -79,7 +101,8 @@ struct FootprintBuilder::Plan {
         Value = select(compare(Value, Opcode::LessEqual, MaxUncertainTrips),
                        Value, 0);
       if (Enumerated)
-        Result.push_back({Value, I, Source->Loop == Stepping});
+        Result.push_back(
+            {Value, I, Source->Loop == Stepping, totalsOf(Source->Loop)});
       else if (Value.constant().value_or(0) <= 0)
         Result.push_back(
             {Source->Loop ? compare(Value, Opcode::Greater, 0) : Value});
@@ -89,6 +112,10 @@ struct FootprintBuilder::Plan {
 
   std::vector<Entry> Entries;
   std::vector<Term> Terms;
+  /// The running sums that the terms hold.
+  std::map<int64_t, const RunningSum *> Sums;
+  /// What is required now is evaluated under no more entries than this.
+  size_t Deepest = SIZE_MAX;
 };
 
 FootprintBuilder::FootprintBuilder(const Effects &Region, Notation Print)
@@ -129,7 +156,8 @@ bool FootprintBuilder::makeSafe(Plan &Nest, const Atom &Risky) {
   std::optional<size_t> Best;
   const auto [Begin, End] = Region.DominatingUses.equal_range(Risky.MayTrap);
   for (auto Seen = Begin; Seen != End; ++Seen)
-    if (const auto Depth = Nest.depthOf(Seen->second.get()))
+    if (const auto Depth = Nest.depthOf(Seen->second.get());
+        Depth && *Depth <= Nest.Deepest)
       Best = std::min(*Depth, Best.value_or(*Depth));
   const auto Unsafe = [&] {
     return "needs '" + Print(makeAtom(Risky)) +
@@ -152,6 +180,27 @@ bool FootprintBuilder::makeSafe(Plan &Nest, const Atom &Risky) {
   return true;
 }
 
+/// The description enumerates the loop, and adds the step in each iteration.
+bool FootprintBuilder::useSum(Plan &Nest, const Atom &Summed) {
+  const RunningSum &Sum = Region.Sums.at(Summed.Op.Number);
+  const auto Loop =
+      std::ranges::find(Nest.Entries, Sum.Loop, [](const Plan::Entry &Each) {
+        return Each.Source->Loop;
+      });
+  if (Loop == Nest.Entries.end() ||
+      Summed.Operands[0] != Term::counter(Sum.Loop))
+    return fail("depends on where an earlier loop stopped");
+  if (!Nest.Sums.insert({Summed.Op.Number, &Sum}).second)
+    return true;
+  const Scoped Within(
+      Nest.Deepest,
+      std::min<size_t>(Nest.Deepest, Loop - Nest.Entries.begin() + 1));
+  return require(Nest, Sum.Step) &&
+         std::ranges::all_of(Sum.Step.counters(), [&](Counter Each) {
+           return useLoop(Nest, Each, true);
+         });
+}
+
 bool FootprintBuilder::require(Plan &Nest, const Term &Value) {
   if (!Value.isNameable())
     return fail("needs a private member or another name that is out of reach "
@@ -163,6 +212,8 @@ bool FootprintBuilder::require(Plan &Nest, const Term &Value) {
       if (Good && WrittenBases.contains(Source.Base->Id))
         Good = fail("needs '" + Print(Factor) +
                     "', which may change before it is used");
+    if (Good && Factor->is(Opcode::RunningSum))
+      Good = useSum(Nest, *Factor);
     if (Good && Factor->MayTrap)
       Good = makeSafe(Nest, *Factor);
   });
@@ -215,6 +266,10 @@ std::optional<Footprint> FootprintBuilder::build(Footprint Result,
     return std::nullopt;
   for (const Counter Loop : First.Width.counters())
     useLoop(Nest, Loop, true);
+  for (const Term &Each :
+       Result.Cycles ? Result.Cycles->terms() : std::vector<Term>())
+    if (!require(Nest, Each))
+      return std::nullopt;
 
   const auto Enumerated =
       std::ranges::count_if(Nest.Entries, &Plan::Entry::Enumerated);
@@ -280,6 +335,17 @@ std::vector<Footprint> FootprintBuilder::cover(Footprint::Kind Mode,
                  Allowed, SplitsLeft);
   if (const auto Exact = footprint(Mode, Where, Guards, Stepping, Allowed))
     return {*Exact};
+  if (const auto Split = Stepping && !Region.Plain
+                             ? splitCycle(Where.Offset, Stepping)
+                             : std::nullopt) {
+    const auto Cyclic = build({.Mode = Mode,
+                               .First = {Where.Base, Split->Rest, Where.Width},
+                               .Cycles = Split->Turning},
+                              Guards, Stepping, Budget::None);
+    settle(Cyclic.has_value());
+    if (Cyclic)
+      return {*Cyclic};
+  }
   AtomRef Bounded;
   Where.Offset.forEachFactor([&](const AtomRef &Factor) {
     if ((Factor->isChoice() || Factor->is(Opcode::Remainder)) &&

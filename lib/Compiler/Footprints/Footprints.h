@@ -45,6 +45,7 @@ private:
   bool fail(std::string Why);
   bool require(Plan &Nest, const Term &Value);
   bool makeSafe(Plan &Nest, const Atom &Risky);
+  bool useSum(Plan &Nest, const Atom &Summed);
   bool useLoop(Plan &Nest, Counter Loop, bool Enumerate);
   bool useGuard(Plan &Nest, size_t Index);
   bool addChecks(const Plan &Nest, const GuardRef &Guards);

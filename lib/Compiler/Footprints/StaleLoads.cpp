@@ -54,8 +54,17 @@ struct Indirection {
       Loads |= note(Count);
       Loads |= note(Stride);
     }
-    for (const GuardCode &Around : Each.Within)
+    if (Each.Cycles)
+      for (const Term &Value : Each.Cycles->terms())
+        Loads |= note(Value);
+    for (const GuardCode &Around : Each.Within) {
       Loads |= note(Around.Value);
+      // A total may come to be a subscript of a load.
+      for (const Total &Summed : Around.Totals) {
+        Loads |= note(Summed.Step);
+        noteSources(Summed.Step);
+      }
+    }
     // The bound of an enumerated loop decides how far its loads go.
     for (const GuardCode &Around : Each.Within)
       if (Loads && Around.Variable) {

@@ -13,6 +13,9 @@ void ChainEmitter::run() {
     if (I > 0)
       append(Links, Language.call("shingle_chain", {handle(I - 1), handle(I)}));
   }
+  for (const Work &Each : Sites.front().Works)
+    for (const Span &Statement : Each.Hoisted)
+      hoist(Statement, Sites.front().Start.Begin);
   openChain(std::move(Declarations));
   const Work *Shown = nullptr;
   for (size_t I = 0; I < Sites.size(); ++I) {
@@ -30,7 +33,8 @@ void ChainEmitter::run() {
 
 ChainEmitter::Literals ChainEmitter::literalsOf(const Site &Each) const {
   static constexpr const char *Roles[] = {
-      "SHINGLE_PRODUCER", "SHINGLE_CONSUMER", "SHINGLE_AGGREGATOR"};
+      "SHINGLE_PRODUCER", "SHINGLE_CONSUMER", "SHINGLE_AGGREGATOR",
+      "SHINGLE_ROUNDS"};
   return {.Role = Language.constants({Roles[static_cast<int>(Each.Role)]}),
           .Name = Language.string(Each.Name),
           .File = Text.fileLiteral(Each.At),
@@ -89,6 +93,42 @@ std::string ChainEmitter::passDown(std::string Holder,
   return Holder;
 }
 
+void ChainEmitter::openGuard(const std::string &Site, const Guarded &Each) {
+  using enum Guarded::When;
+  const std::string Holder = passDown(Site, Each.Through);
+  const std::string Test =
+      Each.Runs == FirstStrip || Each.Runs == LastStrip
+          ? fmt::format("shingle_in_{}_round({}, {})",
+                        Each.Runs == FirstStrip ? "first" : "last", Holder,
+                        Each.Part)
+          : fmt::format(
+                "shingle_runs({}, {})", Holder,
+                Language.constants({Each.Runs == Head    ? "SHINGLE_HEAD"
+                                    : Each.Runs == Calls ? "SHINGLE_CALLS"
+                                                         : "SHINGLE_TAIL"}));
+  Text.once(fmt::format("guard {}", Each.Statements.Begin), [&] {
+    Text.above(Each.Statements.Begin, {Language.branchOnFlag(Test).Head});
+  });
+}
+
+/// The one loop of a site of rounds is described as several.
+void ChainEmitter::emitLoops(const std::string &Site, const Work &Each) {
+  auto Described = Each.Described.Parts.begin();
+  for (size_t I = 0; I < Each.Loops.size(); ++I, ++Described) {
+    while (!Described->Loop)
+      ++Described;
+    const LoopSyntax &Loop = Each.Loops[I];
+    const std::string Holder = passDown(Site, Loop.Through);
+    Text.once(fmt::format("loop {}", Loop.Own.Begin), [&] {
+      if (Loop.Form == LoopSyntax::Kind::Polling)
+        emitPolling(Holder, Loop);
+      else
+        emitStrips(Holder, Loop, Described->Order,
+                   suffix(Each.First.Begin) + "_" + std::to_string(I));
+    });
+  }
+}
+
 void ChainEmitter::emitWork(size_t Index, const Work &Each) {
   const std::string Site = handle(Index), Suffix = suffix(Each.First.Begin);
   const bool Consumes = Sites[Index].Role == Site::Kind::Consumer;
@@ -102,24 +142,22 @@ void ChainEmitter::emitWork(size_t Index, const Work &Each) {
   for (const auto &[Number, At] : Each.PartStarts)
     Text.above(At,
                Language.call("shingle_reach", {Site, std::to_string(Number)}));
-  if (Each.FusedBlock)
-    emitRounds(Site, Text.freshName("shingle_round" + Suffix),
-               *Each.FusedBlock);
-
-  size_t Next = 0;
-  for (const Part &Described : Each.Described.Parts) {
-    if (!Described.Loop)
-      continue;
-    const LoopSyntax &Loop = Each.Loops[Next];
-    const std::string Holder = passDown(Site, Loop.Through),
-                      StepSuffix = Suffix + "_" + std::to_string(Next++);
-    Text.once(fmt::format("loop {}", Loop.Own.Begin), [&] {
-      if (Loop.Form == LoopSyntax::Kind::Polling)
-        emitPolling(Holder, Loop);
-      else
-        emitStrips(Holder, Loop, Described.Order, StepSuffix);
+  const std::string More = Text.freshName("shingle_round" + Suffix);
+  if (Each.Fused)
+    openFused(Site, More, *Each.Fused);
+  for (const Guarded &Some : Each.Guards)
+    openGuard(Site, Some);
+  for (const LoopSyntax &Loop : Each.Yielding)
+    Text.once(fmt::format("progress {}", Loop.Own.Begin),
+              [&] { emitProgress(Loop); });
+  for (const Guarded &Some : Each.Guards)
+    Text.once(fmt::format("end of guard {}", Some.Statements.Begin), [&] {
+      Text.below(Some.Statements.End, Some.Statements.Begin,
+                 {Language.branchOnFlag("").End});
     });
-  }
+  emitLoops(Site, Each);
+  if (Each.Fused)
+    closeFused(Site, More, *Each.Fused);
   closeWork(Each);
 }
 

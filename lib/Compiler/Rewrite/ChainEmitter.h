@@ -64,12 +64,21 @@ private:
   virtual void emitStrips(const std::string &Holder, const LoopSyntax &Loop,
                           const LoopOrder &Order,
                           const std::string &StepSuffix) = 0;
-  /// Repeats a fused block. \p More is a name for the loop's variable.
-  virtual void emitRounds(const std::string &Holder, const std::string &More,
-                          Span Block) = 0;
+  /// Go around the edits within fused statements, and repeat those. \p More is
+  /// a name for the loop's variable.
+  virtual void openFused(const std::string &Holder, const std::string &More,
+                         FusedSpan Statements) = 0;
+  virtual void closeFused(const std::string &Holder, const std::string &More,
+                          FusedSpan Statements) = 0;
+  /// Moves \p Statement above the one at \p To.
+  virtual void hoist(Span Statement, Location To) = 0;
+  /// Makes each iteration call `shingle_progress`.
+  virtual void emitProgress(const LoopSyntax &Loop) = 0;
 
   std::string passDown(std::string Holder, const std::vector<Lending> &Through);
   Lines listing(const Site &Listed, std::span<const Work> Works) const;
+  void openGuard(const std::string &Site, const Guarded &Each);
+  void emitLoops(const std::string &Site, const Work &Each);
   void emitWork(size_t Index, const Work &Each);
   void emitSite(size_t Index);
 

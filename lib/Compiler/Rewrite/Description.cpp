@@ -70,6 +70,8 @@ public:
     closeTo(0);
     for (const std::string &Each : Indices)
       Language.declareIndex(Each, Text);
+    for (const std::string &Each : Totals)
+      Text.insert(Text.begin(), Language.newInteger(Each));
     return Text;
   }
 
@@ -107,6 +109,14 @@ private:
     }
     for (const auto &[Count, Stride] : Each.Dimensions)
       append(Calls, call("across" + Unit, {value(Count), Scaled(Stride)}));
+    if (Each.Cycles) {
+      Lines Arguments;
+      for (const Term &Value : Each.Cycles->terms())
+        Arguments.push_back(value(Value));
+      append(Calls, call("cycles", Arguments));
+    }
+    if (Each.Accumulates)
+      append(Calls, call("accumulates", {}));
     return Calls;
   }
 
@@ -115,6 +125,11 @@ private:
     const auto [Head, End] = Next.Variable
                                  ? Language.countTo(Variable, Next.Value)
                                  : Language.branchOn(Next.Value);
+    for (const Total &Each : Next.Totals) {
+      Totals.insert(value(Each.variable()));
+      append(Text, {Language.assignment(value(Each.variable()), "0")},
+             Open.size());
+    }
     append(Text, {Head}, Open.size());
     Open.push_back(Next);
     Ends.push_back(End);
@@ -127,6 +142,11 @@ private:
   void closeTo(size_t Depth) {
     while (Open.size() > Depth) {
       const bool Iterated = Open.back().Iterates;
+      for (const Total &Each : Open.back().Totals)
+        append(Text,
+               {Language.assignment(value(Each.variable()),
+                                    value(Each.variable() + Each.Step))},
+               Open.size());
       Open.pop_back();
       append(Text, {Ends.back()}, Open.size());
       Ends.pop_back();
@@ -137,7 +157,7 @@ private:
 
   const std::string Site;
   int Statements = 0;
-  std::set<std::string> Indices;
+  std::set<std::string> Indices, Totals;
   /// The open guards, and the lines that end them.
   std::vector<GuardCode> Open;
   Lines Ends;
@@ -168,7 +188,7 @@ void printChecks(Printer &Out, const Description &Described, Site::Kind Role) {
   for (const Expectation &Each : Described.EarlyReceives)
     Out.print(Each);
   const bool MayBeStale =
-      Role == Site::Kind::Consumer || !Described.EarlyWrites.empty();
+      Role != Site::Kind::Producer || !Described.EarlyWrites.empty();
   bool Unchecked = false;
   for (const auto *List : {&Described.EarlyWrites, &Described.Checks})
     for (const Footprint &Each : *List) {

@@ -40,6 +40,7 @@ public:
   virtual Construct countTo(const std::string &Variable, const Term &Count) = 0;
   virtual Construct branchOn(const Term &Condition) = 0;
   /// A flag is an integer, which holds unless it is 0.
+  virtual Construct branchOnFlag(const std::string &Flag) = 0;
   virtual Construct repeatWhile(const std::string &Flag) = 0;
   virtual Lines breakIf(const std::string &Flag) = 0;
 

@@ -18,6 +18,7 @@ FormedUnit formUnit(const MarkedUnit &Marked, const RewriteOptions &Options,
       ByText[Function->body()->At].push_back(Found);
   }
   SiteContext Unit(Marked.Language);
+  Unit.Plain = Options.Emit == EmitKind::Plain;
   const auto Ordinary = [&](const std::set<const Mark *> &LeftOut,
                             UnitSites &Into) {
     for (const std::vector<FunctionSites> &Instances : Into)

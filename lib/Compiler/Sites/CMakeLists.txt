@@ -1,5 +1,5 @@
 add_library(ShingleSites STATIC
-  CallSearch.cpp Candidates.cpp Consumers.cpp Dump.cpp FormSites.cpp Grouping.cpp Missing.cpp
-  Nests.cpp Producers.cpp RankDivergence.cpp SiteBuilder.cpp SiteTable.cpp StripMining.cpp
-  Threads.cpp Verdicts.cpp WorkBuilder.cpp)
+  CallSearch.cpp Candidates.cpp Consumers.cpp Dump.cpp FormSites.cpp Fusion.cpp Grouping.cpp
+  Hoisting.cpp Interchange.cpp Missing.cpp Nests.cpp Producers.cpp RankDivergence.cpp Rounds.cpp
+  SiteBuilder.cpp SiteTable.cpp StripMining.cpp Threads.cpp Verdicts.cpp WorkBuilder.cpp)
 target_link_libraries(ShingleSites PUBLIC ShingleFootprints PRIVATE fmt::fmt)

@@ -7,8 +7,10 @@
 #include "Compiler/Sites/FormSites.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Consumers.h"
+#include "Compiler/Sites/Fusion.h"
 #include "Compiler/Sites/Missing.h"
 #include "Compiler/Sites/Producers.h"
+#include "Compiler/Sites/Rounds.h"
 #include "Compiler/Sites/SiteBuilder.h"
 #include "Compiler/Sites/SiteTable.h"
 #include "Compiler/Sites/StripMining.h"
@@ -17,12 +19,6 @@ namespace shingle::compiler {
 namespace {
 
 using enum mpi::Family;
-
-bool isFollowedBySend(const ir::Node *Statement) {
-  const ir::Nodes Rest = followers(Statement);
-  return !Rest.empty() && callsMpi(Rest[0]) &&
-         allAre(findSiteCalls(Rest[0]), {Send});
-}
 
 bool isBareCall(const ir::Node *Statement) {
   return ir::is<ir::Call, ir::LibraryCall, ir::MpiCall>(asWritten(Statement)) &&
@@ -60,6 +56,8 @@ private:
         !Calls.empty() && std::ranges::all_of(Calls, &SiteCall::InLoop);
     if (Repeats && (allAre(Calls, {Send}) || allAre(Calls, {Receive})))
       return aggregate(First);
+    if (Repeats && pipeline(First))
+      return;
     Chain Sites;
     if (!Calls.empty() && (!ir::is<ir::Loop>(First.Statement) ||
                            allAre(Calls, {Exchange, Start, Wait})))
@@ -84,6 +82,21 @@ private:
       return refuse(Loop, Group, Made.refusal());
     Made->FinishAt = Made->Start.End;
     Accepted.commit({*Made}, Loop.Statement);
+  }
+
+  /// Gives false if the loop is to be tried as another kind of site.
+  bool pipeline(const MarkedStatement &Loop) {
+    if (Unit.Plain || !looksLikeRounds(Marked, Loop))
+      return false;
+    auto Made = planRounds(Unit, Loop);
+    if (Made)
+      Accepted.commit({*Made}, Loop.Statement);
+    else if (allAre(findSiteCalls(Loop.Statement), {Exchange, Start, Wait}) &&
+             isFollowedByLoop(Marked, Loop.Statement))
+      return false;
+    else
+      refuse(Loop, {{Loop.Statement}}, Made.refusal());
+    return true;
   }
 
   void addProducer(Chain &Sites, const Producer &Planned) {
@@ -149,8 +162,11 @@ private:
     }
     const bool Whole =
         Settings.Whole || protocolOf(Group, Settings) == Protocol::Ordinary;
-    const auto Built =
-        Next ? Next->Built : buildConsumer(Unit, Marked, Planned, Whole);
+    const auto Fused =
+        Next || Whole ? std::nullopt : fuseWithUnpack(Unit, Marked, Planned);
+    const auto Built = Next    ? Next->Built
+                       : Fused ? *Fused
+                               : buildConsumer(Unit, Marked, Planned, Whole);
     if (!Built)
       return Built.refusal();
     auto Made = buildSite(Unit.Language, Site::Kind::Consumer, *Call.Pragma,
@@ -160,7 +176,7 @@ private:
     const auto Last = Unit.Language.statementSyntax(Planned.Statements.back());
     if (!Last)
       return Last.refusal();
-    Made->Works = {Built->Made};
+    attachWork(*Made, Built->Made);
     Made->FinishAt = Last->End;
     return Consumer{std::move(*Made), std::move(Next)};
   }

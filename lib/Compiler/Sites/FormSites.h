@@ -64,6 +64,9 @@ struct SiteContext {
   /// pragmas.
   std::map<Location, std::string> Names;
   std::shared_ptr<const Evaluation> LastAttempt;
+  /// Sites are to be written out without the runtime, so loops keep their
+  /// shape.
+  bool Plain = false;
 };
 
 /// \p Marked are of one function, in the order of the source. Each gets a

@@ -30,6 +30,10 @@ public:
   virtual OrRefusal<StatementSpan>
   statementSyntax(const ir::Node *Statement) = 0;
 
+  /// Whether text at the end of \p Between would mean the same at its start,
+  /// for all that a preprocessor has to say.
+  virtual bool canMoveAcross(Span /*Between*/) { return true; }
+
   struct CallEdit {
     /// If the call is in a callee: how many of that callee's MPI calls the site
     /// takes over, unless it takes all.

@@ -63,7 +63,14 @@ ir::Nodes followers(const Node *Statement) {
   return {std::ranges::find(Beside, Statement) + 1, Beside.end()};
 }
 
-OrRefusal<WayToCall> findWayToCall(const Node *Loop) {
+bool isFollowedBySend(const Node *Statement) {
+  const ir::Nodes Rest = followers(Statement);
+  return !Rest.empty() && callsMpi(Rest[0]) &&
+         allAre(findSiteCalls(Rest[0]), {Send});
+}
+
+OrRefusal<WayToCall> findWayToCall(const Node *Loop,
+                                   const StatementTest &MayPass) {
   ir::Nodes Statements = {Loop};
   const ir::Symbol *Dying = nullptr;
   for (const Node *Where = Loop; Where->Parent; Where = Where->Parent) {
@@ -74,7 +81,7 @@ OrRefusal<WayToCall> findWayToCall(const Node *Loop) {
     for (const Node *Next :
          ir::is<ir::Block>(Where->Parent) ? followers(Where) : ir::Nodes()) {
       Statements.push_back(Next);
-      if (!callsMpi(Next))
+      if (!callsMpi(Next) || (MayPass && MayPass(Next)))
         continue;
       if (Dying)
         return Refusal{

@@ -31,7 +31,13 @@ struct WayToCall {
   const ir::Node *Start;
 };
 
-OrRefusal<WayToCall> findWayToCall(const ir::Node *Loop);
+using StatementTest = std::function<bool(const ir::Node *)>;
+
+/// The way goes on past the calls of any statement that \p MayPass.
+OrRefusal<WayToCall> findWayToCall(const ir::Node *Loop,
+                                   const StatementTest &MayPass = nullptr);
+
+bool isFollowedBySend(const ir::Node *Statement);
 
 /// Refuses calls that no site in that role can take over.
 std::optional<Refusal> checkCalls(SiteContext &Unit, const CallGroup &Group,

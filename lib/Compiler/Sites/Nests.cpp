@@ -1,6 +1,7 @@
 /// \file
 /// Judges loops by their shape. Only remarks and the report depend on it.
 #include "Compiler/Sites/Nests.h"
+#include "Compiler/IR/Callees.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/StripMining.h"
 
@@ -79,18 +80,46 @@ Location heavyLoopIn(const Node *Statement) {
   return 0;
 }
 
+bool goesThroughBuffer(const RegionFacts::Outermost &Outer,
+                       const Effects &Found) {
+  const Access *Accesses = Found.Accesses.data();
+  return std::any_of(
+      Accesses + Outer.FirstAccess, Accesses + Outer.EndAccess,
+      [&](const Access &Each) { return namesBuffer(Found, Each); });
+}
+
 } // namespace
+
+bool onlySetsVariables(const Node *Statement) {
+  if (!Statement || isJump(Statement, JumpKind::Continue))
+    return true;
+  if (is<Block>(Statement))
+    return std::ranges::all_of(Statement->Parts, onlySetsVariables);
+  if (const auto *Branch = as<If>(Statement))
+    return Branch->Setup.empty() && onlySetsVariables(Branch->Then) &&
+           onlySetsVariables(Branch->Else) && !callsMpi(Branch->Test);
+  const auto *Store = as<Assign>(asWritten(Statement));
+  const Symbol *Target = Store ? variableOf(Store->Target) : nullptr;
+  return Target && Target->Ty->isScalar() && !mentions(Store->Value, Target) &&
+         !reaches(Store->Value, [](const Node *N) {
+           return is<Loop, Allocate>(N) ||
+                  (is<Effect>(N) &&
+                   get<Effect>(N).Kind == EffectKind::Ordered) ||
+                  (is<MpiCall>(N) && !get<MpiCall>(N).Model);
+         });
+}
+
+bool holdsMessageBack(const Evaluation &Evaluated) {
+  return std::ranges::any_of(
+      Evaluated.Facts.Nests, [&](const RegionFacts::Outermost &Each) {
+        return !Each.InStrips && goesThroughBuffer(Each, Evaluated.Found);
+      });
+}
 
 bool onlyCopies(const Node *Loop) { return labourOf(Loop) == Labour::Copies; }
 
 std::vector<Nest> overlappedNests(const Region &Code,
                                   const Evaluation &Evaluated) {
-  const auto NamesBuffer = [&](const RegionFacts::Outermost &Outer) {
-    const Access *Accesses = Evaluated.Found.Accesses.data();
-    return std::any_of(
-        Accesses + Outer.FirstAccess, Accesses + Outer.EndAccess,
-        [&](const Access &Each) { return namesBuffer(Evaluated.Found, Each); });
-  };
   // A message travels before the first loop that uses it, and after the last
   // that makes it. Of those loops themselves, only the ones in strips count.
   std::vector<RegionFacts::Outermost> Loops = Evaluated.Facts.Nests;
@@ -100,7 +129,10 @@ std::vector<Nest> overlappedNests(const Region &Code,
   std::vector<Nest> Found;
   bool Travels = true;
   for (const RegionFacts::Outermost &Each : Loops) {
-    Travels &= !NamesBuffer(Each);
+    // A wrapper may pack before it makes a consumer's call.
+    if (!Backwards && Each.CallsMade == 0)
+      continue;
+    Travels &= !goesThroughBuffer(Each, Evaluated.Found);
     if ((Each.InStrips || Travels) &&
         std::ranges::count(Found, Each.Loop->At, &Nest::At) == 0)
       Found.push_back({Each.Loop->At, onlyCopies(Each.Loop)});

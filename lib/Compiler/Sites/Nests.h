@@ -10,6 +10,13 @@ namespace shingle::compiler {
 /// Whether \p Loop does nothing but copy memory or fill it with one value.
 bool onlyCopies(const ir::Node *Loop);
 
+/// Whether \p Statement, by its shape, only gives variables values that it
+/// would give again if it were repeated.
+bool onlySetsVariables(const ir::Node *Statement);
+
+/// Whether a loop that is not in strips goes through a buffer of the site.
+bool holdsMessageBack(const Evaluation &Evaluated);
+
 /// The nests that can run while the region's messages travel.
 std::vector<Nest> overlappedNests(const Region &Code,
                                   const Evaluation &Evaluated);

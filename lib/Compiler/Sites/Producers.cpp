@@ -1,7 +1,11 @@
 /// \file
 /// Each search tries its candidates from the longest to the shortest.
 #include "Compiler/Sites/Producers.h"
+#include "Compiler/Effects/SmallCalls.h"
 #include "Compiler/Sites/CallSearch.h"
+#include "Compiler/Sites/Fusion.h"
+#include "Compiler/Sites/Hoisting.h"
+#include "Compiler/Sites/Nests.h"
 #include "Compiler/Sites/SiteBuilder.h"
 #include "Compiler/Sites/StripMining.h"
 
@@ -29,7 +33,24 @@ bool canPart(std::span<const SiteCall> Calls, size_t Count) {
 OrRefusal<BuiltWork> feed(SiteContext &Unit, const RegionPlan &Planned,
                           const Clauses &Settings) {
   const auto Refused = checkCalls(Unit, Planned.Produced, Settings, Role);
-  return Refused ? *Refused : buildWork(Unit, Planned);
+  if (Refused)
+    return *Refused;
+  auto Built = buildWork(Unit, Planned);
+  if (!Planned.Consumed.Statements.empty() ||
+      (Built && !holdsMessageBack(*Built->Made.Evaluated)))
+    return Built;
+  auto Fused = fuseWithPack(Unit, Planned);
+  const bool Gains =
+      Fused && Fused->Fed.front() &&
+      (advanceTogether(Fused->Made.Described) || !Built || !Built->Fed.front());
+  return Gains ? std::move(*Fused) : Built;
+}
+
+/// Whether tiles can be expected to leave while the marked loop runs.
+bool flows(const OrRefusal<Producer> &Planned) {
+  return Planned && Planned->Built.Fed.front() &&
+         !holdsMessageBack(*Planned->Built.Made.Evaluated) &&
+         advanceTogether(Planned->Built.Made.Described);
 }
 
 /// A wrapper may go on to collectives that the loop does not feed, and that
@@ -84,6 +105,62 @@ Mark withMatchOf(Mark Pragma, const MarkedStatement *Call) {
   return Pragma;
 }
 
+/// Completes \p Planned, which runs from the marked loop to the first call.
+OrRefusal<Producer> finishProducer(SiteContext &Unit, const Marks &Marked,
+                                   RegionPlan Planned, const Mark &Pragma,
+                                   const ir::Node *Start) {
+  auto Built = feedCalls(Unit, Marked, Planned, Pragma.Settings);
+  if (!Built)
+    return Built.refusal();
+  auto Made = buildSite(Unit.Language, Role, Pragma, Start, Planned.Produced);
+  if (!Made)
+    return Made.refusal();
+  for (const ir::Node *Each : Planned.Hoisted)
+    Built->Made.Hoisted.push_back(*Unit.Language.statementSyntax(Each));
+  Made->SharesWork = !Planned.Consumed.Statements.empty();
+  if (!Made->SharesWork)
+    attachWork(*Made, Built->Made);
+  return Producer{std::move(*Made), Planned.Produced, std::move(*Built)};
+}
+
+/// For a loop whose next call it cannot feed, as \p Nearest shows. This goes on
+/// past small calls, and then also moves what it can ahead of the loop.
+std::optional<Producer> planFurther(SiteContext &Unit, const Marks &Marked,
+                                    const MarkedStatement &Loop,
+                                    const OrRefusal<Producer> &Nearest) {
+  // Which send the far end of a match has marked is a guess, unless the first
+  // cannot be meant.
+  const bool Matched = !Loop.Pragma->Settings.Match.empty();
+  const auto Way = findWayToCall(Loop.Statement, [&](const ir::Node *Each) {
+    const std::vector<SiteCall> Calls = findSiteCalls(Each);
+    return !Marked.anyIn(Each) &&
+           std::ranges::all_of(Calls, isSmallCall, &SiteCall::Call) &&
+           (!Matched || (!Nearest && isFollowedBySend(Each)));
+  });
+  if (!Way)
+    return std::nullopt;
+  const Mark Pragma =
+      withMatchOf(*Loop.Pragma, Marked.on(Way->Statements.back()));
+  RegionPlan Planned{.Settings = Pragma.Settings,
+                     .Statements = Way->Statements,
+                     .Looping = Loop.Statement,
+                     .MustFuse = true};
+  // After a barrier, other ranks may change memory that they share.
+  Planned.PassesCalls = protocolOf({{Way->Statements.back()}},
+                                   Pragma.Settings) == Protocol::Collective &&
+                        !Unit.Language.module().Facts.SharedMemory;
+  if (Planned.PassesCalls)
+    if (auto Made = finishProducer(Unit, Marked, Planned, Pragma, Way->Start);
+        flows(Made))
+      return std::move(*Made);
+  if (!hoistAboveLoop(Unit, Marked, Planned))
+    return std::nullopt;
+  auto Made = finishProducer(Unit, Marked, Planned, Pragma, Way->Start);
+  // The site's variable must end before any object that has moved.
+  return flows(Made) && !Made->Made.HoistTo ? std::optional(std::move(*Made))
+                                            : std::nullopt;
+}
+
 } // namespace
 
 OrRefusal<Producer> planProducer(SiteContext &Unit, const Marks &Marked,
@@ -107,17 +184,13 @@ OrRefusal<Producer> planProducer(SiteContext &Unit, const Marks &Marked,
   Planned.Looping = Loop.Statement;
   Planned.MustFuse = true;
 
-  auto Built = feedCalls(Unit, Marked, Planned, Pragma.Settings);
-  if (!Built)
-    return Built.refusal();
-  auto Made =
-      buildSite(Unit.Language, Role, Pragma, Way->Start, Planned.Produced);
-  if (!Made)
-    return Made.refusal();
-  Made->SharesWork = Consuming;
-  if (!Consuming)
-    Made->Works = {Built->Made};
-  return Producer{std::move(*Made), Planned.Produced, std::move(*Built)};
+  auto Nearest = finishProducer(Unit, Marked, Planned, Pragma, Way->Start);
+  if (Consuming || Unit.Plain || flows(Nearest) || !holdsLoop(Loop.Statement))
+    return Nearest;
+  const auto Attempt = Unit.LastAttempt;
+  auto Further = planFurther(Unit, Marked, Loop, Nearest);
+  Unit.LastAttempt = Attempt;
+  return Further ? std::move(*Further) : Nearest;
 }
 
 std::optional<Site> planEarlyStart(SiteContext &Unit, const Marks &Marked,

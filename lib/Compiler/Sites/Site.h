@@ -82,13 +82,34 @@ struct Nest {
   bool Copies = false;
 };
 
+/// Statements in a row that run only in some of a site's passes.
+struct Guarded {
+  enum class When { FirstStrip, LastStrip, Head, Calls, Tail };
+
+  When Runs;
+  Span Statements;
+  std::vector<Lending> Through = {};
+  /// For the first two, the statement part that they are.
+  int Part = 0;
+};
+
+/// Statements that run once for each strip.
+struct FusedSpan : Span {
+  bool IsBlock = false;
+};
+
 /// The code that runs while messages travel.
 struct Work {
   /// The description goes ahead of this statement.
   StatementSpan First;
   Description Described;
   std::vector<LoopSyntax> Loops;
-  std::optional<StatementSpan> FusedBlock;
+  std::optional<FusedSpan> Fused;
+  std::vector<Guarded> Guards;
+  /// Later statements that move ahead of First, and of the site.
+  std::vector<Span> Hoisted;
+  /// The loops in a round's tail that let MPI progress in each iteration.
+  std::vector<LoopSyntax> Yielding;
   /// Where statement parts begin, by number.
   std::map<int, Location> PartStarts;
   std::vector<Nest> Nests;
@@ -116,7 +137,9 @@ struct Site {
     Producer,
     Consumer,
     /// A loop of small sends or receives, which travel many to a message.
-    Aggregation
+    Aggregation,
+    /// A loop whose body communicates and then computes.
+    Rounds
   };
 
   Kind Role = Kind::Producer;
@@ -141,7 +164,7 @@ struct Site {
   /// None for a call alone, and for a producer that shares a consumer's.
   /// Several for loops in different branches, each with its pragma.
   std::vector<Work> Works;
-  /// After the statement that ends a consumer or an aggregation.
+  /// After the statement that ends any site but a producer.
   Location FinishAt = 0;
   /// It continues the site before it in its chain.
   bool SharesCalls = false, SharesWork = false;

@@ -4,6 +4,9 @@
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Threads.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 namespace shingle::compiler {
 
 OrRefusal<Site> buildSite(FrontEnd &Language, Site::Kind Role,
@@ -46,6 +49,39 @@ OrRefusal<Site> buildSite(FrontEnd &Language, Site::Kind Role,
                      "use the blocking call, or drop 'match' at both ends"};
   }
   return Made;
+}
+
+void attachWork(Site &Made, Work Beside) {
+  std::vector<std::vector<Lending> *> Ways;
+  for (CallSyntax &Each : Made.Calls)
+    Ways.push_back(&Each.Through);
+  for (LoopSyntax &Each : Beside.Loops)
+    Ways.push_back(&Each.Through);
+  std::set<Location> Shared;
+  for (Guarded &Each : Beside.Guards) {
+    Ways.push_back(&Each.Through);
+    for (const Lending &Step : Each.Through)
+      Shared.insert(Step.Call.End);
+  }
+  // A call lends the site once. The name says all that its callee is edited
+  // for: first the calls, and then the loop.
+  for (const Location Call : Shared) {
+    std::vector<Lending *> Steps;
+    std::set<std::string> Suffixes;
+    for (std::vector<Lending> *Way : Ways)
+      for (Lending &Step : *Way)
+        if (Step.Call.End == Call) {
+          Steps.push_back(&Step);
+          Suffixes.insert(Step.Suffix);
+        }
+    const std::string Joined = fmt::to_string(fmt::join(Suffixes, "_"));
+    for (Lending *Step : Steps) {
+      Step->Key.replace(Step->Key.size() - Step->Suffix.size(),
+                        std::string::npos, Joined);
+      Step->Suffix = Joined;
+    }
+  }
+  Made.Works = {std::move(Beside)};
 }
 
 } // namespace shingle::compiler

@@ -14,6 +14,9 @@ OrRefusal<Site> buildSite(FrontEnd &Language, Site::Kind Role,
                           const CallGroup &Group,
                           const Work *Consuming = nullptr);
 
+/// Gives a site its work.
+void attachWork(Site &Made, Work Beside);
+
 } // namespace shingle::compiler
 
 #endif

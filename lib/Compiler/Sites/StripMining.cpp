@@ -77,16 +77,29 @@ std::vector<StripMining> findStripMinings(const Node *Statement) {
   return search(Statement, Through);
 }
 
+bool addLoops(const Node *Statement, CallChain Through, StripMining &Fused) {
+  for (const StripMining &Each : search(Statement, Through)) {
+    if (Each.Loops.size() != 1)
+      return false;
+    Fused.Loops.push_back(Each.Loops[0]);
+  }
+  return true;
+}
+
+std::optional<StripLoop> innerLoop(const StripLoop &Outer) {
+  const Node *Inner = onlyLoopIn(get<Loop>(Outer.Loop).Body);
+  if (!Inner)
+    return std::nullopt;
+  return StripLoop{loopOf(Inner), Inner, Outer.Through, Outer.outermost()};
+}
+
 std::optional<StripMining> fuseLoops(const Node *Statement) {
   if (!is<Block>(Statement))
     return std::nullopt;
-  StripMining Fused{.FusedBlock = Statement};
-  for (const StripMining &Each : findStripMinings(Statement)) {
-    if (Each.Loops.size() != 1)
-      return std::nullopt;
-    Fused.Loops.push_back(Each.Loops[0]);
-  }
-  return Fused.Loops.size() > 1 ? std::optional(Fused) : std::nullopt;
+  StripMining Fused{.Fused = {Statement}};
+  return addLoops(Statement, {}, Fused) && Fused.Loops.size() > 1
+             ? std::optional(Fused)
+             : std::nullopt;
 }
 
 bool alignNests(StripMining &Fused, const std::map<const Node *, Term> &Trips) {

@@ -19,6 +19,13 @@ inline bool holdsLoop(const ir::Node *Statement) {
   return !findStripMinings(Statement).empty();
 }
 
+/// Adds to \p Fused the loops of \p Statement, which \p Through leads to. Gives
+/// false if some are alternatives.
+bool addLoops(const ir::Node *Statement, CallChain Through, StripMining &Fused);
+
+/// The one loop among the statements of the body of \p Outer.
+std::optional<StripLoop> innerLoop(const StripLoop &Outer);
+
 /// The one that advances all the loops of a block together, if it has several.
 std::optional<StripMining> fuseLoops(const ir::Node *Statement);
 

@@ -86,6 +86,10 @@ std::string summary(const SourceMap &Sources, const Site &Made,
                     As = " as site '" + Made.Name + "'";
   if (Made.Role == Site::Kind::Aggregation)
     return Calls + " is aggregated" + As;
+  if (Made.Role == Site::Kind::Rounds)
+    return "each round's " + Calls + (Names.size() == 1 ? " is" : " are") +
+           " overlapped with the round before it" + As +
+           workOf(Sources, Made, Made.Works);
   if (Made.Role == Site::Kind::Consumer)
     return Calls + (Names.size() == 1 ? " is" : " are") +
            " overlapped with the work after it" + As +

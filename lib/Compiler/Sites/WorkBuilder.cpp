@@ -2,6 +2,7 @@
 /// Effects, dependences, the loops' syntax, and footprints, in that order.
 #include "Compiler/Sites/WorkBuilder.h"
 #include "Compiler/Sites/CallSearch.h"
+#include "Compiler/Sites/Interchange.h"
 #include "Compiler/Sites/Missing.h"
 #include "Compiler/Sites/Nests.h"
 #include "Compiler/Sites/StripMining.h"
@@ -31,9 +32,9 @@ OrRefusal<Analysed> analyse(SiteContext &Unit, const Region &Code,
 /// The trip counts decide which loops of a fused block go together, so they
 /// come first. That may change the loops of \p Code.
 OrRefusal<Analysed> analyseAligned(SiteContext &Unit, Region &Code) {
-  const auto Visible = Unit.Language.namesAt(Code.Statements.front());
+  const auto Visible = Unit.Language.namesAt(Code.scope());
   auto Found = analyse(Unit, Code, *Visible);
-  if (!Code.Strips.FusedBlock)
+  if (!Code.Strips.isFused() || Code.Strips.Loops.size() == 1)
     return Found;
   Region Unfused = Code;
   Unfused.Strips = {.Loops = {Code.Strips.Loops.front()}};
@@ -41,40 +42,6 @@ OrRefusal<Analysed> analyseAligned(SiteContext &Unit, Region &Code) {
   if (Counted && alignNests(Code.Strips, Counted->Evaluated->Facts.Trips))
     return analyse(Unit, Code, *Visible);
   return Found;
-}
-
-OrRefusal<LoopSyntax> syntaxOf(FrontEnd &Language, const Region &Code,
-                               size_t Index, const Evaluation &Evaluated) {
-  const StripLoop &Strips = Code.Strips.Loops[Index];
-  const LoopUses &Uses = Evaluated.Scalars.Loops[Index];
-  const HeaderFacts &Header = Evaluated.Facts.Headers[Index];
-  for (const ir::Node *Step : Strips.Through)
-    if (const auto Refused = checkOutsideDirectives("loop", Step))
-      return *Refused;
-  auto Syntax =
-      Language.loopSyntax(Code.Strips, Index,
-                          {.MayCutHeader = !Uses.Breaks && Header.Repeatable,
-                           .Counter = Uses.Counter});
-  if (!Syntax)
-    return Syntax;
-  if (const auto Refused =
-          checkDirectivesOn(Strips, Syntax->Form, Code.Settings.AnyOrder))
-    return *Refused;
-  // A polling loop makes its test before it can wait for what that reads.
-  if (Syntax->Form == LoopSyntax::Kind::Polling &&
-      (Code.Strips.FusedBlock || (!Code.Consumed.empty() && !Header.PureTest)))
-    return Refusal{
-        Reason::LoopForm, Strips.Loop->At,
-        "the loop's header cannot be cut into strips",
-        "write it as 'for (int i = first; i < bound; i += step)', with no "
-        "'break'"};
-  if (const LoopEffects &Loop = Evaluated.Found.Loops[Index];
-      Code.Strips.FusedBlock && Loop.Self->Outer && !Loop.Nested &&
-      !Loop.Self->Outer->Value)
-    return Refusal{Reason::NotFusable, Loop.At,
-                   "whether the loop runs is not known in advance",
-                   "move the test out of the block"};
-  return Syntax;
 }
 
 /// Such as "line 12: u[i - 1], u[i + 1]".
@@ -94,6 +61,39 @@ std::string commentOn(FrontEnd &Language, const ir::Nodes &Accesses) {
       Shown.empty() ? "" : ": ", fmt::join(Shown, ", "));
 }
 
+/// \p Once is in a wrapper of the site's calls, and so is lent the site along
+/// with one of those.
+std::optional<Refusal> addGuard(FrontEnd &Language, const Region &Code,
+                                const OneTime &Once, Work &Made) {
+  const std::vector<SiteCall> &Calls =
+      Once.Last ? Code.Produced : Code.Consumed;
+  const auto Within = std::ranges::find_if(Calls, [&](const SiteCall &Each) {
+    return std::ranges::mismatch(Once.Through, Each.Through).in1 ==
+           Once.Through.end();
+  });
+  if (Within == Calls.end())
+    return Refusal{Reason::NotFusable, Once.Statements.front()->At,
+                   "this function makes none of the site's calls",
+                   "mark a block of the loops"};
+  const auto Call = Language.callSyntax(*Within, {std::nullopt, false});
+  const auto Text = spanOf(Language, Once.Statements);
+  if (!Call || !Text)
+    return Call ? Text.refusal() : Call.refusal();
+  const RegionFacts &Facts = Made.Evaluated->Facts;
+  const auto Reached = Facts.OncePart.find(Once.Statements.front());
+  // What the evaluation does not reach lies past the last call.
+  const int Part = Reached != Facts.OncePart.end()
+                       ? Reached->second
+                       : Made.Evaluated->Found.LoopsAfter + Once.Last;
+  Made.Guards.push_back(
+      {Once.Last ? Guarded::When::LastStrip : Guarded::When::FirstStrip,
+       *Text,
+       {Call->Through.begin(),
+        Call->Through.begin() + std::ssize(Once.Through)},
+       Part});
+  return std::nullopt;
+}
+
 /// Finds the statements ahead of which \p Made adds code.
 std::optional<Refusal> placeWork(FrontEnd &Language, const Region &Code,
                                  Work &Made) {
@@ -101,12 +101,16 @@ std::optional<Refusal> placeWork(FrontEnd &Language, const Region &Code,
   if (!First)
     return First.refusal();
   Made.First = *First;
-  if (Code.Strips.FusedBlock) {
-    const auto Block = Language.statementSyntax(Code.Strips.FusedBlock);
-    if (!Block)
-      return Block.refusal();
-    Made.FusedBlock = *Block;
+  if (Code.Strips.isFused()) {
+    const ir::Nodes &Run = Code.Strips.Fused;
+    const auto Text = spanOf(Language, Run);
+    if (!Text)
+      return Text.refusal();
+    Made.Fused = {*Text, Run.size() == 1 && ir::is<ir::Block>(Run[0])};
   }
+  for (const OneTime &Each : Code.Strips.Once)
+    if (auto Refused = addGuard(Language, Code, Each, Made))
+      return Refused;
   for (const auto &[Number, Statement] : Made.Evaluated->Facts.PartStarts) {
     const auto Text = Language.statementSyntax(Statement);
     if (!Text)
@@ -122,10 +126,6 @@ OrRefusal<BuiltWork> buildRegion(SiteContext &Unit, Region Code) {
   if (!Found)
     return Found.refusal();
   const Evaluation &Evaluated = *Found->Evaluated;
-  auto Conditions = Language.buildConditions(Code, Evaluated.Facts.Callees);
-  if (!Conditions)
-    return Conditions.refusal();
-
   BuiltWork Built;
   Work &Made = Built.Made;
   Made.Evaluated = Found->Evaluated;
@@ -133,19 +133,13 @@ OrRefusal<BuiltWork> buildRegion(SiteContext &Unit, Region Code) {
     auto Syntax = syntaxOf(Language, Code, I, Evaluated);
     if (!Syntax)
       return Syntax.refusal();
-    if (Syntax->Form != LoopSyntax::Kind::Counted || Code.Strips.FusedBlock)
+    if (Syntax->Form != LoopSyntax::Kind::Counted || Code.Strips.isFused())
       Found->Orders[I].Reorderable = Found->Orders[I].Independent = false;
     Made.Loops.push_back(std::move(*Syntax));
   }
-  auto Described =
-      describe(Evaluated.Found, Found->Orders, Language.notation());
-  if (!Described)
-    return Described.refusal();
-  Made.Described = std::move(*Described);
-  Made.Described.Conditions = std::move(*Conditions);
-  for (Part &Each : Made.Described.Parts)
-    for (Footprint &Touched : Each.Footprints)
-      Touched.Comment = commentOn(Language, Touched.Causes);
+  if (const auto Refused =
+          describeWork(Language, Code, Evaluated.Found, Found->Orders, Made))
+    return *Refused;
   Made.Nests = overlappedNests(Code, Evaluated);
   for (const CallEffects &Call : Evaluated.Found.Calls)
     if (Call.Produced)
@@ -168,11 +162,45 @@ OrRefusal<BuiltWork> buildOrBlame(SiteContext &Unit, Region Code) {
   return Without ? Built : Without;
 }
 
-Region regionOf(const RegionPlan &Planned) {
+/// Cuts an inner loop of the nest in place of the outermost, if that one walks
+/// along the message. A message that stays whole has no use for that, and a
+/// clause is a promise about the marked loop.
+OrRefusal<BuiltWork> buildAlongMessage(SiteContext &Unit,
+                                       const RegionPlan &Planned, Region Code) {
+  auto Built = buildOrBlame(Unit, Code);
+  const CallGroup &Group =
+      Code.Produced.empty() ? Planned.Consumed : Planned.Produced;
+  if (Unit.Plain || Code.Strips.isFused() || Code.Strips.Loops.size() != 1 ||
+      Code.Settings.Writes || Code.Settings.AnyOrder || Code.Settings.Whole ||
+      protocolOf(Group, Code.Settings) == Protocol::Ordinary ||
+      (!Code.Produced.empty() && !Code.Consumed.empty()) ||
+      (!Built && Built.refusal().Why != Reason::NothingEarly))
+    return Built;
+  const auto First = Built ? Built->Made.Evaluated : Unit.LastAttempt;
+  const auto Inner = First->Refused
+                         ? std::nullopt
+                         : findWalkingLoop(Code.Strips.Loops[0], First->Found);
+  if (!Inner)
+    return Built;
+  Code.Strips = {.Loops = {*Inner}, .Fused = {Planned.Looping}};
+  auto Swapped = ir::is<ir::Declarations>(Planned.Looping)
+                     ? Built
+                     : buildRegion(Unit, Code);
+  Unit.LastAttempt = First;
+  return Swapped ? Swapped : Built;
+}
+
+Region regionOf(const SiteContext &Unit, const RegionPlan &Planned) {
   Region Code{.Statements = Planned.Statements,
               .Consumed = Planned.Consumed.calls(),
               .Produced = Planned.Produced.calls(),
-              .Settings = Planned.Settings};
+              .Settings = Planned.Settings,
+              .Plain = Unit.Plain,
+              .PassesCalls = Planned.PassesCalls};
+  if (!Planned.Hoisted.empty())
+    Code.Scope = followers(Planned.Hoisted.back()).front();
+  const ir::Nodes Looping =
+      Planned.Strips ? Planned.Strips->Fused : ir::Nodes{Planned.Looping};
   const size_t Leading =
       std::max<size_t>(Planned.Consumed.Statements.size(), 1);
   // The end of the loop begins a new part without being told, so the statement
@@ -183,7 +211,7 @@ Region regionOf(const RegionPlan &Planned) {
     const ir::Node *Statement = Code.Statements[I];
     if (Planned.InParts && I >= Leading && !AfterLoop && !callsMpi(Statement))
       Code.PartStarts.insert(Statement);
-    AfterLoop = Statement == Planned.Looping ||
+    AfterLoop = std::ranges::count(Looping, Statement) > 0 ||
                 (AfterLoop && !Code.Consumed.empty() && !Code.Produced.empty());
   }
   return Code;
@@ -192,6 +220,8 @@ Region regionOf(const RegionPlan &Planned) {
 /// The ways to strip-mine a plan, likeliest first. A producer's last loop is
 /// the likeliest to finish the message, and a consumer's first to need it.
 OrRefusal<std::vector<StripMining>> candidatesFor(const RegionPlan &Planned) {
+  if (Planned.Strips)
+    return std::vector{*Planned.Strips};
   std::vector<StripMining> Candidates = findStripMinings(Planned.Looping);
   if (Planned.Consumed.Statements.empty())
     std::ranges::reverse(Candidates);
@@ -212,8 +242,69 @@ OrRefusal<std::vector<StripMining>> candidatesFor(const RegionPlan &Planned) {
 
 } // namespace
 
+OrRefusal<LoopSyntax> syntaxOf(FrontEnd &Language, const Region &Code,
+                               size_t Index, const Evaluation &Evaluated) {
+  const StripLoop &Strips = Code.Strips.Loops[Index];
+  const LoopUses &Uses = Evaluated.Scalars.Loops[Index];
+  const HeaderFacts &Header = Evaluated.Facts.Headers[Index];
+  for (const ir::Node *Step : Strips.Through)
+    if (const auto Refused = checkOutsideDirectives("loop", Step))
+      return *Refused;
+  auto Syntax =
+      Language.loopSyntax(Code.Strips, Index,
+                          {.MayCutHeader = !Uses.Breaks && Header.Repeatable,
+                           .Counter = Uses.Counter});
+  if (!Syntax)
+    return Syntax;
+  if (const auto Refused =
+          checkDirectivesOn(Strips, Syntax->Form, Code.Settings.AnyOrder))
+    return *Refused;
+  // A polling loop makes its test before it can wait for what that reads.
+  if (Syntax->Form == LoopSyntax::Kind::Polling &&
+      (Code.Strips.isFused() || (!Code.Consumed.empty() && !Header.PureTest)))
+    return Refusal{
+        Reason::LoopForm, Strips.Loop->At,
+        "the loop's header cannot be cut into strips",
+        "write it as 'for (int i = first; i < bound; i += step)', with no "
+        "'break'"};
+  if (const LoopEffects &Loop = Evaluated.Found.Loops[Index];
+      Code.Strips.isFused() && Loop.Self->Outer && !Loop.Nested &&
+      !Loop.Self->Outer->Value)
+    return Refusal{Reason::NotFusable, Loop.At,
+                   "whether the loop runs is not known in advance",
+                   "move the test out of the block"};
+  return Syntax;
+}
+
+std::optional<Refusal> describeWork(FrontEnd &Language, const Region &Code,
+                                    const Effects &Found,
+                                    const std::vector<LoopOrder> &Orders,
+                                    Work &Made) {
+  auto Conditions =
+      Language.buildConditions(Code, Made.Evaluated->Facts.Callees);
+  if (!Conditions)
+    return Conditions.refusal();
+  auto Described = describe(Found, Orders, Language.notation());
+  if (!Described)
+    return Described.refusal();
+  Made.Described = std::move(*Described);
+  Made.Described.Conditions = std::move(*Conditions);
+  for (Part &Each : Made.Described.Parts)
+    for (Footprint &Touched : Each.Footprints)
+      Touched.Comment = commentOn(Language, Touched.Causes);
+  return std::nullopt;
+}
+
+OrRefusal<Span> spanOf(FrontEnd &Language, const ir::Nodes &Statements) {
+  const auto First = Language.statementSyntax(Statements.front()),
+             Last = Language.statementSyntax(Statements.back());
+  if (!First || !Last)
+    return (First ? Last : First).refusal();
+  return Span{First->Begin, Last->End};
+}
+
 OrRefusal<BuiltWork> buildWork(SiteContext &Unit, const RegionPlan &Planned) {
-  Region Code = regionOf(Planned);
+  Region Code = regionOf(Unit, Planned);
   if (!Planned.Looping)
     return buildOrBlame(Unit, Code);
   const auto Candidates = candidatesFor(Planned);
@@ -225,7 +316,7 @@ OrRefusal<BuiltWork> buildWork(SiteContext &Unit, const RegionPlan &Planned) {
   std::optional<OrRefusal<BuiltWork>> Best;
   for (const StripMining &Each : *Candidates) {
     Code.Strips = Each;
-    auto Built = buildOrBlame(Unit, Code);
+    auto Built = buildAlongMessage(Unit, Planned, Code);
     if (Built && std::ranges::all_of(Built->Made.Nests, &Nest::Copies))
       Built->Made.PassedOver = heavierLoopBeside(
           Planned.Looping,

@@ -24,6 +24,12 @@ struct RegionPlan {
   /// Its statements become parts of their own, each of which waits only for
   /// what it needs.
   bool InParts = false;
+  /// The one way to strip-mine it, if that is settled.
+  std::optional<StripMining> Strips = {};
+  /// Statements that stood among these, and now run ahead of them.
+  ir::Nodes Hoisted = {};
+  /// See Region::PassesCalls.
+  bool PassesCalls = false;
 };
 
 struct BuiltWork {
@@ -35,6 +41,19 @@ struct BuiltWork {
 };
 
 OrRefusal<BuiltWork> buildWork(SiteContext &Unit, const RegionPlan &Planned);
+
+/// The syntax of the strip loop \p Index, if it can be cut as \p Code needs.
+OrRefusal<LoopSyntax> syntaxOf(FrontEnd &Language, const Region &Code,
+                               size_t Index, const Evaluation &Evaluated);
+
+/// Fills in the description of \p Made, for the effects \p Found of \p Code.
+std::optional<Refusal> describeWork(FrontEnd &Language, const Region &Code,
+                                    const Effects &Found,
+                                    const std::vector<LoopOrder> &Orders,
+                                    Work &Made);
+
+/// From the first of \p Statements to the last.
+OrRefusal<Span> spanOf(FrontEnd &Language, const ir::Nodes &Statements);
 
 /// Refuses \p Loop if its calls cannot be aggregated.
 std::optional<Refusal> checkAggregation(SiteContext &Unit, const ir::Node *Loop,

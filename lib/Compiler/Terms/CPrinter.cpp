@@ -58,6 +58,10 @@ Form formOf(const Atom &Parts) {
     return {fmt::format("#{}", Op.Number)};
   case Index:
     return {fmt::format("shingle_k{}", Op.Number)};
+  case RunningSum:
+    return {fmt::format("sum{}({})", Op.Number, Loose(0))};
+  case Total:
+    return {fmt::format("shingle_sum{}", Op.Number)};
   case Variable:
     return {Op.Text};
   case Self:

@@ -347,6 +347,10 @@ private:
       return fmt::format("#{}", Parts.Op.Number);
     case Index:
       return fmt::format("shingle_k{}", Parts.Op.Number);
+    case RunningSum:
+      return fmt::format("sum{}", Parts.Op.Number);
+    case Total:
+      return fmt::format("shingle_sum{}", Parts.Op.Number);
     case Null:
       return literal(0);
     case Verbatim:

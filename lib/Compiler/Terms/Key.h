@@ -17,6 +17,11 @@ enum class Opcode {
   Counter,
   /// The variable of a loop in generated code, at depth Number.
   Index,
+  /// What the first `a` iterations of a loop add to a variable. Effects::Sums
+  /// has the loop and the step, under Number.
+  RunningSum,
+  /// The variable in which generated code adds that up.
+  Total,
   Variable,
   Self,
   Null,

@@ -44,6 +44,8 @@ SiteRole roleOf(int Role) {
     return SiteRole::Consumer;
   case SHINGLE_AGGREGATOR:
     return SiteRole::Aggregator;
+  case SHINGLE_ROUNDS:
+    return SiteRole::Rounds;
   default:
     failOnVersion();
   }

@@ -9,7 +9,7 @@
 #ifndef SHINGLE_RUNTIME_API_HANDLE_H
 #define SHINGLE_RUNTIME_API_HANDLE_H
 
-#include "Runtime/Execution/Execution.h"
+#include "Runtime/Execution/Rounds.h"
 #include "shingle/shingle.h"
 
 namespace shingle::runtime {
@@ -34,6 +34,13 @@ inline const Site &siteOf(shingle_site &Handle) {
 /// Null if none is under way, or if \p Handle is null.
 inline Execution *currentExecution(const shingle_site *Handle) {
   return Handle ? static_cast<Execution *>(Handle->state_) : nullptr;
+}
+
+/// The same, if the site is one of rounds.
+inline Rounds *currentRounds(const shingle_site *Handle) {
+  return Handle && Handle->role_ == SHINGLE_ROUNDS
+             ? static_cast<Rounds *>(currentExecution(Handle))
+             : nullptr;
 }
 
 namespace exchange {

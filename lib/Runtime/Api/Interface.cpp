@@ -245,6 +245,18 @@ void shingle_across_elements(shingle_site *Handle, shingle_int Count,
     D->acrossElements({Count, Stride});
 }
 
+void shingle_cycles(shingle_site *Handle, shingle_int First,
+                    shingle_int Advance, shingle_int Period,
+                    shingle_int PerQuotient, shingle_int PerRemainder) {
+  if (Description *D = descriptionOf(Handle))
+    D->cycles({First, Advance, Period, PerQuotient, PerRemainder});
+}
+
+void shingle_accumulates(shingle_site *Handle) {
+  if (Description *D = descriptionOf(Handle))
+    D->accumulates();
+}
+
 // Running the work
 
 void shingle_reach(shingle_site *Handle, int Statement) {
@@ -252,6 +264,10 @@ void shingle_reach(shingle_site *Handle, int Statement) {
 }
 
 shingle_range shingle_first_range(shingle_site *Handle) {
+  if (Rounds *Passes = currentRounds(Handle)) {
+    const RuntimeEntry Here;
+    return Passes->firstPass();
+  }
   shingle_range Range = WholeLoop;
   schedule<&Execution::enterLoop>(
       Handle, [&](StripScheduler &S) { Range = S.firstRange(); });
@@ -259,6 +275,10 @@ shingle_range shingle_first_range(shingle_site *Handle) {
 }
 
 shingle_range shingle_next_range(shingle_site *Handle) {
+  if (Rounds *Passes = currentRounds(Handle)) {
+    const RuntimeEntry Here;
+    return Passes->nextPass();
+  }
   shingle_range Range = NoMoreRanges;
   schedule(Handle, [&](StripScheduler &S) { Range = S.nextRange(); });
   return Range;
@@ -269,8 +289,7 @@ void shingle_leave_loop(shingle_site *Handle) {
 }
 
 int shingle_first_round(shingle_site *Handle) {
-  schedule<&Execution::enterLoop>(Handle,
-                                  [](StripScheduler &S) { S.firstRound(); });
+  schedule(Handle, [](StripScheduler &S) { S.firstRound(); });
   return 1;
 }
 
@@ -279,3 +298,24 @@ int shingle_next_round(shingle_site *Handle) {
   schedule(Handle, [&](StripScheduler &S) { More = S.nextRound(); });
   return More;
 }
+
+int shingle_in_first_round(shingle_site *Handle, int Statement) {
+  bool Runs = true;
+  schedule(Handle,
+           [&](StripScheduler &S) { Runs = S.reachInFirstRound(Statement); });
+  return Runs;
+}
+
+int shingle_in_last_round(shingle_site *Handle, int Statement) {
+  bool Runs = true;
+  schedule(Handle,
+           [&](StripScheduler &S) { Runs = S.reachInLastRound(Statement); });
+  return Runs;
+}
+
+int shingle_runs(shingle_site *Handle, int Phase) {
+  Rounds *Passes = currentRounds(Handle);
+  return !Passes || Passes->runs(Phase);
+}
+
+void shingle_progress() { Rounds::progress(); }

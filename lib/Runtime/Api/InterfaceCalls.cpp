@@ -100,7 +100,11 @@ int shingle_isend(shingle_site *Handle, const void *Data, int Count,
   const Call C = callOf<mpi::Op::Send>(Data, Count, Type, Peer, Tag, Comm);
   if (Consumer *Deferring = consumerOf(Handle, &C))
     return Deferring->startRequest(C, Request);
-  return MPI_Isend(Data, Count, Type, Peer, Tag, Comm, Request);
+  const auto Original = [&] {
+    return MPI_Isend(Data, Count, Type, Peer, Tag, Comm, Request);
+  };
+  Rounds *Passes = currentRounds(Handle);
+  return Passes ? Passes->startRequest(C, Request, Original) : Original();
 }
 
 int shingle_irecv(shingle_site *Handle, void *Data, int Count,
@@ -111,7 +115,11 @@ int shingle_irecv(shingle_site *Handle, void *Data, int Count,
                                        MPI_STATUS_IGNORE);
   if (Consumer *Deferring = consumerOf(Handle, &C))
     return Deferring->startRequest(C, Request);
-  return startOriginalReceive(C.In, Comm, Request);
+  const auto Original = [&] {
+    return startOriginalReceive(C.In, Comm, Request);
+  };
+  Rounds *Passes = currentRounds(Handle);
+  return Passes ? Passes->startRequest(C, Request, Original) : Original();
 }
 
 int shingle_wait(shingle_site *Handle, MPI_Request *Request,
@@ -121,6 +129,9 @@ int shingle_wait(shingle_site *Handle, MPI_Request *Request,
   const RuntimeEntry Here;
   if (Consumer *Deferring = Request ? consumerOf(Handle) : nullptr)
     return Deferring->wait(Request, Status);
+  if (Rounds *Passes = Request ? currentRounds(Handle) : nullptr;
+      Passes && !Passes->wait({Request, 1}, Status == MPI_STATUS_IGNORE))
+    return MPI_SUCCESS;
   return MPI_Wait(Request, Status);
 }
 
@@ -132,6 +143,10 @@ int shingle_waitall(shingle_site *Handle, int Count, MPI_Request *Requests,
   if (Consumer *Deferring =
           Requests && Count > 0 ? consumerOf(Handle) : nullptr)
     return Deferring->waitAll(std::span(Requests, Count), Statuses);
+  if (Rounds *Passes = Requests && Count > 0 ? currentRounds(Handle) : nullptr;
+      Passes && !Passes->wait(std::span(Requests, Count),
+                              Statuses == MPI_STATUSES_IGNORE))
+    return MPI_SUCCESS;
   return MPI_Waitall(Count, Requests, Statuses);
 }
 

@@ -145,7 +145,9 @@ void Auditor::selectFootprints() {
   Steps = Strips.steps();
   Present.clear();
   for (const Access &Each : W.Accesses)
-    if (const Footprint Part = Each.Where.during(Steps); !Part.Steps.empty())
+    if (const Footprint Part = Each.Where.during(Steps);
+        !Part.Steps.empty() &&
+        (Each.Loop < 0 || Strips.loops().overlaps({Each.Loop, Each.Loop + 1})))
       Present.push_back({Part, Each.Writes, Each.Loop});
 }
 

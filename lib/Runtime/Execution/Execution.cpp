@@ -6,6 +6,7 @@
 #include "Runtime/Execution/Consumer.h"
 #include "Runtime/Execution/Finalize.h"
 #include "Runtime/Execution/Producer.h"
+#include "Runtime/Execution/Rounds.h"
 #include "Runtime/Mpi/PerThread.h"
 
 #include <algorithm>
@@ -56,13 +57,17 @@ Execution &Execution::begin(const Site &Where, void *&Slot) {
     return *new Consumer(Where, Slot);
   case SiteRole::Aggregator:
     return *new Aggregator(Where, Slot);
+  case SiteRole::Rounds:
+    return *new Rounds(Where, Slot);
   }
   std::abort();
 }
 
 void Execution::chain(Execution &Next) {
-  if (Where.Role == Next.Where.Role || Where.Role == SiteRole::Aggregator ||
-      Next.Where.Role == SiteRole::Aggregator)
+  const auto IsLink = [](const Site &Each) {
+    return Each.Role == SiteRole::Producer || Each.Role == SiteRole::Consumer;
+  };
+  if (Where.Role == Next.Where.Role || !IsLink(Where) || !IsLink(Next.Where))
     fatal(Where, "shingle_chain needs a producer and a consumer");
   Chain.join(Next.Chain);
 }

@@ -1,5 +1,5 @@
 // One run of the program through a site. This is what all roles have in common;
-// Producer, Consumer and Aggregator say when calls start and complete.
+// Producer, Consumer, Aggregator and Rounds say when calls start and complete.
 #ifndef SHINGLE_RUNTIME_EXECUTION_EXECUTION_H
 #define SHINGLE_RUNTIME_EXECUTION_EXECUTION_H
 

@@ -84,11 +84,17 @@ void PendingCall::decide(SiteMemo &Memo, bool MayBlock) {
   if (!streams() && Wire == Protocol::Matched &&
       localSettings().How != Mode::Off) {
     FallbackReason = Chosen->Why;
+    streamWhole();
+  }
+}
+
+void PendingCall::streamWhole() {
+  assert(decided() && !isCollective(Wire));
+  if (!streams())
     Chosen = {.How = Delivery::Whole,
               .Tile = WholeMessage,
               .Depth = 1,
-              .Why = FallbackReason};
-  }
+              .Why = Chosen->Why};
 }
 
 void PendingCall::undecide() {

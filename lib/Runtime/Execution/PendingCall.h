@@ -28,6 +28,8 @@ public:
   /// Whether the site's race has the last word on the decision.
   bool raced() const { return streams() && Rule && Rule->leavesToRace(); }
   void follow(const OrdinaryRace::Turn &Turn) { Chosen = Turn.apply(*Chosen); }
+  /// A point-to-point call that must not block, whatever was decided.
+  void streamWhole();
   /// In bytes, or for a receive in elements.
   int64_t size() const { return MessageBytes.value_or(Args.In.Count); }
 

@@ -16,6 +16,18 @@ template <class Action> void StripScheduler::forEachStream(Action Act) const {
   Streams.forEachOf(W, Act);
 }
 
+/// How many iterations at the start of a periodic loop need the later half of
+/// the \p Awaited tiles, if those are only a few.
+static int64_t wrappedIterations(const Work &W,
+                                 std::span<const Interval> Awaited) {
+  const Step Begin = W.LoopSteps.Begin, Few = W.LoopSteps.size() / 8;
+  Step Last = Begin - 1;
+  for (const Step Each : lastTouches(W, Awaited.last(Awaited.size() / 2),
+                                     Touch::Any, {Begin, Begin + Few + 1}))
+    Last = std::max(Last, Each);
+  return Last < Begin + Few ? Last + 1 - Begin : 0;
+}
+
 void StripScheduler::putBoundaryLast() {
   if (!W.Runs.empty() || W.Loops.size() != 1 ||
       !(W.Loops[0].Reorderable || W.Loops[0].Independent))
@@ -34,7 +46,11 @@ void StripScheduler::putBoundaryLast() {
     if (First[I] != Never)
       Boundary.push_back(
           {First[I] - W.LoopSteps.Begin, Last[I] + 1 - W.LoopSteps.Begin});
-  if (reorder(W, interiorFirst(W.LoopSteps.size(), std::move(Boundary))))
+  const int64_t Trips = W.LoopSteps.size();
+  Order Wanted = interiorFirst(Trips, std::move(Boundary));
+  if (Wanted.size() < 2)
+    Wanted = rotated(Trips, wrappedIterations(W, Awaited));
+  if (reorder(W, std::move(Wanted)))
     forEachStream([](Stream &S) { S.replanDues(); });
 }
 
@@ -143,7 +159,12 @@ shingle_range StripScheduler::strip() {
       Length =
           std::min(Length, (S.issued() ? S.nextDue() : S.nextStart()) - Now);
     });
-    StripEnd = std::min(StripEnd, Now + forThreads(std::max<Step>(Length, 1)));
+    // Each strip of a nested loop goes through the whole nest, and would waste
+    // the cache lines that it touches if it were narrow.
+    const Step Least = std::ranges::any_of(W.Loops, &LoopPart::Nested)
+                           ? std::clamp<Step>(W.LoopSteps.size() / 32, 1, 32)
+                           : 1;
+    StripEnd = std::min(StripEnd, Now + forThreads(std::max(Length, Least)));
   }
   if (Singly && !Uncut)
     StripEnd = std::min(StripEnd, Now + 1);
@@ -172,6 +193,11 @@ void StripScheduler::enterLoop(bool ByRounds) {
 }
 
 shingle_range StripScheduler::firstRange() {
+  if (std::exchange(RoundsBegin, false) && !W.Loops.empty() &&
+      Now <= W.LoopSteps.Begin) {
+    enterLoop(/*ByRounds=*/true);
+    Round = strip();
+  }
   if (InRounds)
     return Round;
   if (W.Loops.size() != 1 || W.Loops[0].Nested || Now > W.LoopSteps.Begin) {
@@ -197,14 +223,33 @@ void StripScheduler::leaveLoop() {
     reach(W.LoopSteps.End);
 }
 
-void StripScheduler::firstRound() {
-  if (W.Loops.empty() || Now > W.LoopSteps.Begin)
-    return completeThrough(Never);
-  enterLoop(/*ByRounds=*/true);
-  Round = strip();
+bool StripScheduler::reachInFirstRound(int Statement) {
+  if (RoundsBegin)
+    reachStatement(Statement);
+  return !InRounds;
+}
+
+bool StripScheduler::reachInLastRound(int Statement) {
+  if (InRounds && StripEnd < W.LoopSteps.End)
+    return false;
+  RoundsBegin = false;
+  reachStatement(Statement);
+  return true;
+}
+
+void StripScheduler::pin(int64_t Iteration, Interval Loops) {
+  Now = W.LoopSteps.Begin + Iteration;
+  Latest = {Iteration, Iteration + 1};
+  Running = Loops;
 }
 
 bool StripScheduler::nextRound() {
+  // If no loop has run in the first round, none would in another.
+  if (std::exchange(RoundsBegin, false)) {
+    completeThrough(Never);
+    if (!W.Loops.empty())
+      reach(W.LoopSteps.End);
+  }
   if (!InRounds)
     return false;
   if (StripEnd < W.LoopSteps.End) {

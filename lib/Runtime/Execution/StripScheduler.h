@@ -24,6 +24,11 @@ public:
   /// The steps under way, and in a loop the iterations that they are.
   Interval steps() const { return {Now, InLoop ? StripEnd : Now + 1}; }
   Interval iterations() const { return Latest; }
+  /// Those of the fused loops that may run now.
+  Interval loops() const { return Running; }
+  /// Says which iteration runs, and in which \p Loops, for a site that leads
+  /// the work by itself.
+  void pin(int64_t Iteration, Interval Loops);
 
   /// Runs the iterations whose data is here before those that must wait.
   void putBoundaryLast();
@@ -38,8 +43,13 @@ public:
   shingle_range firstRange();
   shingle_range nextRange();
   void leaveLoop();
-  void firstRound();
+  /// The loop is entered only when a range is asked for, since the first round
+  /// may have calls to make before that.
+  void firstRound() { RoundsBegin = true; }
   bool nextRound();
+  /// Each says whether this is that round, and if so comes to the statement.
+  bool reachInFirstRound(int Statement);
+  bool reachInLastRound(int Statement);
 
   /// Whether a dependence made the loops run in one piece.
   bool uncut() const { return Uncut; }
@@ -64,7 +74,8 @@ private:
   size_t Run = 0;
   Step RunBegin = 0;
   shingle_range Round = NoMoreRanges;
-  Interval Latest;
+  Interval Latest, Running = {0, Never};
+  bool RoundsBegin = false;
   bool InLoop = false, InRounds = false, Uncut = false, Singly = false;
   int Threads = 1;
   double StripBegan = 0;

@@ -11,9 +11,10 @@
 namespace shingle::runtime {
 
 enum class SiteRole {
-  Producer,  ///< The work comes first, and writes what the calls send.
-  Consumer,  ///< The calls come first, and receive what the work reads.
-  Aggregator ///< The calls are in a loop, and travel in batches.
+  Producer,   ///< The work comes first, and writes what the calls send.
+  Consumer,   ///< The calls come first, and receive what the work reads.
+  Aggregator, ///< The calls are in a loop, and travel in batches.
+  Rounds      ///< The calls are in a loop, and travel an iteration ahead.
 };
 
 /// What the other ranks expect of a call, however this rank fares with it.

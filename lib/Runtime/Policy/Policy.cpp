@@ -35,6 +35,7 @@ Policy::Requested Policy::requestedBy(const Site &Where, int64_t MessageBytes,
   // the taper then follows the site alone, and not whether this rank has work.
   Requested Asked{.BesideWork = BesideWork,
                   .Produces = Where.Role != SiteRole::Consumer &&
+                              Where.Role != SiteRole::Rounds &&
                               (BesideWork || !isMatched(Given.Wire)),
                   .Tile = Where.Tile,
                   .Depth = Where.Depth};

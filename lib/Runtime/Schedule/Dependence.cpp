@@ -46,12 +46,13 @@ bool independent(const Work &W, int Loop) {
   return !loopReadsVariables(W) &&
          !anyConflict(W, W.Accesses, [&](const Access &A, const Access &B) {
            return A.Loop == Loop && B.Loop == Loop &&
+                  !(&A == &B && A.Accumulates) &&
                   (mayMeetEarlier(A.Where, B.Where) ||
                    mayMeetEarlier(B.Where, A.Where));
          });
 }
 
-/// Batcher runs an iteration of a later loop before the higher iterations of an
+/// Fusion runs an iteration of a later loop before the higher iterations of an
 /// earlier one.
 bool fusionReverses(const Access &A, const Access &B) {
   if (A.Loop < 0 || B.Loop < 0 || A.Loop == B.Loop)

@@ -127,6 +127,16 @@ void Description::acrossElements(Repeat R) {
   across({R.Count, toBytes(R.Stride, ElementSize)});
 }
 
+void Description::cycles(Cycle Turning) {
+  if (OpenFootprint)
+    OpenFootprint->Cycles = Turning;
+}
+
+void Description::accumulates() {
+  if (OpenFootprint)
+    OpenFootprint->Accumulates = true;
+}
+
 void Description::doubt(const char *Why) {
   if (!W->Doubt)
     W->Doubt = Why;
@@ -166,13 +176,48 @@ void Description::add(const Draft &D) {
   int64_t Base = 0;
   if (__builtin_add_overflow(D.Base, D.Offset, &Base))
     return doubt(Overflow);
-  const auto F = Footprint::make(Base, D.Width, D.Advance, When, Repeats);
+  if (!D.Cycles)
+    return add(D, {{0, When.size()}}, Base, When.Begin);
+  const auto Pieces = arcsOf(*D.Cycles, When.size());
+  if (!Pieces)
+    return doubt(Overflow);
+  for (const Arc &Piece : *Pieces) {
+    Repeats.insert(Repeats.end(), Piece.Repeats.begin(), Piece.Repeats.end());
+    add(D, Piece, Base, When.Begin);
+    Repeats.resize(Repeats.size() - Piece.Repeats.size());
+  }
+}
+
+/// Whether no two of the runs that \p Repeats make share a byte.
+static bool areDistinct(int64_t Width, std::vector<Repeat> Repeats) {
+  std::ranges::sort(Repeats, {}, [](Repeat R) { return std::abs(R.Stride); });
+  for (const auto [Count, Stride] : Repeats) {
+    if (Count > 1 && std::abs(Stride) < Width)
+      return false;
+    Width += (Count - 1) * std::abs(Stride);
+  }
+  return true;
+}
+
+/// \p Base and \p First are the address and the step of iteration 0.
+void Description::add(const Draft &D, const Arc &Piece, int64_t Base,
+                      Step First) {
+  const auto [Begin, End] = Piece.Iterations;
+  int64_t Passed = 0, Advance = 0;
+  if (__builtin_mul_overflow(Begin, D.Advance, &Passed) ||
+      __builtin_add_overflow(Base, Passed, &Base) ||
+      __builtin_add_overflow(Base, Piece.Offset, &Base) ||
+      __builtin_add_overflow(D.Advance, Piece.Advance, &Advance))
+    return doubt(Overflow);
+  const auto F = Footprint::make(Base, D.Width, Advance,
+                                 {First + Begin, First + End}, Repeats);
   if (!F)
     doubt(Overflow);
   else if (D.Kind == Use::Invariant)
     W->Invariants.push_back(*F);
   else
-    W->Accesses.emplace_back(*F, D.Kind == Use::Write, Loop);
+    W->Accesses.push_back({*F, D.Kind == Use::Write, Loop,
+                           D.Accumulates && areDistinct(D.Width, Repeats)});
 }
 
 void Description::verify(const RangeCheck &C) {

@@ -4,6 +4,7 @@
 #ifndef SHINGLE_RUNTIME_SCHEDULE_DESCRIPTION_H
 #define SHINGLE_RUNTIME_SCHEDULE_DESCRIPTION_H
 
+#include "Runtime/Schedule/Cycle.h"
 #include "Runtime/Schedule/Work.h"
 
 namespace shingle::runtime {
@@ -32,6 +33,9 @@ public:
   void across(Repeat R);
   /// The stride is in elements of the latest footprint.
   void acrossElements(Repeat R);
+  /// These two apply to the latest footprint.
+  void cycles(Cycle Turning);
+  void accumulates();
   void doubt(const char *Why);
 
   /// Enters an open invariant as it stands. `across` may still repeat it.
@@ -47,6 +51,8 @@ private:
   struct Draft {
     Use Kind;
     int64_t Base, Offset, Width, Advance;
+    std::optional<Cycle> Cycles = {};
+    bool Accumulates = false;
   };
   struct RangeCheck {
     int64_t Low, High, Value, Advance;
@@ -55,6 +61,7 @@ private:
   /// Ends the latest footprint or range check, which `across` may have grown.
   void flush();
   void add(const Draft &D);
+  void add(const Draft &D, const Arc &Piece, int64_t Base, Step First);
   void verify(const RangeCheck &C);
 
   Work *W = nullptr;

@@ -255,18 +255,17 @@ bool mayMeet(const Footprint &A, const Footprint &B) {
 }
 
 bool mayMeetEarlier(const Footprint &A, const Footprint &B) {
-  const Footprint FallbackReason = A.during({B.Steps.Begin + 1, Never});
+  const Footprint Late = A.during({B.Steps.Begin + 1, Never});
   const Footprint Early = B.during({0, A.Steps.End - 1});
-  if (!mayMeet(FallbackReason, Early))
+  if (!mayMeet(Late, Early))
     return false;
-  if (FallbackReason.Steps.Begin != Early.Steps.Begin + 1 ||
-      FallbackReason.Steps.size() != Early.Steps.size())
+  if (Late.Steps.Begin != Early.Steps.Begin + 1 ||
+      Late.Steps.size() != Early.Steps.size())
     return true;
-  // Step j + d of FallbackReason meets step j of Early, for some d >= 0.
-  const int64_t Count = FallbackReason.Steps.size();
-  return differenceVanishes(FallbackReason, Early,
-                            {Count, FallbackReason.Advance},
-                            {Count, FallbackReason.Advance - Early.Advance});
+  // Step j + d of Late meets step j of Early, for some d >= 0.
+  const int64_t Count = Late.Steps.size();
+  return differenceVanishes(Late, Early, {Count, Late.Advance},
+                            {Count, Late.Advance - Early.Advance});
 }
 
 } // namespace shingle::runtime

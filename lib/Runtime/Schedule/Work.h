@@ -15,6 +15,8 @@ struct Access {
   Footprint Where;
   bool Writes = false;
   int Loop = -1; ///< Which of the fused loops, or -1 in a statement.
+  /// It meets itself only within one iteration of the loops around its own.
+  bool Accumulates = false;
 
   bool operator==(const Access &) const = default;
 };

@@ -62,6 +62,7 @@ public:
   bool overlaps(Interval Memory) const;
   bool overlaps(const Side &Other) const;
 
+  bool hasGaps() const { return Type && !Type->dense(); }
   bool staged() const { return Staged; }
   /// Gives the transport a copy to work from, unless it can use none.
   void stage();

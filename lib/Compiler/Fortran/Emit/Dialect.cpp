@@ -40,14 +40,25 @@ std::string Dialect::value(const Term &Value) {
 /// They are not in shingle.fi, where those that go unused would draw warnings.
 std::string Dialect::constants(const Lines &Names) {
   static const std::map<std::string, int> Values = {
-      {"SHINGLE_PRODUCER", 0},        {"SHINGLE_CONSUMER", 1},
-      {"SHINGLE_AGGREGATOR", 2},      {"SHINGLE_EXCHANGE", 3},
-      {"SHINGLE_WHOLE", -1},          {"SHINGLE_COMPUTES", 0},
-      {"SHINGLE_COPIES", 1},          {"SHINGLE_THREADED", 1},
-      {"SHINGLE_REORDERABLE", 2},     {"SHINGLE_INDEPENDENT", 4},
-      {"SHINGLE_LAST_STAYS_LAST", 8}, {"SHINGLE_FUSED", 16},
-      {"SHINGLE_NESTED", 32},         {"SHINGLE_OTHER_ALLOCATIONS", 1},
-      {"SHINGLE_PRIVATE_STATE", 2}};
+      {"SHINGLE_PRODUCER", 0},
+      {"SHINGLE_CONSUMER", 1},
+      {"SHINGLE_AGGREGATOR", 2},
+      {"SHINGLE_EXCHANGE", 3},
+      {"SHINGLE_WHOLE", -1},
+      {"SHINGLE_COMPUTES", 0},
+      {"SHINGLE_COPIES", 1},
+      {"SHINGLE_THREADED", 1},
+      {"SHINGLE_REORDERABLE", 2},
+      {"SHINGLE_INDEPENDENT", 4},
+      {"SHINGLE_LAST_STAYS_LAST", 8},
+      {"SHINGLE_FUSED", 16},
+      {"SHINGLE_NESTED", 32},
+      {"SHINGLE_OTHER_ALLOCATIONS", 1},
+      {"SHINGLE_PRIVATE_STATE", 2},
+      {"SHINGLE_ROUNDS", 4},
+      {"SHINGLE_HEAD", 1},
+      {"SHINGLE_CALLS", 2},
+      {"SHINGLE_TAIL", 4}};
   for (const std::string &Each : Names)
     Out.declare(In, {fmt::format("integer{}, parameter :: {} = {}",
                                  Each == "SHINGLE_WHOLE" ? "(8)" : "",
@@ -85,6 +96,10 @@ Dialect::Construct Dialect::countTo(const std::string &Variable,
 Dialect::Construct Dialect::branchOn(const Term &Condition) {
   return {"if " + printed(printFortranCondition(Condition)) + " then",
           "end if"};
+}
+
+Dialect::Construct Dialect::branchOnFlag(const std::string &Flag) {
+  return {"if (" + Flag + " /= 0) then", "end if"};
 }
 
 Dialect::Construct Dialect::repeatWhile(const std::string &Flag) {

@@ -249,13 +249,30 @@ private:
                       "  if (.not. " + Strip + "%more) exit", "end do"});
   }
 
-  void emitRounds(const std::string &Holder, const std::string &More,
-                  Span Block) override {
-    const Statement &Fused = Out.statementAt(Block.Begin);
+  void openFused(const std::string &Holder, const std::string &More,
+                 FusedSpan Statements) override {
     Language.variable("integer", More);
-    Out.above(Fused, {More + " = shingle_first_round(" + Holder + ")", "do"});
-    Out.below(Fused, {"  " + More + " = shingle_next_round(" + Holder + ")",
-                      "  if (" + More + " == 0) exit", "end do"});
+    Out.above(Statements.Begin,
+              {More + " = shingle_first_round(" + Holder + ")", "do"});
+  }
+
+  void closeFused(const std::string &Holder, const std::string &More,
+                  FusedSpan Statements) override {
+    Out.below(Statements.End, Statements.Begin,
+              {"  " + More + " = shingle_next_round(" + Holder + ")",
+               "  if (" + More + " == 0) exit", "end do"});
+  }
+
+  void hoist(Span Moved, Location To) override {
+    const Statement &Written = Out.statementAt(Moved.Begin);
+    Out.above(To, {Out.withoutEdits().excerpt({&Written})});
+    Out.replace(Written, {"! Shingle: moved above the loop"});
+  }
+
+  void emitProgress(const LoopSyntax &Loop) override {
+    const Statement &Header = Out.statementAt(Loop.Body.Begin);
+    useRuntime(*Header.In, Out);
+    Out.atStartOfBody(Header, {"call shingle_progress()"});
   }
 
   Edits &Out;

@@ -1,0 +1,176 @@
+/// \file
+/// Bernstein's conditions, on a survey of the statements. Text that has moved
+/// cannot move back, so nothing is left to a run-time check.
+#include "Compiler/Sites/Hoisting.h"
+#include "Compiler/IR/Callees.h"
+#include "Compiler/Sites/StripMining.h"
+
+namespace shingle::compiler {
+namespace {
+
+/// The variable that \p Made lies in, or that owns the block that it lies in.
+const ir::Symbol *holderOf(const Access &Made) {
+  const Allocation In = Made.Base ? Made.Base->In : Allocation();
+  return In.Form == Allocation::Kind::Variable ||
+                 In.Form == Allocation::Kind::Block
+             ? static_cast<const ir::Symbol *>(In.Declaration)
+             : nullptr;
+}
+
+/// Whether \p Other cannot reach the variable or the block of \p Own, though it
+/// goes through a pointer of unknown origin.
+bool cannotReach(const Access &Other, const Access &Own,
+                 const ir::Function *Site) {
+  const ir::Symbol *Holder = holderOf(Own);
+  if (!Holder || !Other.Base)
+    return false;
+  // The function was given that pointer before its own memory existed.
+  const auto *Pointer =
+      Other.Base->is(Opcode::Variable)
+          ? static_cast<const ir::Symbol *>(Other.Base->Op.Named)
+          : nullptr;
+  if (Pointer && Pointer->Kept == ir::Storage::Parameter &&
+      Pointer->Unchanging && Pointer->Owner == Site && Holder->isAutomatic() &&
+      Holder->Owner == Site)
+    return true;
+  // A store of a number lies within one object.
+  const ir::Node *Stored = targetOf(Other.Cause);
+  return Own.Base->In.Form == Allocation::Kind::Variable && Stored &&
+         Other.Mode == Access::Kind::Write && Stored->Ty->isArithmetic() &&
+         Holder->Ty->isScalar() && Holder->Ty->Bytes &&
+         Stored->Ty->Bytes > Holder->Ty->Bytes;
+}
+
+bool mayConflict(const Access &Left, const Access &Right,
+                 const ir::Function *Site) {
+  using enum Access::Kind;
+  if (Left.Mode == File || Right.Mode == File)
+    return Left.Mode == Right.Mode;
+  if (Left.Mode == Read && Right.Mode == Read)
+    return false;
+  return !(Left.Base && Right.Base &&
+           areApart(Left.Base->In, Right.Base->In)) &&
+         !cannotReach(Left, Right, Site) && !cannotReach(Right, Left, Site);
+}
+
+class Hoister {
+public:
+  Hoister(SiteContext &Unit, const Region &Survey)
+      : Language(Unit.Language), Site(Survey.function()),
+        Visible(Language.namesAt(Survey.Statements.front())),
+        Evaluated(findEffects(Language.module(), Survey, *Visible)) {}
+
+  bool knows(const ir::Node *Statement) const {
+    return Evaluated.Facts.Statements.contains(Statement);
+  }
+
+  /// Whether \p Statement may run ahead of all that are \p Kept.
+  bool canHoist(const ir::Node *Statement, const ir::Nodes &Kept) const {
+    const auto Text = spanOf(Language, {Kept.front(), Statement});
+    return !factsOf(Statement).Ordered && isSelfContained(Statement) && Text &&
+           Language.canMoveAcross(*Text) && !hidesName(Statement, Kept) &&
+           std::ranges::all_of(Kept, [&](const ir::Node *Each) {
+             return commute(factsOf(Statement), factsOf(Each));
+           });
+  }
+
+private:
+  const StatementFacts &factsOf(const ir::Node *Statement) const {
+    return Evaluated.Facts.Statements.at(Statement);
+  }
+
+  /// Whether all that it does shows in its facts.
+  static bool isSelfContained(const ir::Node *Statement) {
+    return !ir::reaches(Statement, [](const ir::Node *N) {
+      const auto *Declared = ir::as<ir::Declare>(N);
+      const auto *Group = ir::as<ir::Declarations>(N);
+      return ir::is<ir::Free, ir::Synchronize, ir::Callback>(N) ||
+             (ir::is<ir::Call>(N) && !userCallee(N)) ||
+             (Declared &&
+              (Declared->IsGuard || !Declared->Named->isAutomatic())) ||
+             (Group && Group->NamesOthers);
+    });
+  }
+
+  /// Whether it declares a name that means something else to the others.
+  bool hidesName(const ir::Node *Statement, const ir::Nodes &Kept) const {
+    return ir::is<ir::Declarations>(Statement) &&
+           std::ranges::any_of(Statement->Parts, [&](const ir::Node *Step) {
+             const auto *Declared = ir::as<ir::Declare>(Step);
+             if (!Declared)
+               return false;
+             const std::string &Name = Declared->Named->Name;
+             const auto Uses = [&](const ir::Node *N) {
+               return (calleeOf(N) && calleeOf(N)->Name == Name) ||
+                      (N->Ty && N->Ty->Name == Name);
+             };
+             return Visible->lookUp(Name).index() != 0 ||
+                    std::ranges::any_of(Kept, [&](const ir::Node *Each) {
+                      return contains(Each, Uses);
+                    });
+           });
+  }
+
+  bool commute(const StatementFacts &Late, const StatementFacts &Early) const {
+    if (Late.Synchronises || Early.Synchronises)
+      return false;
+    for (const SlotId Id : Late.Exposed)
+      if (Early.Written.contains(Id))
+        return false;
+    for (const SlotId Id : Late.Written)
+      if (Early.Exposed.contains(Id) ||
+          (Early.Written.contains(Id) &&
+           !(Late.Made.contains(Id) && Early.Made.contains(Id)) &&
+           !(Id.Variable && onlyCounts(Id.Variable))))
+        return false;
+    const std::vector<Access> &All = Evaluated.Found.Accesses;
+    for (size_t I = Late.FirstAccess; I < Late.EndAccess; ++I)
+      for (size_t J = Early.FirstAccess; J < Early.EndAccess; ++J)
+        if (mayConflict(All[I], All[J], Site))
+          return false;
+    return true;
+  }
+
+  FrontEnd &Language;
+  const ir::Function *Site;
+  const std::unique_ptr<Names> Visible;
+  const Evaluation Evaluated;
+};
+
+} // namespace
+
+bool hoistAboveLoop(SiteContext &Unit, const Marks &Marked,
+                    RegionPlan &Planned) {
+  Region Survey{
+      .Statements = {Planned.Statements.begin(), Planned.Statements.end() - 1},
+      .Settings = Planned.Settings,
+      .Surveys = true};
+  const std::vector<StripMining> Loops = findStripMinings(Planned.Looping);
+  if (Survey.Statements.size() < 2 || Loops.empty() || Survey.isInTry() ||
+      Unit.Language.module().Facts.SharedMemory ||
+      ir::is<ir::Declarations>(Planned.Looping) ||
+      Planned.Statements.back()->Parent != Planned.Looping->Parent)
+    return false;
+  // The clause speaks of the calls in that loop.
+  if (Planned.Settings.Writes)
+    Survey.Strips = Loops.back();
+
+  const Hoister Moves(Unit, Survey);
+  ir::Nodes Kept;
+  for (const ir::Node *Each : Survey.Statements) {
+    if (!Moves.knows(Each))
+      break;
+    if (!Kept.empty() && !Marked.anyIn(Each) && Moves.canHoist(Each, Kept))
+      Planned.Hoisted.push_back(Each);
+    else if (ir::is<ir::Declarations>(Each))
+      break; // The description must not see its names.
+    else
+      Kept.push_back(Each);
+  }
+  std::erase_if(Planned.Statements, [&](const ir::Node *Each) {
+    return std::ranges::count(Planned.Hoisted, Each) > 0;
+  });
+  return !Planned.Hoisted.empty();
+}
+
+} // namespace shingle::compiler

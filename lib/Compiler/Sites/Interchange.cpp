@@ -1,0 +1,103 @@
+/// \file
+/// Compares the strides of one access to the message, which are terms.
+#include "Compiler/Sites/Interchange.h"
+#include "Compiler/Footprints/Description.h"
+#include "Compiler/Sites/StripMining.h"
+
+namespace shingle::compiler {
+namespace {
+
+/// Whether \p Part is the size of an element of what \p Whole is the size of.
+bool isSizeWithin(const AtomRef &Part, const AtomRef &Whole) {
+  if (!Part->Sample || !Whole->Sample || Part->Id == Whole->Id)
+    return false;
+  bool Found = false;
+  Term(Part->Sample).forEachAtom([&](const AtomRef &Each) {
+    Found |= Each->Id == Whole->Sample->Id;
+  });
+  return Found;
+}
+
+/// Whether \p Long looks like several times \p Short.
+bool isLonger(const Term &Long, const Term &Short) {
+  if (Long == 0 || Short.products().size() != 1)
+    return Long != 0 && Short == 0;
+  const Term::Product &Unit = Short.products().begin()->second;
+  Term Times = Long;
+  for (const AtomRef &Factor : Unit.Factors) {
+    bool IsRow = false;
+    Long.forEachFactor(
+        [&](const AtomRef &Each) { IsRow |= isSizeWithin(Factor, Each); });
+    const auto Quotient = Times.dividedBy(Factor);
+    if (!Quotient)
+      return IsRow;
+    Times = *Quotient;
+  }
+  return !Times.constant() ||
+         std::abs(*Times.constant()) > std::abs(Unit.Coefficient);
+}
+
+/// Whether the side of \p Call that the work uses has a block for each rank.
+bool hasBlockPerRank(const CallEffects &Call) {
+  using enum mpi::Op;
+  const auto IsOneOf = [&](std::initializer_list<mpi::Op> Listed) {
+    return std::ranges::count(Listed, Call.Op->Id) > 0;
+  };
+  return IsOneOf({Alltoall, Alltoallv}) ||
+         (Call.Produced ? IsOneOf({Scatter, Scatterv, Reduce_scatter,
+                                   Reduce_scatter_block})
+                        : IsOneOf({Allgather, Allgatherv, Gather, Gatherv}));
+}
+
+/// The strip loop and the loops within it that are around \p Made.
+std::vector<const Guard *> loopsAround(const Access &Made,
+                                       const Effects &Found) {
+  std::vector<const Guard *> Loops;
+  for (const Guard *Around = Made.Guards.get();
+       Around != Found.Loops[0].Self->Outer.get(); Around = Around->Outer.get())
+    if (Around->Loop)
+      Loops.insert(Loops.begin(), Around);
+  return Loops;
+}
+
+} // namespace
+
+std::optional<StripLoop> findWalkingLoop(const StripLoop &Outer,
+                                         const Effects &Found) {
+  std::vector<StripLoop> Levels = {Outer};
+  while (const auto Inner = innerLoop(Levels.back()))
+    Levels.push_back(*Inner);
+  const Access *Deepest = nullptr;
+  std::vector<const Guard *> Loops;
+  for (const Access &Each : Found.Accesses)
+    if (Each.Loop && Each.Exact && namesBuffer(Found, Each) &&
+        loopsAround(Each, Found).size() > Loops.size()) {
+      Deepest = &Each;
+      Loops = loopsAround(Each, Found);
+    }
+  if (!Deepest || !Deepest->Exact->Offset.nonlinearCounters().empty())
+    return std::nullopt;
+
+  const auto Stride = [&](size_t Level) {
+    return Deepest->Exact->Offset.coefficient(Loops[Level]->Loop);
+  };
+  const auto Slowest = [&](std::optional<size_t> Without) {
+    size_t Best = 0;
+    for (size_t I = 1; I < std::min(Levels.size(), Loops.size()); ++I)
+      if (I != Without && isLonger(Stride(I), Stride(Best)))
+        Best = I;
+    return Best;
+  };
+  size_t Best = Slowest(std::nullopt);
+  // The blocks of all ranks travel side by side, so a loop over ranks is best
+  // left inside. A loop that counts a product runs within the blocks too.
+  if (const auto &Trips = Loops[Best]->Value;
+      Best > 0 && std::ranges::any_of(Found.Calls, hasBlockPerRank) && Trips &&
+      (Trips->atom() || Trips->constant())) {
+    const size_t Next = Slowest(Best);
+    Best = Next > 0 || Stride(0) != 0 ? Next : Best;
+  }
+  return Best > 0 ? std::optional(Levels[Best]) : std::nullopt;
+}
+
+} // namespace shingle::compiler

@@ -1,0 +1,257 @@
+/// \file
+/// Sorts the body's statements into phases, and takes the loop through the
+/// stages of the analysis.
+#include "Compiler/Sites/Rounds.h"
+#include "Compiler/Dependences/Pipelining.h"
+#include "Compiler/IR/Callees.h"
+#include "Compiler/Sites/CallSearch.h"
+#include "Compiler/Sites/Nests.h"
+#include "Compiler/Sites/SiteBuilder.h"
+#include "Compiler/Sites/StripMining.h"
+#include "Compiler/Sites/WorkBuilder.h"
+
+namespace shingle::compiler {
+namespace {
+
+/// The statements of a loop's body, and among them the first of the tail.
+struct RoundBody {
+  explicit RoundBody(const ir::Node *Loop) {
+    const ir::Node *Body = ir::get<ir::Loop>(Loop).Body;
+    Statements = ir::is<ir::Block>(Body) ? Body->Parts : ir::Nodes{Body};
+    Tail = {
+        std::find_if(Statements.rbegin(), Statements.rend(), callsMpi).base(),
+        Statements.end()};
+  }
+
+  ir::Nodes Statements, Tail;
+};
+
+/// Whether \p Loop does more in an iteration than a few operations.
+bool hasLongIterations(const ir::Node *Loop) {
+  return ir::reaches(ir::get<ir::Loop>(Loop).Body, [](const ir::Node *N) {
+    return ir::is<ir::Loop, ir::StridedTouch>(N) ||
+           (ir::is<ir::Call>(N) && !userCallee(N));
+  });
+}
+
+/// Whether \p Statement holds a nest that computes, or a routine of the BLAS.
+bool isHeavy(const ir::Node *Statement) {
+  return ir::reaches(Statement, [](const ir::Node *N) {
+    return ir::is<ir::StridedTouch>(N) ||
+           (ir::is<ir::Loop>(N) && !onlyCopies(N) && hasLongIterations(N));
+  });
+}
+
+/// Whether \p N may go on with the next iteration of the loop around it.
+bool continuesLoop(const ir::Node *N) {
+  return isJump(N, ir::JumpKind::Continue) ||
+         (!ir::is<ir::Loop, ir::Breakable>(N) &&
+          std::ranges::any_of(N->Parts, continuesLoop));
+}
+
+Refusal notPipelined(Location At, std::string Message, std::string Remedy) {
+  return {Reason::NotPipelined, At, std::move(Message), std::move(Remedy)};
+}
+
+/// A request that is waited for before it is started is an earlier round's, and
+/// the runtime must see that before the next start overwrites its handle.
+std::optional<Refusal> checkRoundCalls(const ir::Node *Statement) {
+  bool Waited = false;
+  for (const SiteCall &Each : findSiteCalls(Statement)) {
+    if (Each.Op->Kind == mpi::Family::Start && Waited)
+      return notPipelined(
+          Each.Call->At, "this starts a request after a wait, in one statement",
+          "start all requests of a round, and then wait");
+    Waited |= Each.Op->Kind == mpi::Family::Wait;
+  }
+  if (ir::is<ir::Declarations>(Statement))
+    return notPipelined(Statement->At, "a declaration holds the call",
+                        "declare the variable first, and then assign to it");
+  return std::nullopt;
+}
+
+std::optional<Refusal> findPhases(const RoundBody &Body, Region &Code) {
+  for (const ir::Node *Each : Body.Statements) {
+    const Phase In = std::ranges::count(Body.Tail, Each) ? Phase::Tail
+                     : callsMpi(Each)                    ? Phase::Calls
+                     : ir::is<ir::Declarations>(Each) || onlySetsVariables(Each)
+                         ? Phase::Replayed
+                         : Phase::Head;
+    Code.Phases[Each] = In;
+    if (auto Refused =
+            In == Phase::Calls ? checkRoundCalls(Each) : std::nullopt)
+      return Refused;
+    if ((In == Phase::Head || In == Phase::Calls) && continuesLoop(Each))
+      return notPipelined(Each->At, "this may skip the rest of the round",
+                          "put the rest under an 'else'");
+    if (In == Phase::Replayed && ir::reaches(Each, [](const ir::Node *N) {
+          const auto *Declared = ir::as<ir::Declare>(N);
+          return ir::is<ir::Allocate>(N) ||
+                 (Declared && Declared->Ends != ir::Lifetime::Never);
+        }))
+      return notPipelined(Each->At, "this would be made again in each pass",
+                          "make it above the loop");
+  }
+  return std::nullopt;
+}
+
+/// Makes a fused loop of each stretch of the head, between two statements of
+/// calls, and one of the tail. So the runtime can tell them apart.
+Effects splitByPhase(const RoundBody &Body, const Region &Code,
+                     const Evaluation &Evaluated) {
+  Effects Split = Evaluated.Found;
+  size_t Stretch = 0;
+  for (const ir::Node *Each : Body.Statements) {
+    if (const auto Done = Evaluated.Facts.Statements.find(Each);
+        Done != Evaluated.Facts.Statements.end())
+      for (size_t I = Done->second.FirstAccess; I < Done->second.EndAccess; ++I)
+        Split.Accesses[I].Loop = Stretch;
+    Stretch += Code.Phases.at(Each) == Phase::Calls;
+  }
+  Split.Loops.resize(Stretch + 1, LoopEffects(Split.Loops.front()));
+  Split.Fused = true;
+  return Split;
+}
+
+/// Every pass reads what the replayed statements and the arguments read.
+std::optional<Refusal> checkReplays(const Effects &Found) {
+  for (const Access &Each : Found.Accesses)
+    if (Each.Mode == Access::Kind::Reread && namesBuffer(Found, Each))
+      return notPipelined(Each.At,
+                          "this reads a message ahead of the round's last call",
+                          "read it after that call");
+  return std::nullopt;
+}
+
+std::optional<Refusal> placeGuards(FrontEnd &Language, const RoundBody &Body,
+                                   const Region &Code, Work &Made) {
+  for (const ir::Node *Each : Body.Statements) {
+    const Phase In = Code.Phases.at(Each);
+    if (In == Phase::Replayed)
+      continue;
+    const auto Text =
+        spanOf(Language, In == Phase::Tail ? Body.Tail : ir::Nodes{Each});
+    if (!Text)
+      return Text.refusal();
+    Made.Guards.push_back({In == Phase::Head    ? Guarded::When::Head
+                           : In == Phase::Calls ? Guarded::When::Calls
+                                                : Guarded::When::Tail,
+                           *Text});
+    if (In == Phase::Tail)
+      break;
+  }
+  return std::nullopt;
+}
+
+/// Lists the tail's nests, and lets MPI progress in those that can afford it.
+void listTail(FrontEnd &Language, const RoundBody &Body, Work &Made) {
+  for (const ir::Node *Statement : Body.Tail) {
+    if (!holdsLoop(Statement) && isHeavy(Statement))
+      Made.Nests.push_back({Statement->At});
+    for (const StripMining &Way : findStripMinings(Statement))
+      for (size_t I = 0; I < Way.Loops.size(); ++I) {
+        const ir::Node *Loop = Way.Loops[I].Loop;
+        if (std::ranges::count(Made.Nests, Loop->At, &Nest::At) > 0)
+          continue;
+        Made.Nests.push_back({Loop->At, onlyCopies(Loop)});
+        if (ir::enclosing<ir::Directive>(Loop) || !hasLongIterations(Loop))
+          continue;
+        if (const auto Syntax = Language.loopSyntax(Way, I, {false, nullptr}))
+          Made.Yielding.push_back(*Syntax);
+      }
+  }
+}
+
+OrRefusal<Work> buildRounds(SiteContext &Unit, const MarkedStatement &Marked) {
+  FrontEnd &Language = Unit.Language;
+  const ir::Node *Loop = Marked.Statement;
+  const RoundBody Body(Loop);
+  Region Code{.Statements = {Loop},
+              .Strips = {.Loops = {{Loop, Loop}}},
+              .Consumed = findSiteCalls(Loop),
+              .Settings = Marked.Pragma->Settings};
+  if (const auto Refused = findPhases(Body, Code))
+    return *Refused;
+  Work Made;
+  Unit.LastAttempt = Made.Evaluated = std::make_shared<const Evaluation>(
+      findEffects(Language.module(), Code, *Language.namesAt(Loop)));
+  const Evaluation &Evaluated = *Made.Evaluated;
+  if (const auto &Refused = Evaluated.Refused)
+    return Refused->Why != Reason::NotFusable
+               ? *Refused
+               : notPipelined(Refused->At,
+                              "this would be repeated in each pass of a round",
+                              "give it a statement of its own in the loop");
+  if (const auto Refused = checkPipelining(Code, Body.Statements, Evaluated))
+    return *Refused;
+  if (const auto Refused = checkReplays(Evaluated.Found))
+    return *Refused;
+
+  const auto Syntax = syntaxOf(Language, Code, 0, Evaluated);
+  if (!Syntax)
+    return Syntax.refusal();
+  if (Syntax->Form != LoopSyntax::Kind::Counted)
+    return Refusal{Reason::LoopForm, Loop->At,
+                   "the loop's header cannot be made to repeat a round",
+                   "write it as 'for (int i = first; i < bound; i += step)', "
+                   "with no 'break'"};
+  Made.Loops = {*Syntax};
+  Made.First = Syntax->Whole;
+  const Effects Split = splitByPhase(Body, Code, Evaluated);
+  if (const auto Refused =
+          describeWork(Language, Code, Split,
+                       std::vector<LoopOrder>(Split.Loops.size()), Made))
+    return *Refused;
+  if (const auto Refused = placeGuards(Language, Body, Code, Made))
+    return *Refused;
+  listTail(Language, Body, Made);
+  return Made;
+}
+
+} // namespace
+
+bool isFollowedByLoop(const Marks &Marked, const ir::Node *Statement) {
+  ir::Nodes Passed = {Statement};
+  return Marked.extendToLoop(Passed);
+}
+
+bool looksLikeRounds(const Marks &Marked, const MarkedStatement &Loop) {
+  if (!ir::is<ir::Loop>(Loop.Statement) || !Loop.Pragma->Settings.Match.empty())
+    return false;
+  const RoundBody Body(Loop.Statement);
+  if (Body.Tail.empty() || Body.Tail == Body.Statements ||
+      std::ranges::any_of(Body.Statements, [&](const ir::Node *Each) {
+        return Marked.anyIn(Each);
+      }))
+    return false;
+  if (allAre(findSiteCalls(Loop.Statement), {mpi::Family::Collective}) ||
+      std::ranges::any_of(Body.Tail, isHeavy))
+    return true;
+  return std::ranges::any_of(Body.Tail, holdsLoop) &&
+         !isFollowedByLoop(Marked, Loop.Statement);
+}
+
+OrRefusal<Site> planRounds(SiteContext &Unit, const MarkedStatement &Loop) {
+  using enum mpi::Family;
+  const CallGroup Group{{Loop.Statement}};
+  const std::vector<SiteCall> Calls = Group.calls();
+  if (!allAre(Calls, {Collective}) &&
+      !allAre(Calls, {Send, Receive, Exchange, Start, Wait}))
+    return notPipelined(Calls.front().Call->At,
+                        "a round has both collectives and other calls",
+                        "make one kind in a loop of its own");
+  if (const auto Refused = Unit.Ranks.check(Loop.Statement, Calls))
+    return *Refused;
+  auto Built = buildRounds(Unit, Loop);
+  if (!Built)
+    return Built.refusal();
+  auto Made = buildSite(Unit.Language, Site::Kind::Rounds, *Loop.Pragma,
+                        Loop.Statement, Group, &*Built);
+  if (!Made)
+    return Made;
+  Made->FinishAt = Made->Start.End;
+  attachWork(*Made, std::move(*Built));
+  return Made;
+}
+
+} // namespace shingle::compiler
