@@ -121,6 +121,18 @@ SHINGLE_INLINE shingle_int shingle_after(shingle_strip strip_,
   return strip_.range_.end_ < 0 ? 0 : trips_ - strip_.range_.end_;
 }
 
+/* For a call of the BLAS: the strip's part of an extent, and where its panel
+ * begins in an array whose rows or columns are `stride_` bytes apart. */
+SHINGLE_INLINE shingle_int shingle_panel_extent(shingle_strip strip_,
+                                                shingle_int whole_) {
+  return shingle_until(strip_, whole_) - strip_.range_.begin_;
+}
+
+SHINGLE_INLINE void *shingle_panel(shingle_strip strip_, const void *array_,
+                                   shingle_int stride_) {
+  return (void *)((__INTPTR_TYPE__)array_ + strip_.range_.begin_ * stride_);
+}
+
 /* For a loop whose header cannot be cut: each iteration ticks as it starts. */
 typedef struct shingle_ticker {
   shingle_site *site_;

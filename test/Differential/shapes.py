@@ -67,7 +67,7 @@ def alltoall(g: Program, send: str, recv: str) -> str:
 def beside(g: Program) -> str:
     """A statement that fused code would repeat, or that a wrapper must make only once."""
     return tame(g, "", "$total += 5;", "$shift = 1;", "$grid[1] = 7;", "$recv[0] += 1;",
-                "keep($shift);", "if ($rows == 5)\n  $last = 3;")
+                "$last = rand() % 9;", "if ($rows == 5)\n  $last = 3;")
 
 
 def transform_then_pack(g: Program) -> str:
@@ -178,7 +178,7 @@ def small_calls(g: Program) -> str:
 def panel_work(g: Program, panel: str) -> str:
     cell = tame(g, "$grid[r * $cols + c]", f"{panel}[r * $cols + c]", "$send[r * $cols + c]",
                 "$spare[(t + 1) * $cols + c]", "$order[0]")
-    extra = tame(g, "", "$shift = t % 2;", "$total = mix($total, t);", "keep(t);")
+    extra = tame(g, "", "$shift = t % 2;", "$total = mix($total, t);", "$last = rand() % 9;")
     text = nest(update(g, cell, f"({panel}[r * $cols + c] + $shift)"), ("r", "$rows"),
                 ("c", "$cols"))
     return f"{perhaps_called(g, 'multiply', text, 't')}\n{extra}"
@@ -187,7 +187,7 @@ def panel_work(g: Program, panel: str) -> str:
 def head(g: Program, buffer: str) -> str:
     source = tame(g, f"($spare[t * $cols + i] + {value(g, 't + i')})", f"{buffer}[i]", "$grid[i]",
                   "$recv[i]", "$shift")
-    extra = tame(g, "", "$last = t;", "$shift = t % 3;", "keep(t);", "$total += t;")
+    extra = tame(g, "", "$last = t;", "$shift = t % 3;", "$next = rand() % 9;", "$total += t;")
     part = g.pick("$n", "$n", "$n / 2")
     return loop("i", part, f"{buffer}[i] = ({g.element})({source});") + "\n" + extra
 
@@ -269,6 +269,7 @@ def generate(seed: int) -> tuple[str, str]:
     """Returns the name of a seed's shape, and its program."""
     g = Program(seed)
     shape = g.pick(*SHAPES)
+    g.steps.append("srand(1);")
     # A refused match is an error, and a header moves only where variables are plainly apart.
     if shape is headers:
         g.storage, g.lambdas = "local", False

@@ -166,7 +166,13 @@ OrRefusal<LoopSyntax> editLoop(const Lowering &L, const StripMining &All,
   Syntax.Whole = *Whole;
   Syntax.Own = *Own;
   Syntax.SharedClauses = defaultClausesAround(L, Strips.Loop);
-  if (How.MayCutHeader && cutCounted(L, Strips, How.Counter, Syntax)) {
+  if (!ir::is<ir::Loop>(Strips.Loop)) {
+    if (!How.MayCutHeader || !cutPanels(L, Strips, Syntax))
+      return Refusal{Reason::LoopForm, Strips.Loop->At,
+                     "this call cannot be repeated for each panel",
+                     "pass it plain variables, outside any macro or template"};
+    Syntax.Form = LoopSyntax::Kind::Panels;
+  } else if (How.MayCutHeader && cutCounted(L, Strips, How.Counter, Syntax)) {
     Syntax.Form = LoopSyntax::Kind::Counted;
   } else if (How.MayCutHeader && cutRange(L, Strips, Syntax)) {
     Syntax.Form = LoopSyntax::Kind::Range;

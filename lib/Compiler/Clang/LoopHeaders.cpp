@@ -3,6 +3,8 @@
 /// bound.
 #include "LoopHeaders.h"
 
+#include "Compiler/Effects/Panels.h"
+
 using namespace clang;
 
 namespace shingle::compiler {
@@ -175,6 +177,35 @@ bool cutCounted(const Lowering &L, const StripLoop &Strips,
   Syntax.Bound = *BoundText;
   Syntax.Step = *Step;
   Syntax.Inclusive = Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GE;
+  return true;
+}
+
+bool cutPanels(const Lowering &L, const StripLoop &Strips, LoopSyntax &Syntax) {
+  const Program &TU = L.TU;
+  const auto *Call = cast<CallExpr>(L.Origins.at(Strips.Loop).Bare);
+  const auto TypeOf = [&](size_t Position) {
+    return Call->getArg(Position)->getType().getCanonicalType().getAsString(
+        TU.Context.getPrintingPolicy());
+  };
+  const auto [Extent, Moving] = *findPanelCut(Strips.Loop);
+  const auto Bound = TU.Text.span(Call->getArg(Extent)->getSourceRange());
+  // A template's text serves instances with other routines.
+  if (!Bound || Call->getRParenLoc().isMacroID() ||
+      L.Declared.origin<FunctionDecl>(*functionOf(Strips.Loop))
+          ->isTemplateInstantiation())
+    return false;
+  Syntax.Bound = *Bound;
+  Syntax.ComparedType = TypeOf(Extent);
+  for (const auto &[Position, Stride, ElementBytes] : Moving) {
+    const auto Text = TU.Text.span(Call->getArg(Position)->getSourceRange());
+    const auto Elements = textOfStep(
+        TU.Text, Stride ? Call->getArg(*Stride) : nullptr, /*Descends=*/false);
+    if (!Text || !Elements)
+      return false;
+    Syntax.Pointers.push_back(
+        {*Text, TypeOf(Position),
+         "(" + *Elements + ") * " + std::to_string(ElementBytes) + "LL"});
+  }
   return true;
 }
 

@@ -12,6 +12,7 @@ namespace shingle::compiler {
 bool cutCounted(const Lowering &L, const StripLoop &Strips,
                 const ir::Symbol *Counter, LoopSyntax &Syntax);
 bool cutRange(const Lowering &L, const StripLoop &Strips, LoopSyntax &Syntax);
+bool cutPanels(const Lowering &L, const StripLoop &Strips, LoopSyntax &Syntax);
 
 } // namespace shingle::compiler
 

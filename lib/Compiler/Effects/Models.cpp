@@ -5,6 +5,7 @@
 #include "Compiler/Effects/ControlFlow.h"
 #include "Compiler/Effects/Expressions.h"
 #include "Compiler/Effects/ExternalCalls.h"
+#include "Compiler/Effects/Panels.h"
 #include "Compiler/IR/Callees.h"
 
 namespace shingle::compiler {
@@ -92,7 +93,10 @@ void noteMayThrow(Context &C, Location At) {
                  "declare that object above the pragma");
 }
 
-Value transfer(Context &C, const ir::Node *, const ir::LibraryCall &Call) {
+Value transfer(Context &C, const ir::Node *N, const ir::LibraryCall &Call) {
+  if (const auto Index = C.Where.StripLoop;
+      Index && C.Code.Strips.Loops[*Index].Loop == N && !C.Run.isDryRun())
+    return evaluateInPanels(C, N, *Index);
   return evaluateWith(C, Call.Arguments, evaluateAll(C, Call.Arguments),
                       Call.Model);
 }

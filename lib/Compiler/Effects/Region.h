@@ -48,6 +48,7 @@ struct SiteCall {
 
 /// A loop that is to run in strips.
 struct StripLoop {
+  /// Or a call that is cut into panels; see Panels.h.
   const ir::Node *Loop = nullptr;
   /// What each strip runs: the loop with its OpenMP directives.
   const ir::Node *Whole = nullptr;

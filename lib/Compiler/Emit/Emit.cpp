@@ -139,6 +139,14 @@ private:
                fmt::format("({})shingle_{}({}, ", Loop.ComparedType,
                            Loop.Inclusive ? "through" : "until", Strip),
                ")");
+    } else if (Loop.Form == LoopSyntax::Kind::Panels) {
+      Out.wrap(Loop.Bound,
+               fmt::format("({})shingle_panel_extent({}, ", Loop.ComparedType,
+                           Strip),
+               ")");
+      for (const auto &[Text, Type, Stride] : Loop.Pointers)
+        Out.wrap(Text, fmt::format("({})shingle_panel({}, ", Type, Strip),
+                 ", " + Stride + ")");
     } else {
       Out.wrap(Loop.Range, "shingle_slice_of(" + Strip + ", ", ")");
     }

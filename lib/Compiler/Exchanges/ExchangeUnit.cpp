@@ -111,6 +111,7 @@ bool isWorthReplacing(const Site &Made, const Node *Statement) {
 /// Where no kernel was found, the pragma may well be meant for a stream.
 bool saysMore(const Refusal &OfStream, const Refusal &OfExchange) {
   return (OfStream.Why == Reason::NeedsMatch ||
+          OfStream.Why == Reason::NotPipelined ||
           OfStream.Why == Reason::OtherMpiCall) &&
          (OfExchange.Why == Reason::NoLoop ||
           OfExchange.Why == Reason::LoopForm);

@@ -3,8 +3,27 @@
 #include "Compiler/Sites/Consumers.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Missing.h"
+#include "Compiler/Sites/StripMining.h"
 
 namespace shingle::compiler {
+
+/// Extends \p Planned to a product that needs the message, if that comes before
+/// any loop that does.
+static std::optional<RegionPlan>
+planPanels(SiteContext &Unit, const Marks &Marked, RegionPlan Planned) {
+  if (!Planned.Settings.AnyOrder)
+    return std::nullopt;
+  for (const ir::Node *Next : followers(Planned.Statements.back())) {
+    if (callsMpi(Next) || Marked.anyIn(Next) || holdsLoop(Next))
+      break;
+    Planned.Statements.push_back(Next);
+    Planned.Looping = Next;
+    if (!findPanelProducts(Next).empty())
+      if (const auto Built = buildWork(Unit, Planned); Built && Built->Needs)
+        return Planned;
+  }
+  return std::nullopt;
+}
 
 RegionPlan planConsumer(SiteContext &Unit, const Marks &Marked,
                         const Clauses &Settings, const CallGroup &Group) {
@@ -14,6 +33,8 @@ RegionPlan planConsumer(SiteContext &Unit, const Marks &Marked,
                    .Statements = Group.Statements,
                    .Consumed = Group,
                    .InParts = true};
+  if (auto Product = planPanels(Unit, Marked, First))
+    return std::move(*Product);
   First.Looping = Marked.extendToLoop(First.Statements);
   // Clauses are promises about the first loop alone.
   if (!First.Looping || Settings.Writes || Settings.AnyOrder)

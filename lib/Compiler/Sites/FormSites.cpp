@@ -201,7 +201,11 @@ private:
       Group = Marked.groupFrom(Way->Statements.back(), Loop.Pragma->Settings,
                                Site::Kind::Producer);
     refuse(Loop, Group,
-           holdsLoop(Loop.Statement) ? Why : noLoopIn(Loop.Statement));
+           holdsLoop(Loop.Statement) ||
+                   (Loop.Pragma->Settings.AnyOrder &&
+                    !findPanelProducts(Loop.Statement).empty())
+               ? Why
+               : noLoopIn(Loop.Statement));
   }
 
   /// The peers of a matched site will stream, so its calls are rewritten all

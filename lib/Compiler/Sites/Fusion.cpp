@@ -82,9 +82,8 @@ bool canEnclose(const ir::Nodes &Run) {
   const ir::Nodes After = followers(Run.back());
   const auto DiesUnseen = [&](const ir::Node *Step) {
     const auto *Declared = ir::as<ir::Declare>(Step);
-    return Declared && Declared->Ends == ir::Lifetime::Never &&
-           !Declared->Named->AddressTaken && Declared->Named->Ty->isScalar() &&
-           !Declared->Named->CompileTime &&
+    return Declared && !Declared->Named->AddressTaken &&
+           Declared->Named->Ty->isScalar() && !Declared->Named->CompileTime &&
            std::ranges::none_of(After, [&](const ir::Node *Later) {
              return mentions(Later, Declared->Named);
            });

@@ -20,18 +20,24 @@ const ir::Symbol *holderOf(const Access &Made) {
 /// Whether \p Other cannot reach the variable or the block of \p Own, though it
 /// goes through a pointer of unknown origin.
 bool cannotReach(const Access &Other, const Access &Own,
-                 const ir::Function *Site) {
+                 const ir::Function *Site, const SourceMap &Sources) {
   const ir::Symbol *Holder = holderOf(Own);
   if (!Holder || !Other.Base)
     return false;
-  // The function was given that pointer before its own memory existed.
+  // The pointer got its value before that memory existed.
   const auto *Pointer =
       Other.Base->is(Opcode::Variable)
           ? static_cast<const ir::Symbol *>(Other.Base->Op.Named)
           : nullptr;
-  if (Pointer && Pointer->Kept == ir::Storage::Parameter &&
-      Pointer->Unchanging && Pointer->Owner == Site && Holder->isAutomatic() &&
-      Holder->Owner == Site)
+  const auto IsLocal = [&](const ir::Symbol *Each) {
+    return Each->isAutomatic() && Each->Owner == Site;
+  };
+  if (Pointer && Pointer->Unchanging && IsLocal(Pointer) && IsLocal(Holder) &&
+      (Pointer->Kept == ir::Storage::Parameter ||
+       (Pointer->Ty->isPointer() && Sources.isBefore(Pointer->At, Holder->At) &&
+        !contains(Site->body(), [](const ir::Node *N) {
+          return isJump(N, ir::JumpKind::Goto);
+        }))))
     return true;
   // A store of a number lies within one object.
   const ir::Node *Stored = targetOf(Other.Cause);
@@ -42,7 +48,7 @@ bool cannotReach(const Access &Other, const Access &Own,
 }
 
 bool mayConflict(const Access &Left, const Access &Right,
-                 const ir::Function *Site) {
+                 const ir::Function *Site, const SourceMap &Sources) {
   using enum Access::Kind;
   if (Left.Mode == File || Right.Mode == File)
     return Left.Mode == Right.Mode;
@@ -50,7 +56,8 @@ bool mayConflict(const Access &Left, const Access &Right,
     return false;
   return !(Left.Base && Right.Base &&
            areApart(Left.Base->In, Right.Base->In)) &&
-         !cannotReach(Left, Right, Site) && !cannotReach(Right, Left, Site);
+         !cannotReach(Left, Right, Site, Sources) &&
+         !cannotReach(Right, Left, Site, Sources);
 }
 
 class Hoister {
@@ -126,7 +133,7 @@ private:
     const std::vector<Access> &All = Evaluated.Found.Accesses;
     for (size_t I = Late.FirstAccess; I < Late.EndAccess; ++I)
       for (size_t J = Early.FirstAccess; J < Early.EndAccess; ++J)
-        if (mayConflict(All[I], All[J], Site))
+        if (mayConflict(All[I], All[J], Site, Language.module().sources()))
           return false;
     return true;
   }

@@ -95,7 +95,8 @@ std::optional<StripLoop> findWalkingLoop(const StripLoop &Outer,
       Best > 0 && std::ranges::any_of(Found.Calls, hasBlockPerRank) && Trips &&
       (Trips->atom() || Trips->constant())) {
     const size_t Next = Slowest(Best);
-    Best = Next > 0 || Stride(0) != 0 ? Next : Best;
+    const bool WalksBlock = Next > 0 && Stride(Next) != Deepest->Exact->Width;
+    Best = WalksBlock || Stride(0) != 0 ? Next : Best;
   }
   return Best > 0 ? std::optional(Levels[Best]) : std::nullopt;
 }

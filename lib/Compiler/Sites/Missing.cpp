@@ -3,6 +3,7 @@
 #include "Compiler/Sites/Missing.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Grouping.h"
+#include "Compiler/Sites/StripMining.h"
 
 namespace shingle::compiler {
 namespace {
@@ -46,12 +47,27 @@ Refusal notStreamed(const Node *Call) {
           "'MPI_Recv' or 'MPI_Sendrecv'"};
 }
 
+/// For a statement whose only loop is in the BLAS.
+std::optional<Refusal> needsAnyOrder(const Node *Statement) {
+  const std::vector<StripMining> Products = findPanelProducts(Statement);
+  if (Products.empty())
+    return std::nullopt;
+  const Node *Call = Products.front().Loops.front().Loop;
+  return Refusal{Reason::NoLoop, Call->At,
+                 quotedName(Call) + " may round differently if it is called on "
+                                    "one panel at a time",
+                 "add 'order(any)' if its last bits may vary; only a message "
+                 "that the result's rows or columns run along then overlaps"};
+}
+
 constexpr const char *ShowBody =
     "define it in this file, or in a header that this file includes";
 
 } // namespace
 
 Refusal noLoopIn(const Node *Marked) {
+  if (const auto Product = needsAnyOrder(Marked))
+    return *Product;
   if (const Node *Call = firstCall(Marked, isOtherTransfer))
     return notStreamed(Call);
   if (const Node *Call = firstCall(Marked, isExternal))
@@ -77,6 +93,8 @@ Refusal noLoopAfter(const Node *Statement) {
   for (const Node *Next : followers(Statement)) {
     if (callsMpi(Next))
       break;
+    if (const auto Product = needsAnyOrder(Next))
+      return *Product;
     if (const Node *External = firstCall(Next, isExternal))
       return {Idle.Why, External->At, Idle.Message,
               "if the loop is in " + quotedName(External) + ", " + ShowBody};

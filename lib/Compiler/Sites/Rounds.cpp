@@ -70,6 +70,25 @@ std::optional<Refusal> checkRoundCalls(const ir::Node *Statement) {
   return std::nullopt;
 }
 
+/// The record that \p N makes as a variable or a temporary, or null.
+const ir::Record *recordMadeBy(const ir::Node *N) {
+  const ir::Type *Ty = ir::is<ir::Declare>(N)
+                           ? ir::get<ir::Declare>(N).Named->Ty
+                       : ir::is<ir::Temporary>(N) ? N->Ty
+                                                  : nullptr;
+  return Ty ? Ty->innermost()->Layout : nullptr;
+}
+
+bool makesStorage(const ir::Node *N) {
+  return ir::is<ir::Allocate>(N) ||
+         (recordMadeBy(N) && recordMadeBy(N)->OwnsElements);
+}
+
+bool endsInCode(const ir::Node *N) {
+  const ir::Record *Made = recordMadeBy(N);
+  return Made && (Made->RunsCodeAtEnd || Made->ClosesFile);
+}
+
 std::optional<Refusal> findPhases(const RoundBody &Body, Region &Code) {
   for (const ir::Node *Each : Body.Statements) {
     const Phase In = std::ranges::count(Body.Tail, Each) ? Phase::Tail
@@ -84,13 +103,12 @@ std::optional<Refusal> findPhases(const RoundBody &Body, Region &Code) {
     if ((In == Phase::Head || In == Phase::Calls) && continuesLoop(Each))
       return notPipelined(Each->At, "this may skip the rest of the round",
                           "put the rest under an 'else'");
-    if (In == Phase::Replayed && ir::reaches(Each, [](const ir::Node *N) {
-          const auto *Declared = ir::as<ir::Declare>(N);
-          return ir::is<ir::Allocate>(N) ||
-                 (Declared && Declared->Ends != ir::Lifetime::Never);
-        }))
+    if (In == Phase::Replayed && ir::reaches(Each, makesStorage))
       return notPipelined(Each->At, "this would be made again in each pass",
                           "make it above the loop");
+    if (ir::is<ir::Declarations>(Each) && contains(Each, endsInCode))
+      return notPipelined(Each->At, "this object's destructor is in no phase",
+                          "put braces round the statements that use it");
   }
   return std::nullopt;
 }

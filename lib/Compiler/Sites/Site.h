@@ -37,6 +37,9 @@ struct LoopSyntax {
     Counted,
     /// `for (x : Range)`: the range is sliced.
     Range,
+    /// A call of the BLAS: its extent, which is Bound, is narrowed, and its
+    /// pointers move.
+    Panels,
     /// Anything else: the header stays, and the body counts its iterations and
     /// calls the runtime when a strip is full.
     Polling
@@ -49,6 +52,13 @@ struct LoopSyntax {
   Span Body;
   /// Only for Kind::Range.
   Span Range;
+
+  struct MovingPointer {
+    Span Text;
+    /// Its type, and the bytes that it moves by in each iteration.
+    std::string Type, Stride;
+  };
+  std::vector<MovingPointer> Pointers;
 
   // Only for Kind::Counted.
   Span First, Bound;

@@ -1,6 +1,7 @@
 /// \file
 /// The search for loops.
 #include "Compiler/Sites/StripMining.h"
+#include "Compiler/Effects/Panels.h"
 
 namespace shingle::compiler {
 namespace {
@@ -33,26 +34,30 @@ const Node *valueOf(const Node *N) {
   return targetOf(N) && N->Parts.size() == 2 ? valueOf(N->Parts[1]) : N;
 }
 
-std::vector<StripMining> search(const Node *N, CallChain &Through) {
+std::vector<StripMining> search(const Node *N, CallChain &Through,
+                                bool Panels = false) {
   constexpr size_t MaxDepth = 4;
   if (!N || aborts(N))
     return {};
   if (const Node *Found = loopOf(N))
     return {{.Loops = {{Found, N, Through}}}};
+  if (Panels && findPanelCut(asWritten(N)))
+    return {{.Loops = {{asWritten(N), N, Through}}}};
   if (isParallelRegion(N)) {
     const Node *Body = get<Directive>(N).Body;
     if (const Node *Shared = onlyLoopIn(Body))
       return {{.Loops = {{loopOf(Shared), N, Through}}}};
-    return search(Body, Through);
+    return search(Body, Through, Panels);
   }
   std::vector<StripMining> Found;
   if (is<Block>(N)) {
     for (const Node *Part : N->Parts)
       if (Found.size() <= MaxStripMinings)
-        std::ranges::move(search(Part, Through), std::back_inserter(Found));
+        std::ranges::move(search(Part, Through, Panels),
+                          std::back_inserter(Found));
   } else if (const auto *Branch = as<If>(N)) {
-    Found = search(Branch->Then, Through);
-    const std::vector<StripMining> Else = search(Branch->Else, Through);
+    Found = search(Branch->Then, Through, Panels);
+    const std::vector<StripMining> Else = search(Branch->Else, Through, Panels);
     if (Found.empty() || Else.empty())
       return Found.empty() ? Else : Found;
     // Loops in the two arms are alternatives.
@@ -64,7 +69,7 @@ std::vector<StripMining> search(const Node *N, CallChain &Through) {
   } else if (const Node *Call = valueOf(N);
              userCallee(Call) && Through.size() < MaxDepth) {
     Through.push_back(Call);
-    Found = search(userCallee(Call)->body(), Through);
+    Found = search(userCallee(Call)->body(), Through, Panels);
     Through.pop_back();
   }
   return Found;
@@ -75,6 +80,15 @@ std::vector<StripMining> search(const Node *N, CallChain &Through) {
 std::vector<StripMining> findStripMinings(const Node *Statement) {
   CallChain Through;
   return search(Statement, Through);
+}
+
+std::vector<StripMining> findPanelProducts(const Node *Statement) {
+  CallChain Through;
+  std::vector<StripMining> Found = search(Statement, Through, /*Panels=*/true);
+  std::erase_if(Found, [](const StripMining &Each) {
+    return Each.Loops.size() != 1 || is<Loop>(Each.Loops[0].Loop);
+  });
+  return Found;
 }
 
 bool addLoops(const Node *Statement, CallChain Through, StripMining &Fused) {

@@ -15,6 +15,10 @@ constexpr size_t MaxStripMinings = 16;
 /// into blocks, branches and visible callees.
 std::vector<StripMining> findStripMinings(const ir::Node *Statement);
 
+/// The same for its calls of the BLAS that are in no loop. Panels may round
+/// differently, so these need `order(any)`.
+std::vector<StripMining> findPanelProducts(const ir::Node *Statement);
+
 inline bool holdsLoop(const ir::Node *Statement) {
   return !findStripMinings(Statement).empty();
 }

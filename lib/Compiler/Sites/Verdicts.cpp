@@ -17,6 +17,13 @@ std::string lineOf(const SourceMap &Sources, Location At, Location Pragma) {
               : " of " + std::filesystem::path(File).filename().string());
 }
 
+bool cutsProduct(std::span<const Work> Works) {
+  return std::ranges::any_of(Works, [](const Work &Each) {
+    return std::ranges::count(Each.Loops, LoopSyntax::Kind::Panels,
+                              &LoopSyntax::Form) > 0;
+  });
+}
+
 std::string workOf(const SourceMap &Sources, const Site &Made,
                    std::span<const Work> Works) {
   std::vector<std::string> Lines;
@@ -35,6 +42,9 @@ std::string workOf(const SourceMap &Sources, const Site &Made,
   std::string Text =
       fmt::format("; the work is the {} at {}", One ? "loop" : "loops",
                   fmt::join(Lines, ", "));
+  if (cutsProduct(Works))
+    Text +=
+        ", where the BLAS takes a panel at a time, and may round differently";
   if (Copies)
     Text += One ? ", which only copies or clears memory"
                 : ", which only copy or clear memory";
@@ -59,6 +69,8 @@ std::string orderHint(const Site &Made) {
 /// Why `order(any)` changes nothing, or null if it does. It also lets a
 /// reduction round otherwise: the site's own, or that of a loop of threads.
 const char *whyOrderIsUnused(const Site &Made, std::span<const Work> Works) {
+  if (cutsProduct(Works))
+    return nullptr;
   bool Loops = false;
   for (const Work &Each : Works)
     for (const Part &Described : Each.Described.Parts) {

@@ -223,6 +223,9 @@ OrRefusal<std::vector<StripMining>> candidatesFor(const RegionPlan &Planned) {
   if (Planned.Strips)
     return std::vector{*Planned.Strips};
   std::vector<StripMining> Candidates = findStripMinings(Planned.Looping);
+  if (Planned.Settings.AnyOrder)
+    std::ranges::copy(findPanelProducts(Planned.Looping),
+                      std::back_inserter(Candidates));
   if (Planned.Consumed.Statements.empty())
     std::ranges::reverse(Candidates);
   const auto Fused = fuseLoops(Planned.Looping);

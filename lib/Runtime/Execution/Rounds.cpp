@@ -36,7 +36,7 @@ shingle_range Rounds::begin(Pass Next, int64_t Iteration) {
 }
 
 shingle_range Rounds::firstPass() {
-  if (!enterWork() || Job.accesses().LoopSteps.size() < 2)
+  if (!enterWork() || Job.accesses().LoopSteps.empty())
     return WholeLoop;
   const Work &W = Job.accesses();
   if (!W.FileSteps.empty())

@@ -34,7 +34,8 @@ def reduction(g: Project, nest: Nest) -> tuple[str, str]:
 def hazard(g: Project, domain: Domain, nest: Nest) -> None:
     """Adds to the body something that ties its iterations to their order, or to the exchange."""
     boxes = {stem: stem in g.variables for stem in ("outbox", "inbox")}
-    kinds = ["live-after", "last-match", "carried", "cursor", "early-exit", "skips", "far-read"]
+    kinds = ["live-after", "last-match", "carried", "cursor", "early-exit", "skips", "far-read",
+             "lookup"]
     kinds += ["writes-outbox"] * 2 * boxes["outbox"]
     kinds += ["reads-inbox"] * 2 * (boxes["inbox"] and not g.posts)
     kind, stored = g.note(g.pick(*kinds)), f"{domain.target}[here]"
@@ -56,6 +57,13 @@ def hazard(g: Project, domain: Domain, nest: Nest) -> None:
     elif kind == "far-read":
         where = g.pick(domain.ghost(), f"{WHOLE} % $cells", "$cells - 1 - here")
         text = f"if (here % 7 == 0) {{\n{stored} = {domain.u}[{where}];\n}}"
+    elif kind == "lookup":
+        # The table is the middle of the field, and a negative scale leads to its first ghosts.
+        scale = g.pick("0.01", "-0.5")
+        text = "\n".join(["double apart = here;", "if (apart < 1) {\napart = 1;\n}",
+                          f"apart = (apart - 1) * {scale};", "int bucket = (int)apart;",
+                          "if (bucket > 2) {\nbucket = 2;\n}",
+                          f"{stored} = (&{domain.u}[$cells / 2])[bucket];"])
     elif kind == "writes-outbox":
         text = "$outbox[here % 2] = value;"
     else:
