@@ -2,6 +2,7 @@
 /// Bernstein's conditions, on a survey of the statements. Text that has moved
 /// cannot move back, so nothing is left to a run-time check.
 #include "Compiler/Sites/Hoisting.h"
+#include "Compiler/Effects/SmallCalls.h"
 #include "Compiler/IR/Callees.h"
 #include "Compiler/Sites/StripMining.h"
 
@@ -17,11 +18,42 @@ const ir::Symbol *holderOf(const Access &Made) {
              : nullptr;
 }
 
+/// Whether the use \p N of a scalar leaves no pointer to it behind.
+bool leavesNoPointer(const ir::Node *N) {
+  const ir::Node *User = N->Parent;
+  if (targetOf(User) == N)
+    return !User->Designates || ir::is<ir::Load>(User->Parent) ||
+           (!User->Parent->Ty && !ir::is<ir::Declare, ir::Jump>(User->Parent));
+  if (!ir::is<ir::AddressOf>(User))
+    return ir::is<ir::Load>(User);
+  do
+    User = User->Parent;
+  while (ir::is<ir::Convert>(User));
+  return ir::is<ir::MpiCall>(User) &&
+         (ir::get<ir::MpiCall>(User).Model || isSmallCall(User));
+}
+
+/// Whether the address of \p Variable goes only to calls of MPI that are done
+/// with it when they return, as that of a rank does.
+bool staysPrivate(const ir::Symbol *Variable, const ir::Function *Site) {
+  return Variable->Ty->isScalar() && Variable->isAutomatic() &&
+         Variable->Owner == Site && !Variable->Captured &&
+         !contains(Site->body(), [&](const ir::Node *N) {
+           return ir::is<ir::Unsupported>(N) ||
+                  (ir::is<ir::Variable>(N) && variableOf(N) == Variable &&
+                   !leavesNoPointer(N));
+         });
+}
+
 /// Whether \p Other cannot reach the variable or the block of \p Own, though it
 /// goes through a pointer of unknown origin.
 bool cannotReach(const Access &Other, const Access &Own,
                  const ir::Function *Site, const SourceMap &Sources) {
   const ir::Symbol *Holder = holderOf(Own);
+  if (Holder && Holder != holderOf(Other) &&
+      Own.Base->In.Form == Allocation::Kind::Variable &&
+      staysPrivate(Holder, Site))
+    return true;
   if (!Holder || !Other.Base)
     return false;
   // The pointer got its value before that memory existed.
