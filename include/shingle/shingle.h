@@ -174,174 +174,149 @@ void shingle_list_work(const char *file_, int line_, int kind_);
 void shingle_list_wildcards(void);
 
 /* The calls. Each takes a site and then the arguments of its MPI namesake. One
- * that returns an error leaves nothing of its site under way. */
-
-int shingle_allgather(shingle_site *site_, const void *send_, int send_count_,
-                      MPI_Datatype send_type_, void *recv_, int recv_count_,
-                      MPI_Datatype recv_type_, MPI_Comm comm_);
-int shingle_allgatherv(shingle_site *site_, const void *send_, int send_count_,
-                       MPI_Datatype send_type_, void *recv_,
-                       const int *recv_counts_, const int *recv_offsets_,
-                       MPI_Datatype recv_type_, MPI_Comm comm_);
-int shingle_allreduce(shingle_site *site_, const void *send_, void *recv_,
-                      int count_, MPI_Datatype type_, MPI_Op op_,
-                      MPI_Comm comm_);
-int shingle_alltoall(shingle_site *site_, const void *send_, int send_count_,
-                     MPI_Datatype send_type_, void *recv_, int recv_count_,
-                     MPI_Datatype recv_type_, MPI_Comm comm_);
-int shingle_alltoallv(shingle_site *site_, const void *send_,
-                      const int *send_counts_, const int *send_offsets_,
-                      MPI_Datatype send_type_, void *recv_,
-                      const int *recv_counts_, const int *recv_offsets_,
-                      MPI_Datatype recv_type_, MPI_Comm comm_);
-int shingle_bcast(shingle_site *site_, void *buffer_, int count_,
-                  MPI_Datatype type_, int root_, MPI_Comm comm_);
-int shingle_gather(shingle_site *site_, const void *send_, int send_count_,
-                   MPI_Datatype send_type_, void *recv_, int recv_count_,
-                   MPI_Datatype recv_type_, int root_, MPI_Comm comm_);
-int shingle_gatherv(shingle_site *site_, const void *send_, int send_count_,
-                    MPI_Datatype send_type_, void *recv_,
-                    const int *recv_counts_, const int *recv_offsets_,
-                    MPI_Datatype recv_type_, int root_, MPI_Comm comm_);
-int shingle_reduce(shingle_site *site_, const void *send_, void *recv_,
-                   int count_, MPI_Datatype type_, MPI_Op op_, int root_,
-                   MPI_Comm comm_);
-int shingle_reduce_scatter(shingle_site *site_, const void *send_, void *recv_,
-                           const int *recv_counts_, MPI_Datatype type_,
-                           MPI_Op op_, MPI_Comm comm_);
-int shingle_reduce_scatter_block(shingle_site *site_, const void *send_,
-                                 void *recv_, int recv_count_,
-                                 MPI_Datatype type_, MPI_Op op_,
-                                 MPI_Comm comm_);
-int shingle_scatter(shingle_site *site_, const void *send_, int send_count_,
-                    MPI_Datatype send_type_, void *recv_, int recv_count_,
-                    MPI_Datatype recv_type_, int root_, MPI_Comm comm_);
-int shingle_scatterv(shingle_site *site_, const void *send_,
-                     const int *send_counts_, const int *send_offsets_,
-                     MPI_Datatype send_type_, void *recv_, int recv_count_,
-                     MPI_Datatype recv_type_, int root_, MPI_Comm comm_);
-int shingle_send(shingle_site *site_, const void *send_, int send_count_,
-                 MPI_Datatype send_type_, int destination_, int send_tag_,
-                 MPI_Comm comm_);
-int shingle_ssend(shingle_site *site_, const void *send_, int send_count_,
-                  MPI_Datatype send_type_, int destination_, int send_tag_,
-                  MPI_Comm comm_);
-int shingle_recv(shingle_site *site_, void *recv_, int recv_count_,
-                 MPI_Datatype recv_type_, int source_, int recv_tag_,
-                 MPI_Comm comm_, MPI_Status *status_);
-int shingle_sendrecv(shingle_site *site_, const void *send_, int send_count_,
-                     MPI_Datatype send_type_, int destination_, int send_tag_,
-                     void *recv_, int recv_count_, MPI_Datatype recv_type_,
-                     int source_, int recv_tag_, MPI_Comm comm_,
-                     MPI_Status *status_);
-
-/* These announce a producer's calls, in order, before its description, so that
- * tiles can leave during the work.
+ * that returns an error leaves nothing of its site under way. The table below
+ * declares these forms of them:
  *
- * The real call must then have the same arguments, unless the description has
- * ended in doubt. So list with shingle_depends the memory that they were loaded
- * from. Arrays of counts and offsets need no listing, and are not read before
- * the description ends.
+ * shingle_allreduce
+ *   Makes the call.
  *
- * Within a consumer's description, they only tell shingle_in_doubt what its
- * calls will receive into. */
+ * shingle_expect_allreduce
+ *   Announces a producer's call, in any of its forms. Announce them in order,
+ *   before the description, so that tiles can leave during the work.
+ *
+ *   The real call must then have the same arguments, unless the description has
+ *   ended in doubt. So list with shingle_depends the memory that they were
+ *   loaded from. Arrays of counts, offsets and datatypes need no listing, and
+ *   are not read before the description ends.
+ *
+ *   Within a consumer's description, it only tells shingle_in_doubt what the
+ *   call will receive into.
+ *
+ * shingle_iallreduce
+ *   For a collective whose wait follows at once. It does as the blocking form
+ *   does, and leaves MPI_REQUEST_NULL to be waited for.
+ *
+ * shingle_isend
+ *   In a consumer, starts an ordinary request and notes its buffer.
+ *
+ * shingle_matched_isend
+ *   At a site with a match, starts what shingle_send would do. Its request must
+ *   go to shingle_matched_wait(all), and until then the program may communicate
+ *   only through the site. A producer may start receives before it announces
+ *   its other calls.
+ *
+ * shingle_allreduce_c, shingle_expect_allreduce_c, shingle_iallreduce_c, ...
+ *   The same with large counts, under MPI 4. */
 
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_allgather(shingle_site *site_, const void *send_,
-                              int send_count_, MPI_Datatype send_type_,
-                              void *recv_, int recv_count_,
-                              MPI_Datatype recv_type_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_allgatherv(shingle_site *site_, const void *send_,
-                               int send_count_, MPI_Datatype send_type_,
-                               void *recv_, const int *recv_counts_,
-                               const int *recv_offsets_,
-                               MPI_Datatype recv_type_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_allreduce(shingle_site *site_, const void *send_,
-                              void *recv_, int count_, MPI_Datatype type_,
-                              MPI_Op op_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_alltoall(shingle_site *site_, const void *send_,
-                             int send_count_, MPI_Datatype send_type_,
-                             void *recv_, int recv_count_,
-                             MPI_Datatype recv_type_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_alltoallv(shingle_site *site_, const void *send_,
-                              const int *send_counts_, const int *send_offsets_,
-                              MPI_Datatype send_type_, void *recv_,
-                              const int *recv_counts_, const int *recv_offsets_,
-                              MPI_Datatype recv_type_, MPI_Comm comm_);
-void shingle_expect_bcast(shingle_site *site_, void *buffer_, int count_,
-                          MPI_Datatype type_, int root_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_gather(shingle_site *site_, const void *send_,
-                           int send_count_, MPI_Datatype send_type_,
-                           void *recv_, int recv_count_,
-                           MPI_Datatype recv_type_, int root_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_gatherv(shingle_site *site_, const void *send_,
-                            int send_count_, MPI_Datatype send_type_,
-                            void *recv_, const int *recv_counts_,
-                            const int *recv_offsets_, MPI_Datatype recv_type_,
-                            int root_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_reduce(shingle_site *site_, const void *send_, void *recv_,
-                           int count_, MPI_Datatype type_, MPI_Op op_,
-                           int root_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_reduce_scatter(shingle_site *site_, const void *send_,
-                                   void *recv_, const int *recv_counts_,
-                                   MPI_Datatype type_, MPI_Op op_,
-                                   MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_reduce_scatter_block(shingle_site *site_, const void *send_,
-                                         void *recv_, int recv_count_,
-                                         MPI_Datatype type_, MPI_Op op_,
-                                         MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_scatter(shingle_site *site_, const void *send_,
-                            int send_count_, MPI_Datatype send_type_,
-                            void *recv_, int recv_count_,
-                            MPI_Datatype recv_type_, int root_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_scatterv(shingle_site *site_, const void *send_,
-                             const int *send_counts_, const int *send_offsets_,
-                             MPI_Datatype send_type_, void *recv_,
-                             int recv_count_, MPI_Datatype recv_type_,
-                             int root_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_send(shingle_site *site_, const void *send_,
-                         int send_count_, MPI_Datatype send_type_,
-                         int destination_, int send_tag_, MPI_Comm comm_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_ssend(shingle_site *site_, const void *send_,
-                          int send_count_, MPI_Datatype send_type_,
-                          int destination_, int send_tag_, MPI_Comm comm_);
-void shingle_expect_recv(shingle_site *site_, void *recv_, int recv_count_,
-                         MPI_Datatype recv_type_, int source_, int recv_tag_,
-                         MPI_Comm comm_, MPI_Status *status_);
-SHINGLE_ADDRESS_ONLY
-void shingle_expect_sendrecv(shingle_site *site_, const void *send_,
-                             int send_count_, MPI_Datatype send_type_,
-                             int destination_, int send_tag_, void *recv_,
-                             int recv_count_, MPI_Datatype recv_type_,
-                             int source_, int recv_tag_, MPI_Comm comm_,
-                             MPI_Status *status_);
+#define SHINGLE_BLOCKING(name, c, ...)                                         \
+  int shingle_##name##c(shingle_site *site_, __VA_ARGS__);                     \
+  SHINGLE_ADDRESS_ONLY                                                         \
+  void shingle_expect_##name##c(shingle_site *site_, __VA_ARGS__);
+#define SHINGLE_COLLECTIVE(name, c, ...)                                       \
+  int shingle_##name##c(shingle_site *site_, __VA_ARGS__, MPI_Comm comm_);     \
+  int shingle_i##name##c(shingle_site *site_, __VA_ARGS__, MPI_Comm comm_,     \
+                         MPI_Request *request_);                               \
+  SHINGLE_ADDRESS_ONLY                                                         \
+  void shingle_expect_##name##c(shingle_site *site_, __VA_ARGS__,              \
+                                MPI_Comm comm_);
+#define SHINGLE_START(name, c, ...)                                            \
+  int shingle_##name##c(shingle_site *site_, __VA_ARGS__, MPI_Comm comm_,      \
+                        MPI_Request *request_);                                \
+  int shingle_matched_##name##c(shingle_site *site_, __VA_ARGS__,              \
+                                MPI_Comm comm_, MPI_Request *request_);
 
-/* In a consumer, these start ordinary requests and note their buffers. The
- * waits put off those requests until the work needs them, and complete any
- * others at once. */
-int shingle_isend(shingle_site *site_, const void *send_, int send_count_,
-                  MPI_Datatype send_type_, int destination_, int send_tag_,
-                  MPI_Comm comm_, MPI_Request *request_);
-int shingle_irecv(shingle_site *site_, void *recv_, int recv_count_,
-                  MPI_Datatype recv_type_, int source_, int recv_tag_,
-                  MPI_Comm comm_, MPI_Request *request_);
+/* Runs of arguments, with counts of type N and offsets of type D. */
+#define SHINGLE_OUT(N) const void *send_, N send_count_, MPI_Datatype send_type_
+#define SHINGLE_OUT_V(N, D)                                                    \
+  const void *send_, const N *send_counts_, const D *send_offsets_,            \
+      MPI_Datatype send_type_
+#define SHINGLE_OUT_W(N, D)                                                    \
+  const void *send_, const N *send_counts_, const D *send_offsets_,            \
+      const MPI_Datatype *send_types_
+#define SHINGLE_IN(N) void *recv_, N recv_count_, MPI_Datatype recv_type_
+#define SHINGLE_IN_V(N, D)                                                     \
+  void *recv_, const N *recv_counts_, const D *recv_offsets_,                  \
+      MPI_Datatype recv_type_
+#define SHINGLE_IN_W(N, D)                                                     \
+  void *recv_, const N *recv_counts_, const D *recv_offsets_,                  \
+      const MPI_Datatype *recv_types_
+#define SHINGLE_BOTH(N) void *buffer_, N count_, MPI_Datatype type_
+#define SHINGLE_REDUCED(N)                                                     \
+  const void *send_, void *recv_, N count_, MPI_Datatype type_, MPI_Op op_
+#define SHINGLE_TO int destination_, int send_tag_
+#define SHINGLE_FROM int source_, int recv_tag_
+
+/* clang-format off */
+#define SHINGLE_CALLS(N, D, c)                                                                     \
+  SHINGLE_COLLECTIVE(allgather, c, SHINGLE_OUT(N), SHINGLE_IN(N))                                  \
+  SHINGLE_COLLECTIVE(allgatherv, c, SHINGLE_OUT(N), SHINGLE_IN_V(N, D))                            \
+  SHINGLE_COLLECTIVE(allreduce, c, SHINGLE_REDUCED(N))                                             \
+  SHINGLE_COLLECTIVE(alltoall, c, SHINGLE_OUT(N), SHINGLE_IN(N))                                   \
+  SHINGLE_COLLECTIVE(alltoallv, c, SHINGLE_OUT_V(N, D), SHINGLE_IN_V(N, D))                        \
+  SHINGLE_COLLECTIVE(alltoallw, c, SHINGLE_OUT_W(N, D), SHINGLE_IN_W(N, D))                        \
+  SHINGLE_COLLECTIVE(bcast, c, SHINGLE_BOTH(N), int root_)                                         \
+  SHINGLE_COLLECTIVE(exscan, c, SHINGLE_REDUCED(N))                                                \
+  SHINGLE_COLLECTIVE(gather, c, SHINGLE_OUT(N), SHINGLE_IN(N), int root_)                          \
+  SHINGLE_COLLECTIVE(gatherv, c, SHINGLE_OUT(N), SHINGLE_IN_V(N, D), int root_)                    \
+  SHINGLE_COLLECTIVE(neighbor_allgather, c, SHINGLE_OUT(N), SHINGLE_IN(N))                         \
+  SHINGLE_COLLECTIVE(neighbor_allgatherv, c, SHINGLE_OUT(N), SHINGLE_IN_V(N, D))                   \
+  SHINGLE_COLLECTIVE(neighbor_alltoall, c, SHINGLE_OUT(N), SHINGLE_IN(N))                          \
+  SHINGLE_COLLECTIVE(neighbor_alltoallv, c, SHINGLE_OUT_V(N, D), SHINGLE_IN_V(N, D))               \
+  SHINGLE_COLLECTIVE(neighbor_alltoallw, c, SHINGLE_OUT_W(N, MPI_Aint), SHINGLE_IN_W(N, MPI_Aint)) \
+  SHINGLE_COLLECTIVE(reduce, c, SHINGLE_REDUCED(N), int root_)                                     \
+  SHINGLE_COLLECTIVE(reduce_scatter, c, SHINGLE_REDUCED(const N *))                                \
+  SHINGLE_COLLECTIVE(reduce_scatter_block, c, SHINGLE_REDUCED(N))                                  \
+  SHINGLE_COLLECTIVE(scan, c, SHINGLE_REDUCED(N))                                                  \
+  SHINGLE_COLLECTIVE(scatter, c, SHINGLE_OUT(N), SHINGLE_IN(N), int root_)                         \
+  SHINGLE_COLLECTIVE(scatterv, c, SHINGLE_OUT_V(N, D), SHINGLE_IN(N), int root_)                   \
+  SHINGLE_BLOCKING(send, c, SHINGLE_OUT(N), SHINGLE_TO, MPI_Comm comm_)                            \
+  SHINGLE_BLOCKING(ssend, c, SHINGLE_OUT(N), SHINGLE_TO, MPI_Comm comm_)                           \
+  SHINGLE_BLOCKING(recv, c, SHINGLE_IN(N), SHINGLE_FROM, MPI_Comm comm_, MPI_Status *status_)      \
+  SHINGLE_BLOCKING(sendrecv, c, SHINGLE_OUT(N), SHINGLE_TO, SHINGLE_IN(N), SHINGLE_FROM,           \
+                   MPI_Comm comm_, MPI_Status *status_)                                            \
+  SHINGLE_BLOCKING(sendrecv_replace, c, SHINGLE_BOTH(N), SHINGLE_TO, SHINGLE_FROM,                 \
+                   MPI_Comm comm_, MPI_Status *status_)                                            \
+  SHINGLE_START(isend, c, SHINGLE_OUT(N), SHINGLE_TO)                                              \
+  SHINGLE_START(irecv, c, SHINGLE_IN(N), SHINGLE_FROM)
+/* clang-format on */
+
+SHINGLE_CALLS(int, int, )
+#if MPI_VERSION >= 4
+SHINGLE_CALLS(MPI_Count, MPI_Aint, _c)
+#endif
+
+#undef SHINGLE_BLOCKING
+#undef SHINGLE_COLLECTIVE
+#undef SHINGLE_START
+#undef SHINGLE_OUT
+#undef SHINGLE_OUT_V
+#undef SHINGLE_OUT_W
+#undef SHINGLE_IN
+#undef SHINGLE_IN_V
+#undef SHINGLE_IN_W
+#undef SHINGLE_BOTH
+#undef SHINGLE_REDUCED
+#undef SHINGLE_TO
+#undef SHINGLE_FROM
+#undef SHINGLE_CALLS
+
+/* In a consumer, these put off the requests of shingle_isend and shingle_irecv
+ * until the work needs them, and complete any others at once. */
 int shingle_wait(shingle_site *site_, MPI_Request *request_,
                  MPI_Status *status_);
 int shingle_waitall(shingle_site *site_, int count_, MPI_Request *requests_,
                     MPI_Status *statuses_);
+
+/* The first of these completes all of the site's matched requests, as far as
+ * their blocking forms would have. So the others must follow at once. */
+int shingle_matched_wait(shingle_site *site_, MPI_Request *request_,
+                         MPI_Status *status_);
+int shingle_matched_waitall(shingle_site *site_, int count_,
+                            MPI_Request *requests_, MPI_Status *statuses_);
+
+/* A barrier after a consumer's collective, on the same communicator. It leaves
+ * the collective under way. All ranks must make it at this site. */
+int shingle_barrier(shingle_site *site_, MPI_Comm comm_);
 
 /* Stands for a receive buffer that does not exist yet when a call is expected.
  */

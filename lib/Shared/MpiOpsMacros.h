@@ -4,23 +4,29 @@
 #ifndef SHINGLE_SHARED_MPIOPSMACROS_H
 #define SHINGLE_SHARED_MPIOPSMACROS_H
 
-/// The code after \p Family, if that family's operations are collective or
-/// blocking, and otherwise nothing.
+/// The code after \p Family, if that family's operations are collective, or
+/// block, or start a request, or do any of these. Otherwise nothing.
 #define SHINGLE_OPS_IF_COLLECTIVE(Family, ...)                                 \
-  SHINGLE_OPS_##Family(SHINGLE_OPS_KEEP, SHINGLE_OPS_DROP,                     \
+  SHINGLE_OPS_##Family(SHINGLE_OPS_KEEP, SHINGLE_OPS_DROP, SHINGLE_OPS_DROP,   \
                        SHINGLE_OPS_DROP)(__VA_ARGS__)
 #define SHINGLE_OPS_IF_BLOCKING(Family, ...)                                   \
-  SHINGLE_OPS_##Family(SHINGLE_OPS_KEEP, SHINGLE_OPS_KEEP,                     \
+  SHINGLE_OPS_##Family(SHINGLE_OPS_KEEP, SHINGLE_OPS_KEEP, SHINGLE_OPS_DROP,   \
+                       SHINGLE_OPS_DROP)(__VA_ARGS__)
+#define SHINGLE_OPS_IF_START(Family, ...)                                      \
+  SHINGLE_OPS_##Family(SHINGLE_OPS_DROP, SHINGLE_OPS_DROP, SHINGLE_OPS_KEEP,   \
+                       SHINGLE_OPS_DROP)(__VA_ARGS__)
+#define SHINGLE_OPS_IF_DATA(Family, ...)                                       \
+  SHINGLE_OPS_##Family(SHINGLE_OPS_KEEP, SHINGLE_OPS_KEEP, SHINGLE_OPS_KEEP,   \
                        SHINGLE_OPS_DROP)(__VA_ARGS__)
 
 #define SHINGLE_OPS_KEEP(...) __VA_ARGS__
 #define SHINGLE_OPS_DROP(...)
-#define SHINGLE_OPS_Collective(Collective, PointToPoint, Request) Collective
-#define SHINGLE_OPS_Send(Collective, PointToPoint, Request) PointToPoint
-#define SHINGLE_OPS_Receive(Collective, PointToPoint, Request) PointToPoint
-#define SHINGLE_OPS_Exchange(Collective, PointToPoint, Request) PointToPoint
-#define SHINGLE_OPS_Start(Collective, PointToPoint, Request) Request
-#define SHINGLE_OPS_Wait(Collective, PointToPoint, Request) Request
+#define SHINGLE_OPS_Collective(Collective, Direct, Start, Wait) Collective
+#define SHINGLE_OPS_Send(Collective, Direct, Start, Wait) Direct
+#define SHINGLE_OPS_Receive(Collective, Direct, Start, Wait) Direct
+#define SHINGLE_OPS_Exchange(Collective, Direct, Start, Wait) Direct
+#define SHINGLE_OPS_Start(Collective, Direct, Start, Wait) Start
+#define SHINGLE_OPS_Wait(Collective, Direct, Start, Wait) Wait
 
 /// `SHINGLE_OPS_EACH(F, A, B, C)` is `F(A), F(B), F(C)`, for up to 16 roles.
 #define SHINGLE_OPS_EACH(Macro, ...)                                           \

@@ -64,6 +64,8 @@ def collective(g: Program, send: str = "send", recv: str = "recv", count: str = 
          table, listed),
         (f"MPI_Alltoallv(MPI_IN_PLACE, NULL, NULL, {type}, {r}, $pairs, $displs, {type}",
          listed, listed),
+        (f"MPI_Scan(MPI_IN_PLACE, {r}, {n}, {type}, {op}", mine, mine),
+        (f"MPI_Exscan({s}, {r}, {n}, {type}, {op}", one, mine),
         (f"MPI_Bcast({r}, {into}, $root", mine, mine),
         (f"MPI_Gather({s}, {out}, {r}, {into}, $root", one, all),
         (rooted(f"MPI_Gather({ignored}, {r}, {into}",
@@ -81,7 +83,17 @@ def collective(g: Program, send: str = "send", recv: str = "recv", count: str = 
         (f"MPI_Scatterv({s}, $counts, $displs, {type}, {r}, $counts[$rank], {type}, $root",
          table, mine),
     )
+    if call.startswith("MPI_") and g.chance(0.12):
+        request = requests(g, 1)
+        text = (f"MPI_I{call[4].lower()}{call[5:]}, $comm, {request});\n"
+                f"MPI_Wait({request}, MPI_STATUS_IGNORE);")
+        return Exchange(text, sent, received)
     return Exchange(dressed(g, call + ", $comm)"), sent, received)
+
+
+def requests(g: Program, count: int) -> str:
+    return g.variable("requests", "MPI_Request *",
+                      f"(MPI_Request *)scratch({count} * sizeof(MPI_Request))")
 
 
 def dressed(g: Program, call: str) -> str:
@@ -223,9 +235,45 @@ def ring(g: Program) -> str:
     (up, down), (where, look) = neighbours(g), status(g)
     call = (f"MPI_Sendrecv($send, {message(g)}, {down}, 3, $recv, {message(g)}, {up}, 3, $comm, "
             f"{where})")
+    sent = Buffer("send")
+    if g.chance(0.35):
+        call = f"MPI_Sendrecv_replace($recv, {message(g)}, {down}, 3, {up}, 3, $comm, {where})"
+        sent = Buffer("recv")
     clause = g.pick(f"match(m{g.seed})", f"match(m{g.seed})", "tile(whole)")
-    calls = Exchange(dressed(g, call), Buffer("send"), Buffer("recv"), [clause])
+    calls = Exchange(dressed(g, call), sent, Buffer("recv"), [clause])
     return f"{either_side(g, calls)}\n{look}"
+
+
+def ring_of_requests(g: Program) -> str:
+    """A loop feeds MPI_Isend, and may be followed by one that consumes."""
+    (up, down), (where, look), pending = neighbours(g), status(g), requests(g, 2)
+    starts = [f"MPI_Irecv($recv, {message(g)}, {up}, 3, $comm, &{pending}[0]);",
+              f"MPI_Isend($send, {message(g)}, {down}, 3, $comm, &{pending}[1]);"]
+    waits = [f"MPI_Wait(&{pending}[0], {where});", f"MPI_Wait(&{pending}[1], MPI_STATUS_IGNORE);"]
+    text = "\n".join([*g.random.sample(starts, 2), *g.random.sample(waits, 2)])
+    calls = Exchange(text, Buffer("send"), Buffer("recv"), [f"match(m{g.seed})"])
+    return f"{produce(g, calls)}\n{g.pick(text, consume(g, calls))}\n{look}"
+
+
+def pipeline(g: Program) -> str:
+    """Each rank receives a message and sends it on, with a loop between, after or nowhere."""
+    clause, (where, look) = f"match(m{g.seed})", status(g)
+    up = "$rank > 0 ? $rank - 1 : MPI_PROC_NULL"
+    down = "$rank + 1 < $ranks ? $rank + 1 : MPI_PROC_NULL"
+    receive = f"{pragma(g, clause)}\nMPI_Recv($recv, {message(g)}, {up}, 4, $comm, {where});"
+    send = f"MPI_Send($recv, {message(g)}, {down}, 4, $comm);"
+    if g.chance(0.3):
+        loops = marked(g, work(g, Buffer("recv"), [Buffer("recv")]), clause)
+        return "\n".join([receive, loops, send, look])
+    later = draining(g, Buffer("recv"))
+    after = f"{later.before}\n{later.text}" if g.chance(0.6) else ""
+    return "\n".join([receive, pragma(g, clause), send, after, look])
+
+
+def timed_consumer(g: Program) -> str:
+    calls = collectives(g)
+    calls.text += "\nMPI_Barrier($comm);"
+    return consume(g, calls)
 
 
 def halo(g: Program) -> str:
@@ -242,14 +290,13 @@ def halo(g: Program) -> str:
                          "$comm, MPI_STATUS_IGNORE);" for out, to, into, source, tag in moves)
         clauses = [g.pick("", "", f"match(m{g.seed})")]
     else:
-        requests = g.variable("requests", "MPI_Request *",
-                              "(MPI_Request *)scratch(4 * sizeof(MPI_Request))")
+        pending = requests(g, 4)
         starts = [f"MPI_Irecv({into}, {row}, {source}, {tag}" for _, _, into, source, tag in moves]
         starts += [f"MPI_Isend({out}, {row}, {to}, {tag}" for out, to, _, _, tag in moves]
-        text = "".join(f"{start}, $comm, &{requests}[{r}]);\n" for r, start in enumerate(starts))
+        text = "".join(f"{start}, $comm, &{pending}[{r}]);\n" for r, start in enumerate(starts))
         text += g.pick(
-            f"MPI_Waitall(4, {requests}, MPI_STATUSES_IGNORE);",
-            f"for (int r = 0; r < 4; r++)\n  MPI_Wait(&{requests}[r], MPI_STATUS_IGNORE);")
+            f"MPI_Waitall(4, {pending}, MPI_STATUSES_IGNORE);",
+            f"for (int r = 0; r < 4; r++)\n  MPI_Wait(&{pending}[r], MPI_STATUS_IGNORE);")
     if g.chance(0.3):
         text = g.function("ghosts", text)
     stencil = [Buffer("grid", start=start) for start in ("", "$cols", "2 * $cols")]
@@ -277,6 +324,7 @@ def fusion(g: Program) -> str:
 SHAPES: list[Callable[[Program], str]] = [
     *[producer] * 6, *[consumer] * 3, *[loop_call_loop, call_loop_call, halo] * 2,
     whole_collective, matched_branches, send_and_receive, ring, fusion,
+    ring_of_requests, pipeline, timed_consumer,
 ]
 
 

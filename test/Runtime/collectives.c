@@ -16,6 +16,7 @@ enum op {
   ALLGATHERV,
   ALLTOALL,
   ALLTOALLV,
+  ALLTOALLW,
   BCAST,
   GATHER,
   GATHERV,
@@ -23,6 +24,8 @@ enum op {
   SCATTERV,
   ALLREDUCE,
   REDUCE,
+  SCAN,
+  EXSCAN,
   REDUCE_SCATTER,
   REDUCE_SCATTER_BLOCK,
   OPS
@@ -43,7 +46,8 @@ struct call {
   enum op op;
   int root, in_place;
   int send_counts[MOST_RANKS], counts[MOST_RANKS], places[MOST_RANKS];
-  MPI_Datatype send_type, type;
+  int offsets[MOST_RANKS];
+  MPI_Datatype send_type, type, send_types[MOST_RANKS], types[MOST_RANKS];
   MPI_Op reduction;
 };
 
@@ -85,6 +89,10 @@ static void add_spaced(void *in, void *inout, int *count, MPI_Datatype *type) {
       F(alltoallv, Alltoallv, s, (c)->send_counts, at, st, r,                  \
         (c)->send_counts, at, t);                                              \
       break;                                                                   \
+    case ALLTOALLW:                                                            \
+      F(alltoallw, Alltoallw, s, (c)->send_counts, (c)->offsets,               \
+        (c)->send_types, r, (c)->send_counts, (c)->offsets, (c)->types);       \
+      break;                                                                   \
     case BCAST:                                                                \
       F(bcast, Bcast, r, N, t, (c)->root);                                     \
       break;                                                                   \
@@ -107,6 +115,12 @@ static void add_spaced(void *in, void *inout, int *count, MPI_Datatype *type) {
       break;                                                                   \
     case REDUCE:                                                               \
       F(reduce, Reduce, s, r, N, t, (c)->reduction, (c)->root);                \
+      break;                                                                   \
+    case SCAN:                                                                 \
+      F(scan, Scan, s, r, N, t, (c)->reduction);                               \
+      break;                                                                   \
+    case EXSCAN:                                                               \
+      F(exscan, Exscan, s, r, N, t, (c)->reduction);                           \
       break;                                                                   \
     case REDUCE_SCATTER:                                                       \
       F(reduce_scatter, Reduce_scatter, s, r, n, t, (c)->reduction);           \
@@ -213,6 +227,7 @@ int main(int argc, char **argv) {
     c.counts[p] = p == 2 ? 0 : N - p * 37 % N;
     c.send_counts[p] = (p + rank) % 4 == 3 ? 0 : N - (p + rank) * 11 % N;
     c.places[p] = (ranks - 1 - p) * (N + 5);
+    c.offsets[p] = 2 * c.places[p] * sizeof(long);
   }
   for (c.op = 0; c.op < OPS; c.op++)
     for (enum form form = 0; form < FORMS; form++)
@@ -223,6 +238,10 @@ int main(int argc, char **argv) {
           int reduces = c.op >= ALLREDUCE;
           c.type = types[reduces || kind == 0 ? kind % 3 : (kind + rank) % 3];
           c.send_type = types[kind == 0 ? 0 : (2 * kind + rank) % 3];
+          for (int p = 0; p < ranks; p++) {
+            c.types[p] = types[kind * (p + 1) % 3];
+            c.send_types[p] = types[kind * (p + rank) % 3];
+          }
           c.reduction = c.type == MPI_LONG ? MPI_SUM : spaced_sum;
           // MPICH 4.0 crashes in an in-place reduction to any other root.
           c.root = c.op == REDUCE && c.in_place ? 0 : number / 2 % ranks;

@@ -163,6 +163,11 @@ void noteSiteCall(Context &C, const SiteCall &Call, bool Produced) {
     Noted.Arguments.push_back(Produced
                                   ? evaluateEarly(C, Call.argument(I)).Noted
                                   : consumeArgument(C, Call, I));
+  // Nothing goes through these while a producer's work runs.
+  for (int I = 0; Produced && I < Call.Op->arguments(); ++I)
+    if (Call.Op->Kind == mpi::Family::Wait ||
+        Call.Op->Roles[I] == mpi::Role::Request)
+      Noted.Arguments[I].IsAddress = false;
   if (Produced)
     checkSendsArray(C, Call);
   if (!C.Run.isDryRun())

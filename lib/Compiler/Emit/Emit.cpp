@@ -84,7 +84,7 @@ private:
 
   void emitCall(const std::string &Holder, const CallSyntax &Call) override {
     Out.once(fmt::format("call {}", Call.Name.Begin), [&] {
-      Out.replace(Call.Name, "shingle_" + std::string(Call.Op->ShortName));
+      Out.replace(Call.Name, "shingle_" + Call.standIn());
       Out.wrap({Call.Arguments, Call.Arguments}, "", Holder + ", ");
     });
     if (const auto &Status = Call.UnreadStatus)

@@ -31,8 +31,9 @@ const char *irregularity(const Chain &Sites) {
   const Work &Each = Only.Works.front();
   const Description &Described = Each.Described;
   const mpi::Op Op = Only.Calls[0].Op->Id;
-  if (Op != mpi::Op::Alltoall && Op != mpi::Op::Allgather &&
-      Op != mpi::Op::Gather)
+  if (Only.Calls[0].Op != &mpi::operation(Op) ||
+      (Op != mpi::Op::Alltoall && Op != mpi::Op::Allgather &&
+       Op != mpi::Op::Gather))
     return "the call is not 'MPI_Alltoall', 'MPI_Allgather' or 'MPI_Gather'";
   if (Each.Loops.size() != 1 || Each.Loops[0].Whole.Begin != Only.Start.Begin ||
       Only.HoistTo || !Only.Calls[0].Through.empty() ||

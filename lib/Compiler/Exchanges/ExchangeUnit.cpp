@@ -93,7 +93,11 @@ bool isWorthReplacing(const Site &Made, const Node *Statement) {
             Call.Arguments[I].Value ? Call.Arguments[I].Value->atom() : nullptr;
         IsScattered |= !Type || Type->Constant != ConstantKind::OfMpi;
       }
+  const auto Replaces = [](const CallSyntax &Call) {
+    return Call.Op->Id == mpi::Op::Sendrecv_replace;
+  };
   return IsScattered || holdsLoop(Statement) ||
+         std::ranges::any_of(Made.Calls, Replaces) ||
          std::ranges::all_of(Beside.Nests, &Nest::Copies) ||
          std::ranges::any_of(Beside.Described.Parts,
                              [&](const Part &Each) {

@@ -49,7 +49,10 @@ public:
 
   OrRefusal<Description> run() {
     for (const CallEffects &Call : Region.Calls)
-      if (const auto Refused = Call.Produced ? expect(Call) : std::nullopt)
+      if (const auto Refused =
+              Call.Produced && Call.Op->Kind != mpi::Family::Wait
+                  ? expect(Call)
+                  : std::nullopt)
         return *Refused;
     for (size_t I = 0; I < Loops.size(); ++I)
       if (const auto Refused = openLoop(I))
@@ -120,8 +123,12 @@ private:
                      "whether '" + Name + "' is called " + Obstacle,
                      "decide that before the loop, in a variable that the loop "
                      "leaves alone"};
-    Expectation Expected{Call.Op, *Within, {}};
-    for (int I = 0; I < Call.Op->arguments(); ++I) {
+    Expectation Expected{&mpi::blockingForm(*Call.Op), *Within, {}};
+    for (int I = 0; I < Expected.Op->arguments(); ++I) {
+      if (Call.Op->Roles[I] == mpi::Role::Request) {
+        Expected.Arguments.emplace_back(ignoredStatus());
+        continue;
+      }
       const auto &[At, Value, Base, IsAddress] = Call.Arguments[I];
       const bool Known = Value && admitEarly({*Value}, Call.Guards);
       Expected.Arguments.push_back(Known ? Value : std::nullopt);

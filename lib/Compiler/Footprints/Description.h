@@ -77,11 +77,17 @@ struct Part {
 /// A call's arguments, given early so that the runtime can post receives and
 /// send tiles before the call is reached.
 struct Expectation {
+  /// Always a blocking form.
   const mpi::Operation *Op;
   std::vector<GuardCode> Within;
   /// Only a receive buffer may be missing.
   std::vector<std::optional<Term>> Arguments;
 };
+
+/// What an Expectation gives for a status that the call does not have.
+inline Term ignoredStatus() {
+  return makeAtom({.Op = {Opcode::Verbatim, "MPI_STATUS_IGNORE"}});
+}
 
 struct Description {
   std::vector<Expectation> Expected;

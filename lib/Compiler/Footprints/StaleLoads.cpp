@@ -138,14 +138,12 @@ std::vector<Footprint> earlyWrites(const Effects &Region, bool Tables,
 /// early.
 std::optional<Expectation> announce(const CallEffects &Call, bool IsFirst,
                                     FootprintBuilder &Builder) {
-  const mpi::Operation *Op =
-      Call.Op->isBlocking() ? Call.Op : &mpi::operation(mpi::Op::Recv);
+  const mpi::Operation *Op = &mpi::blockingForm(*Call.Op);
   std::vector<Term> Arguments;
   for (int I = 0; I < Op->arguments(); ++I) {
-    const std::optional<Term> Value =
-        Op->Roles[I] == mpi::Role::Status
-            ? Term(makeAtom({.Op = {Opcode::Verbatim, "MPI_STATUS_IGNORE"}}))
-            : Call.Arguments[I].Value;
+    const std::optional<Term> Value = Op->Roles[I] == mpi::Role::Status
+                                          ? ignoredStatus()
+                                          : Call.Arguments[I].Value;
     if (!Value || !(IsFirst || Indirection(*Value).Indices.empty()))
       return std::nullopt;
     Arguments.push_back(*Value);

@@ -39,7 +39,8 @@ public:
           ir::is<ir::Block, ir::Switch, ir::Try, ir::Label>(Part)) {
         visit(Part);
       } else {
-        if (Loop && First.Op->isBlocking() && First.Op->sendBuffer())
+        if (Loop && First.Op->Kind != mpi::Family::Start &&
+            First.Op->sendBuffer())
           attempt(Loop, First);
         attempt(Part, First);
       }

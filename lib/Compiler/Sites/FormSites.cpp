@@ -12,6 +12,7 @@
 #include "Compiler/Sites/SiteBuilder.h"
 #include "Compiler/Sites/SiteTable.h"
 #include "Compiler/Sites/StripMining.h"
+#include "Compiler/Sites/WaitGroups.h"
 
 namespace shingle::compiler {
 namespace {
@@ -55,6 +56,11 @@ private:
   };
 
   void startChain(const MarkedStatement &First) {
+    if (const MarkedStatement *Loop = loopThatAwaits(All, First);
+        Loop && !Accepted.hasVerdict(*Loop->Pragma))
+      startChain(*Loop);
+    if (Accepted.hasVerdict(*First.Pragma))
+      return;
     const std::vector<SiteCall> Calls = findSiteCalls(First.Statement);
     const bool Repeats =
         !Calls.empty() && std::ranges::all_of(Calls, &SiteCall::InLoop);
@@ -88,9 +94,16 @@ private:
 
   void addProducer(Chain &Sites, const Producer &Planned) {
     Sites.push_back(Planned.Made);
-    if (const MarkedStatement *Call =
-            Marked.on(Planned.Group.Statements.front()))
+    const size_t Length = Sites.size();
+    // A consumer could not check a receive that was made before it began.
+    const MarkedStatement *Call =
+        Planned.Group.Posted.empty()
+            ? Marked.on(Planned.Group.Statements.front())
+            : nullptr;
+    if (Call)
       addConsumer(Sites, *Call, Planned.Group);
+    if (Sites.size() == Length)
+      mergePragmas(Planned.Group, Call, Sites.back());
   }
 
   void addConsumer(Chain &Sites, const MarkedStatement &Call,
@@ -105,7 +118,10 @@ private:
     const auto Refused =
         Shares ? std::nullopt
                : checkCalls(Unit, Group, Settings, Site::Kind::Consumer);
-    auto Found = Refused ? *Refused : findConsumer(Call, Group);
+    auto Found =
+        Refused
+            ? *Refused
+            : findConsumer(Call, withBarriers(Unit, Marked, Group, Settings));
     if (!Found && !Shares)
       return refuse(Call, Group, Found.refusal());
     if (!Found) {
@@ -125,7 +141,7 @@ private:
     Made.SharesCalls = Shares;
     if (Shares)
       Sites.back().Calls = Made.Calls;
-    mergePragmas(Group, Call, Made);
+    mergePragmas(Group, &Call, Made);
     Sites.push_back(Made);
     if (Found->Next)
       addProducer(Sites, *Found->Next);
@@ -166,12 +182,13 @@ private:
   }
 
   /// Gives \p Made the pragmas on the calls of \p Group, other than its \p Own.
-  void mergePragmas(const CallGroup &Group, const MarkedStatement &Own,
+  void mergePragmas(const CallGroup &Group, const MarkedStatement *Own,
                     Site &Made) const {
-    for (const ir::Node *Each : Group.Statements)
-      if (const MarkedStatement *Merged = Marked.on(Each);
-          Merged && Merged != &Own)
-        Made.OtherPragmas.push_back(Merged->Pragma->Text);
+    for (const ir::Nodes *Row : {&Group.Posted, &Group.Statements})
+      for (const ir::Node *Each : *Row)
+        if (const MarkedStatement *Merged = Marked.on(Each);
+            Merged && Merged != Own)
+          Made.OtherPragmas.push_back(Merged->Pragma->Text);
   }
 
   void refuseProducer(const MarkedStatement &Loop, const Refusal &Why) {
@@ -181,9 +198,12 @@ private:
     // Of several sends, the one that the far end has marked would be a guess.
     if (const auto Way = findWayToCall(Loop.Statement);
         Way && !(Why.Why == Reason::NothingEarly &&
-                 isFollowedBySend(Way->Statements.back())))
+                 !findSiteCalls(Way->Statements.back()).front().Op->isStart() &&
+                 isFollowedBySend(Way->Statements.back()))) {
+      const WayToCall Unanalysed{{}, Way->Start};
       Group = Marked.groupFrom(Way->Statements.back(), Loop.Pragma->Settings,
-                               Site::Kind::Producer);
+                               Site::Kind::Producer, &Unanalysed);
+    }
     refuse(Loop, Group,
            holdsLoop(Loop.Statement) ? Why : noLoopIn(Loop.Statement));
   }
@@ -203,11 +223,13 @@ private:
                        ? Verdict::Kind::Call
                        : Verdict::Kind::Loop,
         .Matched = protocolOf(Group, Pragma.Settings) == Protocol::Matched};
-    if (!Given.Matched || !First ||
-        !allAre(Group.calls(), {Collective, Send, Receive, Exchange}))
+    if (!Given.Matched || !First || Group.Unwaited ||
+        !(Group.AsBlocking ||
+          allAre(Group.calls(), {Collective, Send, Receive, Exchange})))
       return;
     if (const MarkedStatement *Own = Marked.on(First);
-        Own && Own != &Refusing && !Own->Pragma->Settings.Match.empty()) {
+        Own && Own != &Refusing && !Own->Pragma->Settings.Match.empty() &&
+        !Group.AsBlocking) {
       Given.Matched = false;
       return;
     }
@@ -217,7 +239,7 @@ private:
       Given.Refused = Made.refusal();
       return;
     }
-    mergePragmas(Group, Refusing, *Made);
+    mergePragmas(Group, &Refusing, *Made);
     // A call that is only the far end of a match needs no loop.
     if (OnCall && Why.Why == Reason::NoLoop)
       Given.Refused.reset();

@@ -35,6 +35,8 @@ public:
     /// takes over, unless it takes all.
     std::optional<size_t> Leading;
     bool StatusIsUnread;
+    /// It starts a request that only the runtime can serve.
+    bool StartsMatched = false;
   };
   /// The text of an MPI call, and of the calls that lead to it, so that it can
   /// be renamed and be given the site.

@@ -5,6 +5,7 @@
 #include "Compiler/Sites/Missing.h"
 #include "Compiler/Sites/StripMining.h"
 #include "Compiler/Sites/Threads.h"
+#include "Compiler/Sites/WaitGroups.h"
 
 namespace shingle::compiler {
 namespace {
@@ -35,6 +36,7 @@ std::vector<SiteCall> CallGroup::calls() const {
     std::ranges::move(findSiteCalls(Each), std::back_inserter(All));
   assert(Leading.value_or(0) <= All.size());
   All.resize(Leading.value_or(All.size()));
+  All.insert(All.end(), Barriers.begin(), Barriers.end());
   return All;
 }
 
@@ -42,16 +44,19 @@ Protocol protocolOf(const CallGroup &Group, const Clauses &Settings) {
   const std::vector<SiteCall> Calls = Group.calls();
   bool Starts = false, Sends = false, Receives = false;
   for (const SiteCall &Call : Calls) {
-    Starts |= !Call.Op->isBlocking();
+    Starts |= !Call.Op->isBlocking() && !Group.AsBlocking;
     Sends |= Call.Op->sendBuffer().has_value();
     Receives |= Call.Op->receiveBuffer().has_value();
   }
-  // Requests are ordinary messages. If they go both ways, the far end of each
-  // is this same site on another rank, and a match has nothing to add.
-  if (!Settings.Match.empty() && !(Starts && Sends && Receives))
+  const bool Collectives =
+      allAre(Calls, {Collective, CollectiveStart, Barrier, Wait}) &&
+      (Calls.empty() || Sends);
+  // Other requests are ordinary messages. If they go both ways, the far end of
+  // each is this same site on another rank, and a match has nothing to add.
+  if (!Settings.Match.empty() &&
+      (Collectives || !(Starts && Sends && Receives)))
     return Protocol::Matched;
-  return allAre(Calls, {Collective}) ? Protocol::Collective
-                                     : Protocol::Ordinary;
+  return Collectives ? Protocol::Collective : Protocol::Ordinary;
 }
 
 ir::Nodes followers(const Node *Statement) {
@@ -102,11 +107,24 @@ std::optional<Refusal> checkCalls(SiteContext &Unit, const CallGroup &Group,
   const Protocol Speaks = protocolOf(Group, Settings);
   const Location At = Calls.front().Call->At;
   const std::string Name(Calls.front().Op->Name);
-  if (Produces && (Has(Start) || Has(Wait)))
-    return Refusal{
-        Reason::OtherMpiCall, At,
-        "the next MPI call is '" + Name + "', which a loop cannot feed",
-        "use the blocking call, or put the pragma on the non-blocking one"};
+  if (Group.Unwaited && (Has(Start) || Has(CollectiveStart) ||
+                         Calls.front().Op->Kind != Collective))
+    return Group.Unwaited;
+  if (Has(CollectiveStart) && !Group.AsBlocking)
+    return Refusal{Reason::OtherMpiCall, At,
+                   "a non-blocking collective is started among the messages",
+                   "start it ahead of the pragma, or past the loop"};
+  const bool Blocks =
+      Group.AsBlocking && (Speaks == Protocol::Matched || !Has(Start));
+  if (Produces && !Blocks && Has(Start))
+    return Refusal{Reason::NeedsMatch, At,
+                   "the far end of '" + Name + "' expects one whole message",
+                   "give both ends a pragma with the same 'match(id)'"};
+  if (Produces && !Blocks && Has(Wait))
+    return Refusal{Reason::OtherMpiCall, At,
+                   "the next MPI call is '" + Name +
+                       "', which a loop cannot feed",
+                   "put the pragma on the call that starts the request"};
   if (Produces && Calls.front().InLoop)
     return Refusal{Reason::NoCall, At,
                    "'" + Name + "' is called in a loop of its own",
@@ -116,12 +134,12 @@ std::optional<Refusal> checkCalls(SiteContext &Unit, const CallGroup &Group,
                    "the far end of '" + Name + "' expects one whole message",
                    "give both ends a pragma with the same 'match(id)', or add "
                    "'tile(whole)'"};
-  if (Has(Start) && Calls.back().Op->Kind != Wait)
+  if (!Blocks && Has(Start) && Calls.back().Op->Kind != Wait)
     return Refusal{
         Reason::NoCall, At, "no 'MPI_Wait' or 'MPI_Waitall' follows at once",
         "wait right after starting the requests, and let Shingle put the "
         "wait off"};
-  if (Has(Wait) && !Has(Start))
+  if (!Blocks && Has(Wait) && !Has(Start))
     return Refusal{Reason::NoCall, At,
                    "the requests were started before the pragma",
                    "put the pragma on the first 'MPI_Irecv' or 'MPI_Isend'"};
@@ -143,7 +161,7 @@ bool Marks::anyIn(const Node *Statement) const {
 }
 
 CallGroup Marks::groupFrom(const Node *First, const Clauses &Settings,
-                           Site::Kind Role) const {
+                           Site::Kind Role, const WayToCall *Way) const {
   const bool Adjacent = Role == Site::Kind::Producer;
   const std::vector<SiteCall> Leading = findSiteCalls(First);
   const bool Collectives = allAre(Leading, {Collective});
@@ -174,7 +192,7 @@ CallGroup Marks::groupFrom(const Node *First, const Clauses &Settings,
     Kept = Calls.empty() ? Kept : Group.Statements.size();
   }
   Group.Statements.resize(Kept);
-  return Group;
+  return withWaits(*this, Group, Settings, Way);
 }
 
 const Node *Marks::extendToLoop(ir::Nodes &Statements) const {

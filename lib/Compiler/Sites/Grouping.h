@@ -12,7 +12,16 @@ struct CallGroup {
   ir::Nodes Statements = {};
   /// If set, only that many calls are the site's. The rest stay as they are.
   std::optional<size_t> Leading = {};
+  /// Its requests are all waited for at once, and count as blocking calls.
+  bool AsBlocking = false;
+  /// Why they do not, if they would have to.
+  std::optional<Refusal> Unwaited = {};
+  /// The statements ahead of a producer's loop that start receives for it.
+  ir::Nodes Posted = {};
+  /// The barriers among a consumer's statements that the site takes over.
+  std::vector<SiteCall> Barriers = {};
 
+  /// Those of Statements.
   std::vector<SiteCall> calls() const;
 };
 
@@ -47,9 +56,9 @@ public:
   bool anyIn(const ir::Node *Statement) const;
 
   /// Takes the statements from \p First on whose calls go together. A
-  /// producer's must follow each other directly.
+  /// producer's must follow each other directly, and \p Way leads to them.
   CallGroup groupFrom(const ir::Node *First, const Clauses &Settings,
-                      Site::Kind Role) const;
+                      Site::Kind Role, const WayToCall *Way = nullptr) const;
 
   /// Adds the followers of the last of \p Statements, up to the next that holds
   /// a loop, and gives that one. If an MPI call comes first, it stops ahead of

@@ -42,7 +42,7 @@ std::string quotedName(const Node *Call) {
 Refusal notStreamed(const Node *Call) {
   return {Reason::NoCall, Call->At,
           quotedName(Call) + " is not among the calls that can be streamed",
-          "use a blocking collective other than a scan, or 'MPI_Send', "
+          "use a collective that is not persistent, or 'MPI_Send', "
           "'MPI_Recv' or 'MPI_Sendrecv'"};
 }
 

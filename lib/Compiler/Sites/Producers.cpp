@@ -38,7 +38,8 @@ OrRefusal<BuiltWork> feedLeadingCalls(SiteContext &Unit, RegionPlan &Planned,
                                       const Clauses &Settings,
                                       const Refusal &OfAll) {
   const std::vector<SiteCall> Calls = Planned.Produced.calls();
-  if (!allAre(Calls, {mpi::Family::Collective}))
+  if (!allAre(Calls, {mpi::Family::Collective, mpi::Family::CollectiveStart,
+                      mpi::Family::Wait}))
     return OfAll;
   for (size_t Count = std::min(Calls.size() - 1, MaxLeading); Count > 0;
        --Count) {
@@ -53,9 +54,10 @@ OrRefusal<BuiltWork> feedLeadingCalls(SiteContext &Unit, RegionPlan &Planned,
 
 /// Completes \p Planned, which ends in the first call's statement.
 OrRefusal<BuiltWork> feedCalls(SiteContext &Unit, const Marks &Marked,
-                               RegionPlan &Planned, const Clauses &Settings) {
+                               RegionPlan &Planned, const Clauses &Settings,
+                               const WayToCall &Way) {
   Planned.Produced =
-      Marked.groupFrom(Planned.Statements.back(), Settings, Role);
+      Marked.groupFrom(Planned.Statements.back(), Settings, Role, &Way);
   ir::Nodes &Calling = Planned.Produced.Statements;
   Planned.Statements.insert(Planned.Statements.end(), Calling.begin() + 1,
                             Calling.end());
@@ -107,7 +109,7 @@ OrRefusal<Producer> planProducer(SiteContext &Unit, const Marks &Marked,
   Planned.Looping = Loop.Statement;
   Planned.MustFuse = true;
 
-  auto Built = feedCalls(Unit, Marked, Planned, Pragma.Settings);
+  auto Built = feedCalls(Unit, Marked, Planned, Pragma.Settings, *Way);
   if (!Built)
     return Built.refusal();
   auto Made =

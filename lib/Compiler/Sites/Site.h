@@ -73,6 +73,13 @@ struct CallSyntax {
   Location Arguments = 0;
   /// A status argument that nothing reads.
   std::optional<Span> UnreadStatus;
+  /// It starts a matched send or receive, or waits for some.
+  bool OfMatchedRequest = false;
+
+  /// The runtime's function, without its prefix.
+  std::string standIn() const {
+    return (OfMatchedRequest ? "matched_" : "") + std::string(Op->ShortName);
+  }
 };
 
 /// The outermost loop of a nest that runs while messages travel.

@@ -21,28 +21,35 @@ OrRefusal<Site> buildSite(FrontEnd &Language, Site::Kind Role,
                                ? std::nullopt
                                : checkOutsideDirectives("site", Start))
     return *Refused;
-  if (const auto Refused = Language.placeSite(Start, Made))
+  if (const auto Refused = Language.placeSite(
+          Group.Posted.empty() ? Start : Group.Posted.front(), Made))
     return *Refused;
 
   const std::vector<SiteCall> First = findSiteCalls(Group.Statements.front());
   for (size_t I = 1; I < First.size(); ++I)
     Made.CallsInARow += First[I].Op->Kind == First[0].Op->Kind &&
                         First[I].Op->Kind != mpi::Family::Exchange &&
+                        First[I].Op->isBlocking() &&
                         !First[I].Through.empty() && First[I].Branches.empty();
-  for (const SiteCall &Call : Group.calls()) {
+  std::vector<SiteCall> Calls = CallGroup{Group.Posted}.calls();
+  std::ranges::move(Group.calls(), std::back_inserter(Calls));
+  for (const SiteCall &Call : Calls) {
+    const bool OfRequest =
+        Made.isMatched() && !Call.Op->isBlocking() && !Call.Op->isCollective();
     auto Syntax = Language.callSyntax(
-        Call,
-        {.Leading = Group.Leading,
-         .StatusIsUnread =
-             Consuming &&
-             Consuming->Evaluated->Facts.UnreadStatus.contains(Call.Call)});
+        Call, {.Leading = Group.Leading,
+               .StatusIsUnread =
+                   Consuming &&
+                   Consuming->Evaluated->Facts.UnreadStatus.contains(Call.Call),
+               .StartsMatched = OfRequest && Call.Op->isStart()});
     if (!Syntax)
       return Syntax.refusal();
+    Syntax->OfMatchedRequest = OfRequest;
     Made.Calls.push_back(std::move(*Syntax));
-    if (Made.isMatched() && !Call.Op->isBlocking())
+    if (OfRequest && !Group.AsBlocking)
       return Refusal{Reason::OtherMpiCall, Call.Call->At,
                      "'" + std::string(Call.Op->Name) +
-                         "' speaks only to unmarked calls",
+                         "' speaks only to unmarked calls here",
                      "use the blocking call, or drop 'match' at both ends"};
   }
   return Made;

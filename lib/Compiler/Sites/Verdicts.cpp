@@ -86,6 +86,9 @@ std::string summary(const SourceMap &Sources, const Site &Made,
                     As = " as site '" + Made.Name + "'";
   if (Made.Role == Site::Kind::Aggregation)
     return Calls + " is aggregated" + As;
+  if (Made.Role == Site::Kind::Consumer && !Made.isWhole() &&
+      Made.Works.front().Loops.empty())
+    return Calls + " forward the message tile by tile" + As;
   if (Made.Role == Site::Kind::Consumer)
     return Calls + (Names.size() == 1 ? " is" : " are") +
            " overlapped with the work after it" + As +

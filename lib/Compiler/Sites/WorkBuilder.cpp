@@ -148,10 +148,10 @@ OrRefusal<BuiltWork> buildRegion(SiteContext &Unit, Region Code) {
       Touched.Comment = commentOn(Language, Touched.Causes);
   Made.Nests = overlappedNests(Code, Evaluated);
   for (const CallEffects &Call : Evaluated.Found.Calls)
-    if (Call.Produced)
-      Built.Fed.push_back(feeds(Evaluated.Found, Call));
-    else
+    if (!Call.Produced)
       Built.Needs |= needs(Evaluated.Found, Call);
+    else if (Call.Op->isBlocking() || Call.Op->sendBuffer())
+      Built.Fed.push_back(feeds(Evaluated.Found, Call));
   if (const auto Refused = placeWork(Language, Code, Made))
     return *Refused;
   return Built;

@@ -36,15 +36,17 @@ constexpr bool isBuffer(mpi::Role Is) {
 constexpr bool isAddress(mpi::Role Is) {
   using enum mpi::Role;
   return isBuffer(Is) || Is == SendCounts || Is == SendOffsets ||
-         Is == ReceiveCounts || Is == ReceiveOffsets || Is == Status;
+         Is == SendAddresses || Is == SendTypes || Is == ReceiveCounts ||
+         Is == ReceiveOffsets || Is == ReceiveAddresses || Is == ReceiveTypes ||
+         Is == Status;
 }
 
 /// The argument that has the value \p Given, which for an array or a status is
 /// its address.
-template <mpi::Role Is>
-typename Argument<Is>::Type fromValue(shingle_int Given) {
+template <mpi::Role Is, bool Large = false>
+typename Argument<Is, Large>::Type fromValue(shingle_int Given) {
   using enum mpi::Role;
-  using Result = typename Argument<Is>::Type;
+  using Result = typename Argument<Is, Large>::Type;
   // MPICH's handles are all of one type, so the role decides.
   if constexpr (isBuffer(Is))
     return buffer(reinterpret_cast<void *>(Given));
@@ -52,6 +54,8 @@ typename Argument<Is>::Type fromValue(shingle_int Given) {
     return status(reinterpret_cast<void *>(Given));
   else if constexpr (Is == Type || Is == SendType || Is == ReceiveType)
     return MPI_Type_f2c(static_cast<MPI_Fint>(Given));
+  else if constexpr (Is == SendTypes || Is == ReceiveTypes)
+    return Datatypes::ofFortran(reinterpret_cast<const MPI_Fint *>(Given));
   else if constexpr (Is == Operator)
     return MPI_Op_f2c(static_cast<MPI_Fint>(Given));
   else if constexpr (Is == Communicator)
@@ -63,9 +67,12 @@ typename Argument<Is>::Type fromValue(shingle_int Given) {
 }
 
 /// The argument that Fortran passes by the reference \p Given.
-template <mpi::Role Is> typename Argument<Is>::Type fromReference(void *Given) {
-  return fromValue<Is>(isAddress(Is) ? reinterpret_cast<shingle_int>(Given)
-                                     : *static_cast<const MPI_Fint *>(Given));
+template <mpi::Role Is, bool Large = false>
+typename Argument<Is, Large>::Type fromReference(void *Given) {
+  using Scalar = std::conditional_t<Large && widens(Is), MPI_Count, MPI_Fint>;
+  return fromValue<Is, Large>(isAddress(Is)
+                                  ? reinterpret_cast<shingle_int>(Given)
+                                  : *static_cast<const Scalar *>(Given));
 }
 
 /// Some requests as C has them. Fortran's handles follow when this ends.
@@ -98,6 +105,7 @@ public:
   ~NewRequest() { *Handle = MPI_Request_c2f(Made); }
 
   MPI_Request *data() { return &Made; }
+  operator MPI_Request *() { return data(); }
 
 private:
   MPI_Fint *Handle;

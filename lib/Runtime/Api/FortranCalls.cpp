@@ -1,6 +1,6 @@
 // The Fortran interface of the MPI calls. shingle_fortran_<name> takes a site,
 // and then what MPI's own subroutine takes. An expectation takes each argument
-// as a 64-bit value. Those that block are generated from Shared/MpiOps.def.
+// as a 64-bit value. Those that move data are generated from Shared/MpiOps.def.
 #include "Runtime/Api/Fortran.h"
 #include "Runtime/Api/Handle.h"
 #include "Shared/MpiOpsMacros.h"
@@ -41,11 +41,14 @@ shingle_site *handleOf(shingle_int Site) {
   return reinterpret_cast<shingle_site *>(Site & ~WithoutStatus);
 }
 
-template <mpi::Role Is> auto argument(shingle_int Site, void *Given) {
-  if constexpr (Is == Status)
-    if (Site & WithoutStatus)
-      return MPI_STATUS_IGNORE;
-  return fromReference<Is>(Given);
+/// What C takes for an argument. It lasts to the end of the full expression.
+template <mpi::Role Is, bool Large> auto passed(shingle_int Site, void *Given) {
+  if constexpr (Is == Request)
+    return NewRequest(static_cast<MPI_Fint *>(Given));
+  else if constexpr (Is == Status)
+    return Site & WithoutStatus ? MPI_STATUS_IGNORE : fromReference<Is>(Given);
+  else
+    return fromReference<Is, Large>(Given);
 }
 
 } // namespace
@@ -105,62 +108,63 @@ shingle_int shingle_comm_size(shingle_int Comm) {
   return shingle_size(fromValue<Communicator>(Comm));
 }
 
-// Each parameter is named after its role.
+// Each parameter is named after its role. `c` ends the names of the large-count
+// forms, and is empty for the others.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define REFERENCE(Name) void *Name
 #define VALUE(Name) shingle_int Name
-#define FROM_REFERENCE(Name) argument<mpi::Role::Name>(Site, Name)
+#define FROM_REFERENCE(Name) passed<mpi::Role::Name, false>(Site, Name)
+#define FROM_REFERENCE_c(Name) passed<mpi::Role::Name, true>(Site, Name)
 #define FROM_VALUE(Name) fromValue<mpi::Role::Name>(Name)
-#define DEFINE_CALL(ShortName, ...)                                            \
-  void shingle_fortran_##ShortName(shingle_int Site,                           \
-                                   SHINGLE_OPS_EACH(REFERENCE, __VA_ARGS__),   \
-                                   MPI_Fint *Error) {                          \
-    setError(Error, shingle_##ShortName(                                       \
+#define FROM_VALUE_c(Name) fromValue<mpi::Role::Name, true>(Name)
+#define DEFINE(Name, c, ...)                                                   \
+  void shingle_fortran_##Name##c(shingle_int Site,                             \
+                                 SHINGLE_OPS_EACH(REFERENCE, __VA_ARGS__),     \
+                                 MPI_Fint *Error) {                            \
+    setError(Error, shingle_##Name##c(                                         \
                         handleOf(Site),                                        \
-                        SHINGLE_OPS_EACH(FROM_REFERENCE, __VA_ARGS__)));       \
-  }                                                                            \
-  void shingle_fortran_expect_##ShortName(                                     \
-      shingle_site *Site, SHINGLE_OPS_EACH(VALUE, __VA_ARGS__)) {              \
-    shingle_expect_##ShortName(Site,                                           \
-                               SHINGLE_OPS_EACH(FROM_VALUE, __VA_ARGS__));     \
+                        SHINGLE_OPS_EACH(FROM_REFERENCE##c, __VA_ARGS__)));    \
   }
+#define DEFINE_EXPECTATION(Name, c, ...)                                       \
+  void shingle_fortran_expect_##Name##c(                                       \
+      shingle_site *Site, SHINGLE_OPS_EACH(VALUE, __VA_ARGS__)) {              \
+    shingle_expect_##Name##c(Site,                                             \
+                             SHINGLE_OPS_EACH(FROM_VALUE##c, __VA_ARGS__));    \
+  }
+#define DEFINE_FORMS(Family, Name, c, ...)                                     \
+  SHINGLE_OPS_IF_DATA(Family, DEFINE(Name, c, __VA_ARGS__))                    \
+  SHINGLE_OPS_IF_BLOCKING(Family, DEFINE_EXPECTATION(Name, c, __VA_ARGS__))    \
+  SHINGLE_OPS_IF_COLLECTIVE(Family, DEFINE(i##Name, c, __VA_ARGS__, Request))  \
+  SHINGLE_OPS_IF_START(Family, DEFINE(matched_##Name, c, __VA_ARGS__))
+
 #define MPI_OPERATION(Name, ShortName, Family, ...)                            \
-  SHINGLE_OPS_IF_BLOCKING(Family, DEFINE_CALL(ShortName, __VA_ARGS__))
+  DEFINE_FORMS(Family, ShortName, , __VA_ARGS__)
 #include "Shared/MpiOps.def"
+#if MPI_VERSION >= 4
+#define MPI_OPERATION(Name, ShortName, Family, ...)                            \
+  DEFINE_FORMS(Family, ShortName, _c, __VA_ARGS__)
+#include "Shared/MpiOps.def"
+#endif
+
+#define DEFINE_WAITS(Name)                                                     \
+  void shingle_fortran_##Name(shingle_int Site, MPI_Fint *Handle,              \
+                              void *Result, MPI_Fint *Error) {                 \
+    setError(Error, shingle_##Name(handleOf(Site), Requests(Handle, 1).data(), \
+                                   passed<Status, false>(Site, Result)));      \
+  }                                                                            \
+  void shingle_fortran_##Name##all(shingle_int Site, const int *Length,        \
+                                   MPI_Fint *Handles, void *Results,           \
+                                   MPI_Fint *Error) {                          \
+    setError(Error,                                                            \
+             shingle_##Name##all(handleOf(Site), *Length,                      \
+                                 Requests(Handles, *Length).data(),            \
+                                 Site &WithoutStatus ? MPI_STATUSES_IGNORE     \
+                                                     : statuses(Results)));    \
+  }
+DEFINE_WAITS(wait)
+DEFINE_WAITS(matched_wait)
+DEFINE(barrier, , Communicator)
 // NOLINTEND(bugprone-macro-parentheses)
-
-void shingle_fortran_isend(shingle_int Site, void *Data, const int *Length,
-                           void *Element, const int *Peer, const int *Tag,
-                           void *Comm, MPI_Fint *Handle, MPI_Fint *Error) {
-  setError(Error, shingle_isend(handleOf(Site), buffer(Data), *Length,
-                                fromReference<Type>(Element), *Peer, *Tag,
-                                fromReference<Communicator>(Comm),
-                                NewRequest(Handle).data()));
-}
-
-void shingle_fortran_irecv(shingle_int Site, void *Data, const int *Length,
-                           void *Element, const int *Peer, const int *Tag,
-                           void *Comm, MPI_Fint *Handle, MPI_Fint *Error) {
-  setError(Error, shingle_irecv(handleOf(Site), buffer(Data), *Length,
-                                fromReference<Type>(Element), *Peer, *Tag,
-                                fromReference<Communicator>(Comm),
-                                NewRequest(Handle).data()));
-}
-
-void shingle_fortran_wait(shingle_int Site, MPI_Fint *Handle, void *Result,
-                          MPI_Fint *Error) {
-  setError(Error, shingle_wait(handleOf(Site), Requests(Handle, 1).data(),
-                               argument<Status>(Site, Result)));
-}
-
-void shingle_fortran_waitall(shingle_int Site, const int *Length,
-                             MPI_Fint *Handles, void *Results,
-                             MPI_Fint *Error) {
-  setError(Error, shingle_waitall(handleOf(Site), *Length,
-                                  Requests(Handles, *Length).data(),
-                                  Site & WithoutStatus ? MPI_STATUSES_IGNORE
-                                                       : statuses(Results)));
-}
 
 // The stand-ins for probes belong to no site.
 

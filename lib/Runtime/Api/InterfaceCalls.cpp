@@ -1,4 +1,4 @@
-// The C interface of the MPI calls. Those that block are generated from
+// The C interface of the MPI calls. Those that move data are generated from
 // Shared/MpiOps.def.
 #include "Runtime/Api/Handle.h"
 #include "Runtime/Comm/MatchingEngine.h"
@@ -15,7 +15,7 @@ using namespace shingle::runtime;
 /// A callee that was edited for a stream may also be called from an exchange
 /// site, whose kernel should then run while the call waits.
 static int callWithoutSite(const Call &C) {
-  if (!exchange::Task::current() || receivesIntercepted(C))
+  if (!exchange::Task::current() || receivesIntercepted(C) || C.Large)
     return runOriginal(C);
   const Message &Out = C.Out, &In = C.In;
   switch (C.Op) {
@@ -31,6 +31,10 @@ static int callWithoutSite(const Call &C) {
     return shingle_working_sendrecv(Out.Buffer, Out.Count, Out.Type, Out.Peer,
                                     Out.Tag, In.writable(), In.Count, In.Type,
                                     In.Peer, In.Tag, C.Comm, C.Status);
+  case mpi::Op::Sendrecv_replace:
+    return shingle_working_sendrecv_replace(In.writable(), In.Count, In.Type,
+                                            Out.Peer, Out.Tag, In.Peer, In.Tag,
+                                            C.Comm, C.Status);
   default:
     return runOriginal(C);
   }
@@ -53,33 +57,6 @@ static void expectCall(shingle_site *Handle, const Call &C) {
   executionOf(*Handle).expect(C);
 }
 
-/// Whether a stand-in takes a site, and then just what MPI's function takes.
-template <class Result, class... Parameters>
-static constexpr bool standsIn(Result (*)(shingle_site *, Parameters...),
-                               int (*)(Parameters...)) {
-  return true;
-}
-
-// An operation that shingle.h lacks, or declares otherwise than MPI does, stops
-// the build here. Each parameter is named after its role.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define PARAMETER(Name) Argument<mpi::Role::Name>::Type Name
-#define DEFINE_CALL(Name, ShortName, ...)                                      \
-  static_assert(standsIn(shingle_expect_##ShortName, MPI_##Name));             \
-  extern "C" int shingle_##ShortName(                                          \
-      shingle_site *Handle, SHINGLE_OPS_EACH(PARAMETER, __VA_ARGS__)) {        \
-    return makeCall(Handle, callOf<mpi::Op::Name>(__VA_ARGS__));               \
-  }                                                                            \
-  extern "C" void shingle_expect_##ShortName(                                  \
-      shingle_site *Handle, SHINGLE_OPS_EACH(PARAMETER, __VA_ARGS__)) {        \
-    expectCall(Handle, callOf<mpi::Op::Name>(__VA_ARGS__));                    \
-  }
-#define MPI_OPERATION(Name, ShortName, Family, ...)                            \
-  static_assert(standsIn(shingle_##ShortName, MPI_##Name));                    \
-  SHINGLE_OPS_IF_BLOCKING(Family, DEFINE_CALL(Name, ShortName, __VA_ARGS__))
-#include "Shared/MpiOps.def"
-// NOLINTEND(bugprone-macro-parentheses)
-
 /// Null if the original call will do. Only a consumer has anything to put off.
 /// \p Started is the call that starts a request, or null for a wait.
 static Consumer *consumerOf(shingle_site *Handle,
@@ -93,26 +70,83 @@ static Consumer *consumerOf(shingle_site *Handle,
   return static_cast<Consumer *>(&executionOf(*Handle));
 }
 
-int shingle_isend(shingle_site *Handle, const void *Data, int Count,
-                  MPI_Datatype Type, int Peer, int Tag, MPI_Comm Comm,
-                  MPI_Request *Request) {
-  const RuntimeEntry Here;
-  const Call C = callOf<mpi::Op::Send>(Data, Count, Type, Peer, Tag, Comm);
-  if (Consumer *Deferring = consumerOf(Handle, &C))
-    return Deferring->startRequest(C, Request);
-  return MPI_Isend(Data, Count, Type, Peer, Tag, Comm, Request);
+static int startCollective(shingle_site *Handle, Call C, MPI_Request *Request) {
+  C.Request = Request;
+  *Request = MPI_REQUEST_NULL;
+  return makeCall(Handle, C);
 }
 
-int shingle_irecv(shingle_site *Handle, void *Data, int Count,
-                  MPI_Datatype Type, int Peer, int Tag, MPI_Comm Comm,
-                  MPI_Request *Request) {
+static int startOrdinary(shingle_site *Handle, const Call &Start) {
   const RuntimeEntry Here;
-  const Call C = callOf<mpi::Op::Recv>(Data, Count, Type, Peer, Tag, Comm,
-                                       MPI_STATUS_IGNORE);
-  if (Consumer *Deferring = consumerOf(Handle, &C))
-    return Deferring->startRequest(C, Request);
-  return startOriginalReceive(C.In, Comm, Request);
+  // Its stream is made by the wait, when nothing is left to start.
+  Call Blocking = Start;
+  Blocking.Request = nullptr;
+  if (Consumer *Deferring = consumerOf(Handle, &Blocking))
+    return Deferring->startRequest(Blocking, Start.Request);
+  return runOriginal(Start);
 }
+
+static int startMatched(shingle_site *Handle, const Call &Start) {
+  return Handle && siteOf(*Handle).protocolOf(Start.Op) == Protocol::Matched
+             ? makeCall(Handle, Start)
+             : startOrdinary(Handle, Start);
+}
+
+/// Whether a stand-in takes a site, and then just what MPI's function takes.
+template <class Result, class... Parameters>
+static constexpr bool standsIn(Result (*)(shingle_site *, Parameters...),
+                               int (*)(Parameters...)) {
+  return true;
+}
+
+// An operation that shingle.h lacks, or declares otherwise than MPI does, stops
+// the build here. Each parameter is named after its role. `c` ends the names of
+// the large-count forms, and is empty for the others.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define IS_LARGE false
+#define IS_LARGE_c true
+#define PARAMETER(Name) Argument<mpi::Role::Name>::Type Name
+#define PARAMETER_c(Name) Argument<mpi::Role::Name, true>::Type Name
+#define DEFINE(Result, Function, Original, c, ...)                             \
+  static_assert(standsIn(Function##c, Original##c));                           \
+  extern "C" Result Function##c(shingle_site *Handle,                          \
+                                SHINGLE_OPS_EACH(PARAMETER##c, __VA_ARGS__))
+#define CALL(Name, c, ...) callOf<mpi::Op::Name, IS_LARGE##c>(__VA_ARGS__)
+
+#define DEFINE_BLOCKING(Name, ShortName, c, ...)                               \
+  DEFINE(int, shingle_##ShortName, MPI_##Name, c, __VA_ARGS__) {               \
+    return makeCall(Handle, CALL(Name, c, __VA_ARGS__));                       \
+  }                                                                            \
+  DEFINE(void, shingle_expect_##ShortName, MPI_##Name, c, __VA_ARGS__) {       \
+    expectCall(Handle, CALL(Name, c, __VA_ARGS__));                            \
+  }
+#define DEFINE_COLLECTIVE_START(Name, ShortName, c, ...)                       \
+  DEFINE(int, shingle_i##ShortName, MPI_I##ShortName, c, __VA_ARGS__,          \
+         Request) {                                                            \
+    return startCollective(Handle, CALL(Name, c, __VA_ARGS__), Request);       \
+  }
+#define DEFINE_START(Name, ShortName, c, ...)                                  \
+  DEFINE(int, shingle_##ShortName, MPI_##Name, c, __VA_ARGS__) {               \
+    return startOrdinary(Handle, CALL(Name, c, __VA_ARGS__));                  \
+  }                                                                            \
+  DEFINE(int, shingle_matched_##ShortName, MPI_##Name, c, __VA_ARGS__) {       \
+    return startMatched(Handle, CALL(Name, c, __VA_ARGS__));                   \
+  }
+#define DEFINE_FORMS(Family, ...)                                              \
+  SHINGLE_OPS_IF_BLOCKING(Family, DEFINE_BLOCKING(__VA_ARGS__))                \
+  SHINGLE_OPS_IF_COLLECTIVE(Family, DEFINE_COLLECTIVE_START(__VA_ARGS__))      \
+  SHINGLE_OPS_IF_START(Family, DEFINE_START(__VA_ARGS__))
+
+#define MPI_OPERATION(Name, ShortName, Family, ...)                            \
+  static_assert(standsIn(shingle_##ShortName, MPI_##Name));                    \
+  DEFINE_FORMS(Family, Name, ShortName, , __VA_ARGS__)
+#include "Shared/MpiOps.def"
+#if MPI_VERSION >= 4
+#define MPI_OPERATION(Name, ShortName, Family, ...)                            \
+  DEFINE_FORMS(Family, Name, ShortName, _c, __VA_ARGS__)
+#include "Shared/MpiOps.def"
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 int shingle_wait(shingle_site *Handle, MPI_Request *Request,
                  MPI_Status *Status) {
@@ -133,6 +167,35 @@ int shingle_waitall(shingle_site *Handle, int Count, MPI_Request *Requests,
           Requests && Count > 0 ? consumerOf(Handle) : nullptr)
     return Deferring->waitAll(std::span(Requests, Count), Statuses);
   return MPI_Waitall(Count, Requests, Statuses);
+}
+
+int shingle_matched_wait(shingle_site *Handle, MPI_Request *Request,
+                         MPI_Status *Status) {
+  Execution *Current = currentExecution(Handle);
+  if (!Current || !Request)
+    return shingle_working_wait(Request, Status);
+  const RuntimeEntry Here;
+  return Current->waitForMatched({Request, 1},
+                                 Status == MPI_STATUS_IGNORE ? nullptr : Status,
+                                 /*Single=*/true);
+}
+
+int shingle_matched_waitall(shingle_site *Handle, int Count,
+                            MPI_Request *Requests, MPI_Status *Statuses) {
+  Execution *Current = currentExecution(Handle);
+  if (!Current || Count < 0 || (!Requests && Count > 0))
+    return shingle_working_waitall(Count, Requests, Statuses);
+  const RuntimeEntry Here;
+  return Current->waitForMatched(
+      std::span(Requests, Count),
+      Statuses == MPI_STATUSES_IGNORE ? nullptr : Statuses, /*Single=*/false);
+}
+
+int shingle_barrier(shingle_site *Handle, MPI_Comm Comm) {
+  if (!Handle)
+    return MPI_Barrier(Comm);
+  const RuntimeEntry Here;
+  return StreamSet::ofThisThread().barrier(Comm);
 }
 
 void *shingle_later() { return laterBuffer(); }

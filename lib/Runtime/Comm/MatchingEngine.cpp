@@ -294,19 +294,22 @@ bool receivesIntercepted(const Call &C) {
 int runOriginal(const Call &C) {
   if (!receivesIntercepted(C))
     return C.run();
-  const int Code = MatchingEngine::holdingIntercepted(C.In, C.Comm)
-                       ->deliverIntercepted(C.In, C.Status);
-  if (C.Op == mpi::Op::Recv || Code != MPI_SUCCESS)
+  if (C.isRequest())
+    return startOriginalReceive(C.In, C.Comm, C.Request);
+  // The send goes first, since the receive may replace its data.
+  const Call Send{
+      .Op = mpi::Op::Send, .Out = C.Out, .Comm = C.Comm, .Large = C.Large};
+  if (const int Code = C.Op == mpi::Op::Recv ? MPI_SUCCESS : Send.run())
     return Code;
-  return Call{mpi::Op::Send, C.Out, {}, C.Comm}.run();
+  return MatchingEngine::holdingIntercepted(C.In, C.Comm)
+      ->deliverIntercepted(C.In, C.Status);
 }
 
 int startOriginalReceive(const Message &Wanted, MPI_Comm Comm,
                          MPI_Request *Request) {
   MatchingEngine *Engine = MatchingEngine::holdingIntercepted(Wanted, Comm);
   if (!Engine)
-    return MPI_Irecv(Wanted.writable(), Wanted.Count, Wanted.Type, Wanted.Peer,
-                     Wanted.Tag, Comm, Request);
+    return Wanted.startReceive(Comm, Request);
   auto *Done = new Finished{};
   Done->Status.MPI_ERROR = Engine->deliverIntercepted(Wanted, &Done->Status);
   MPI_Grequest_start(Finished::query, Finished::free, Finished::cancel, Done,

@@ -137,7 +137,7 @@ void Auditor::watch(const CallBuffers &Call) {
   // The hull of a type with gaps may hold other variables.
   for (const Side *S : {&Call.Out, &Call.In})
     for (const Interval Block : S->blockMemory())
-      if (S->Type->dense() || !Stack.overlaps(Block))
+      if (!Stack.overlaps(Block) || !S->hasGaps())
         (S == &Call.Out ? Sent : Received).push_back(Block);
 }
 

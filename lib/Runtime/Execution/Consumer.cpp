@@ -118,10 +118,8 @@ int Consumer::startRequest(const Call &C, MPI_Request *Request) {
     Streams.drainBeforeRequest(C, Data);
   }
 
-  const Message &Out = C.Out;
   const int Code = C.Op == mpi::Op::Send
-                       ? MPI_Isend(Out.Buffer, Out.Count, Out.Type, Out.Peer,
-                                   Out.Tag, C.Comm, Request)
+                       ? C.Out.startSend(/*Synchronous=*/false, C.Comm, Request)
                        : startOriginalReceive(C.In, C.Comm, Request);
   if (Code != MPI_SUCCESS)
     return abandon(Code);

@@ -40,6 +40,7 @@ private:
   void beforeLoop() override;
   void afterDecision(PendingCall &Next) override;
   bool repeat(PendingCall &Next) override;
+  SiteWork *consumingWork() override { return &Job; }
   void conclude() override;
 
   Producer *later() const;

@@ -69,6 +69,9 @@ void Execution::chain(Execution &Next) {
 
 void Execution::finish() {
   Calls.cancelExpected();
+  for (const PendingCall &Each : Calls.issued())
+    if (Each.Transfer)
+      Each.Transfer->release();
   Calls.completeIssued();
   Job.end();
   conclude();
@@ -176,6 +179,27 @@ int Execution::issue(const Call &Fresh, SiteWork *Consuming) {
       repeat(Next) ? Next.Transfer->error() : perform(Next, Consuming);
   if (Reported)
     Next.CallSeconds = MPI_Wtime() - Called;
+  if (Fresh.isRequest() && Code == MPI_SUCCESS)
+    Unwaited.add(Next.Transfer.get(), Fresh.Request);
+  return Code;
+}
+
+int Execution::waitForMatched(std::span<MPI_Request> Given,
+                              MPI_Status *Statuses, bool Single) {
+  SiteWork *Consuming = consumingWork();
+  Unwaited.release();
+  if (!Unwaited.holdsAll(Given)) {
+    if (Consuming)
+      Consuming->checkUnknownCall();
+    Streams.drain();
+  }
+  if (Statuses && Consuming)
+    Consuming->checkStatuses(
+        {addressOf(Statuses), addressOf(Statuses + Given.size())});
+  for (size_t I = 0; Statuses && I < Given.size(); ++I)
+    Streams.supersedeStatus(&Statuses[I]);
+  const int Code = Unwaited.wait(Given, Statuses, Single);
+  finishIfDone();
   return Code;
 }
 
@@ -210,7 +234,9 @@ int Execution::perform(PendingCall &Decided, SiteWork *Consuming) {
 
   assert(Data && "a call that streams is valid");
   Streams.supersedeStatus(C.Status);
-  Streams.drainBefore(C, *Data);
+  Streams.drainBefore(C, *Data,
+                      /*MayForward=*/Decided.Wire == Protocol::Matched &&
+                          mpi::operation(C.Op).Kind == mpi::Family::Send);
   if (!Decided.Transfer)
     Decided.open(std::move(*Data), /*MayBlock=*/true);
   Decided.meetPeers();

@@ -5,6 +5,7 @@
 
 #include "Runtime/Execution/Account.h"
 #include "Runtime/Execution/ChainLink.h"
+#include "Runtime/Execution/MatchedRequests.h"
 #include "Runtime/Execution/SiteWork.h"
 
 namespace shingle::runtime {
@@ -44,6 +45,10 @@ public:
   void expect(const Call &C);
   /// Gives MPI's code. It may have finished the execution, and has on an error.
   virtual int call(const Call &Fresh) = 0;
+  /// Waits for calls that were requests; see MatchedRequests::wait. It may have
+  /// finished the execution.
+  int waitForMatched(std::span<MPI_Request> Given, MPI_Status *Statuses,
+                     bool Single);
 
   // For the neighbours in a chain
 
@@ -71,6 +76,10 @@ protected:
   /// Issues a decided call by the stream of an earlier execution, if there is
   /// one that fits.
   virtual bool repeat(PendingCall &) { return false; }
+  /// The work that follows the calls, or null.
+  virtual SiteWork *consumingWork() { return nullptr; }
+  /// Finishes the execution if that happens by itself, and the time has come.
+  virtual void finishIfDone() {}
   /// Every call is complete, and the account is to be closed.
   virtual void conclude() = 0;
 
@@ -97,6 +106,7 @@ protected:
   SiteMemo &Memo;
   StreamSet &Streams;
   CallList Calls;
+  MatchedRequests Unwaited;
   SiteWork Job;
   Account Timing;
   ChainLink Chain{*this};

@@ -2,6 +2,7 @@
 #include "Runtime/Execution/PendingCall.h"
 
 #include "Runtime/Comm/Lifetime.h"
+#include "Runtime/Mpi/Neighbours.h"
 #include "Runtime/Transport/Transports.h"
 
 #include <cassert>
@@ -21,10 +22,24 @@ bool PendingCall::prepareToBlock(bool MayBlock) {
   return MayBlock;
 }
 
+/// Whether it is the first call of a neighbourhood collective that may stream.
+bool PendingCall::lacksLanes() const {
+  return traitsOf(Args.Op).Neighbourhood && settings().How != Mode::Off &&
+         !Policies->obstacle() && !Neighbours::of(Args.Comm)->lanes(Args.Op);
+}
+
 /// Why a valid call cannot stream, whatever its policy.
 const char *PendingCall::obstacle() const {
+  if (const Lanes *Links = traitsOf(Args.Op).Neighbourhood
+                               ? Neighbours::of(Args.Comm)->lanes(Args.Op)
+                               : nullptr;
+      Links && Links->MostToOnePeer > MostTilesPerMessage)
+    return "the topology has too many links between two ranks";
   if (isCollective(Wire))
     return Policies->obstacle();
+  if (Wire == Protocol::Ordinary && Args.Op == mpi::Op::Sendrecv_replace &&
+      MessageBytes > INT_MAX)
+    return "the message is too long to be copied whole";
   return Wire == Protocol::Ordinary && receivesIntercepted(Args)
              ? "a probe has taken the message already"
              : nullptr;
@@ -59,6 +74,11 @@ void PendingCall::decide(SiteMemo &Memo, bool MayBlock) {
     if (!prepareToBlock(MayBlock))
       return;
     Policies->agree(*Where);
+  }
+  if (lacksLanes()) {
+    if (!prepareToBlock(MayBlock))
+      return;
+    Neighbours::of(Args.Comm)->surveyLanes(Args.Op);
   }
   MessageBytes = Args.messageBytes(Context->rankInfo());
   if (const char *Why = obstacle()) {

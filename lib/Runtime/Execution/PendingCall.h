@@ -80,6 +80,7 @@ private:
     return {*Where, Args, Context, settings(), *Chosen, *Streams};
   }
   bool prepareToBlock(bool MayBlock);
+  bool lacksLanes() const;
   const char *obstacle() const;
   Policy &findPolicy(SiteMemo &Memo) const;
   bool standsFor(const Call &Fresh) const;

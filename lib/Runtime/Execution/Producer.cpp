@@ -60,8 +60,8 @@ std::vector<CallBuffers> Producer::resolveExpected(SiteWork &Feeding) {
     Feeding.checkCall(Data, C.Reduction);
     if (!Feeding.trusted())
       return {};
-    const bool UnknownTarget =
-        C.In.Buffer == laterBuffer() && !Data.In.Blocks.empty();
+    const bool UnknownTarget = C.In.Buffer == laterBuffer() &&
+                               (!Data.In.Blocks.empty() || C.Out.inPlace());
     if (C.Out.Buffer == laterBuffer() || (UnknownTarget && C.Out.inPlace()) ||
         anyOverlap(Data.Out.blockMemory(), Received)) {
       Each.FallbackReason =
@@ -89,6 +89,8 @@ bool Producer::openOne(PendingCall &Next, CallBuffers Data, SiteWork &Feeding,
   if (!Next.decided())
     return false;
   Next.Expected = std::make_unique<CallBuffers>(std::move(Data));
+  // This may wait, which an open stream must not do before it has a plan.
+  Streams.learnDeliveries(Feeding.accesses(), Next.Expected->Out);
   const bool Fatal = errorsAreFatal(Next.Args.Comm);
   if (Next.streams() && (Fatal || Next.Wire != Protocol::Ordinary))
     Next.open(Next.buffers(), MayBlock);
@@ -109,7 +111,9 @@ bool Producer::openOne(PendingCall &Next, CallBuffers Data, SiteWork &Feeding,
 
 void Producer::openEarly(SiteWork &Feeding) {
   assert(Feeding.trusted());
-  if (!Calls.issued().empty())
+  // Only receives that were posted ahead of the work may have been made.
+  if (!std::ranges::all_of(Calls.issued(), &Call::isRequest,
+                           &PendingCall::Args))
     return;
   Backlog Before = Streams.backlog();
   auto Next = Calls.expected().begin();
@@ -129,14 +133,22 @@ int Producer::call(const Call &Fresh) {
   // The work ends with the first call, and so does its audit.
   if (!Later || !Later->work().audited())
     Auditor::stopAny();
-  const int Code = issue(Fresh, Later ? &Later->work() : nullptr);
+  const int Code = issue(Fresh, consumingWork());
   if (Later)
     Later->takeOverLatest(Calls, Timing, fallbackReason());
   if (Code != MPI_SUCCESS)
     return abandon(Code);
-  if (Calls.expected().empty())
-    finish();
+  finishIfDone();
   return Code;
+}
+
+SiteWork *Producer::consumingWork() {
+  return later() ? &later()->work() : nullptr;
+}
+
+void Producer::finishIfDone() {
+  if (Calls.expected().empty() && Unwaited.empty())
+    finish();
 }
 
 void Producer::conclude() { Timing.closeProducer(calls(), fallbackReason()); }

@@ -16,7 +16,8 @@ class Producer final : public Execution {
 public:
   Producer(const Site &Where, void *&Slot) : Execution(Where, Slot) {}
 
-  /// Finishes the execution with the last call that was expected.
+  /// Finishes the execution with the last call that was expected, or else the
+  /// last wait does.
   int call(const Call &Fresh) override;
   const char *fallbackReason() const override;
 
@@ -29,6 +30,8 @@ private:
   bool wantsDescription() const override;
   std::span<const PendingCall> callsBeforeInvariants() const override;
   void afterDescription() override { openEarly(Job); }
+  SiteWork *consumingWork() override;
+  void finishIfDone() override;
   void conclude() override;
 
   Consumer *later() const;

@@ -125,14 +125,13 @@ void SiteWork::checkCall(const CallBuffers &Data, MPI_Op Reduction) {
     return;
   if (Audit)
     Audit->watch(Data);
-  const auto HasGaps = [](const Side &S) { return S.Type && !S.Type->dense(); };
   const std::vector<Interval> Written = Data.written();
   if (mayTouch(Job.Invariants, Written))
     doubt(ReceivesInvariant);
   else if (anyOverlap(Job.Variables, Written) ||
            anyOverlap(Job.Variables, Data.Out.blockMemory()))
     doubt("a buffer holds a variable that the work assigns");
-  else if (Job.OtherAllocations && (HasGaps(Data.Out) || HasGaps(Data.In)))
+  else if (Job.OtherAllocations && (Data.Out.hasGaps() || Data.In.hasGaps()))
     doubt("the datatype may reach into memory that has no footprint");
   else if (isProgramsOwn(Reduction) && !keepsToBuffers(Job, Data))
     doubt("the program's own operator may read what the work writes");

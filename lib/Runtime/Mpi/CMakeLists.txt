@@ -1,3 +1,3 @@
 include(../Layer.cmake)
 shingle_runtime_layer(Mpi
-  Buffer.cpp Call.cpp Fatal.cpp Flatten.cpp Layout.cpp Progress.cpp Site.cpp)
+  Buffer.cpp Call.cpp Fatal.cpp Flatten.cpp Layout.cpp Neighbours.cpp Progress.cpp Site.cpp)

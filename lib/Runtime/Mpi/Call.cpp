@@ -5,23 +5,34 @@
 #include "Runtime/Mpi/Arguments.h"
 #include "Runtime/Mpi/Buffer.h"
 #include "Runtime/Mpi/Layout.h"
-#include "Shared/MpiOpsMacros.h"
+#include "Runtime/Mpi/Neighbours.h"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cassert>
-#include <span>
+#include <climits>
 
 namespace shingle::runtime {
 
-int Call::run() const {
+// Makes the call C by the MPI function that is named, or by its large form.
+#if MPI_VERSION >= 4
+#define APPLY(Name, Function, C, ...)                                          \
+  ((C).Large ? applyTo<mpi::Op::Name, true>(Function##_c,                      \
+                                            C __VA_OPT__(, ) __VA_ARGS__)      \
+             : applyTo<mpi::Op::Name>(Function, C __VA_OPT__(, ) __VA_ARGS__))
+#else
+#define APPLY(Name, Function, C, ...)                                          \
+  applyTo<mpi::Op::Name>(Function, C __VA_OPT__(, ) __VA_ARGS__)
+#endif
+
+static int runBlocking(const Call &C) {
 #define MPI_OPERATION(Name, ShortName, Family, ...)                            \
   SHINGLE_OPS_IF_BLOCKING(Family, RUN(Name))
 #define RUN(Name)                                                              \
   case mpi::Op::Name:                                                          \
-    return applyTo<mpi::Op::Name>(MPI_##Name, *this);
-  switch (Op) {
+    return APPLY(Name, MPI_##Name, C);
+  switch (C.Op) {
 #include "Shared/MpiOps.def"
   default:
     assert(false && "a Call is always of a blocking operation");
@@ -30,12 +41,12 @@ int Call::run() const {
 #undef RUN
 }
 
-int Call::start(MPI_Comm On, MPI_Request *Request) const {
+int Call::start(MPI_Comm On, MPI_Request *Started) const {
 #define MPI_OPERATION(Name, ShortName, Family, ...)                            \
   SHINGLE_OPS_IF_COLLECTIVE(Family, START(Name, ShortName))
 #define START(Name, ShortName)                                                 \
   case mpi::Op::Name:                                                          \
-    return applyTo<mpi::Op::Name>(MPI_I##ShortName, Moved, Request);
+    return APPLY(Name, MPI_I##ShortName, Moved, Started);
   Call Moved = *this;
   Moved.Comm = On;
   switch (Op) {
@@ -45,6 +56,66 @@ int Call::start(MPI_Comm On, MPI_Request *Request) const {
     return MPI_ERR_INTERN;
   }
 #undef START
+}
+
+#undef APPLY
+
+int Message::startSend(bool Synchronous, MPI_Comm Comm,
+                       MPI_Request *Request) const {
+#if MPI_VERSION >= 4
+  if (Count > INT_MAX || Count < INT_MIN)
+    return (Synchronous ? MPI_Issend_c : MPI_Isend_c)(Buffer, Count, Type, Peer,
+                                                      Tag, Comm, Request);
+#endif
+  return (Synchronous ? MPI_Issend : MPI_Isend)(Buffer, Count, Type, Peer, Tag,
+                                                Comm, Request);
+}
+
+int Message::startReceive(MPI_Comm Comm, MPI_Request *Request) const {
+#if MPI_VERSION >= 4
+  if (Count > INT_MAX || Count < INT_MIN)
+    return MPI_Irecv_c(writable(), Count, Type, Peer, Tag, Comm, Request);
+#endif
+  return MPI_Irecv(writable(), Count, Type, Peer, Tag, Comm, Request);
+}
+
+/// With an intercommunicator, the arrays are for the remote group.
+static RankInfo peersOn(MPI_Comm Comm) {
+  RankInfo Here;
+  int Inter = 0;
+  MPI_Comm_test_inter(Comm, &Inter);
+  (Inter ? MPI_Comm_remote_size : MPI_Comm_size)(Comm, &Here.Ranks);
+  return Here;
+}
+
+int Call::run() const {
+  if (Out.Types.areFortran() || In.Types.areFortran())
+    return OwnedCall(*this, peersOn(Comm)).Args.run();
+  if (!Request)
+    return runBlocking(*this);
+  if (isRequest())
+    return Op == mpi::Op::Recv ? In.startReceive(Comm, Request)
+                               : Out.startSend(false, Comm, Request);
+  const int Code = start(Comm, Request);
+  return Code == MPI_SUCCESS ? MPI_Wait(Request, MPI_STATUS_IGNORE) : Code;
+}
+
+OwnedCall::OwnedCall(const Call &Given, RankInfo Here) : Args(Given) {
+  const auto Keep = [&](Message &M, auto &Copies, Direction Way, bool Read) {
+    const int Length = Read ? Given.peers(Way, Here) : 0;
+    M.Counts.copyInto(Copies.Counts, Length);
+    M.Displacements.copyInto(Copies.Displacements, Length);
+    M.Types.copyInto(Copies.Types, Length);
+  };
+  Keep(Args.Out, Out, Direction::Out, Args.sends(Here) && !Args.Out.inPlace());
+  Keep(Args.In, In, Direction::In, Args.receives(Here));
+}
+
+int Call::peers(Direction Way, RankInfo Here) const {
+  if (!traitsOf(Op).Neighbourhood)
+    return Here.Ranks;
+  const Neighbours *Around = Neighbours::of(Comm);
+  return Around ? static_cast<int>(Around->peers(Way).size()) : 0;
 }
 
 static bool includes(Pattern::Ranks Who, bool IsRoot) {
@@ -76,19 +147,36 @@ static bool validEnvelope(const Message &M, RankInfo Here, bool Receiving) {
           (Receiving && M.Tag == MPI_ANY_TAG));
 }
 
-static bool validData(const Message &M, Pattern::Blocks What, RankInfo Here) {
-  if (M.Type == MPI_DATATYPE_NULL)
+static bool validBlock(const Message &M, int64_t Count, MPI_Datatype Type) {
+  return Count >= 0 && Type != MPI_DATATYPE_NULL &&
+         (M.Buffer || Count == 0 || M.Peer == MPI_PROC_NULL ||
+          !isPredefined(Type));
+}
+
+static bool validData(const Call &C, Direction Way, RankInfo Here) {
+  const bool Sent = Way == Direction::Out;
+  const Message &M = Sent ? C.Out : C.In;
+  const Pattern::Blocks What =
+      (Sent ? traitsOf(C.Op).Out : traitsOf(C.Op).In).What;
+  const int Peers = C.peers(Way, Here);
+  if (What == Pattern::One || What == Pattern::Equal)
+    return validBlock(M, Peers > 0 || What == Pattern::One ? M.Count : 0,
+                      M.Type);
+  const bool Typed = What == Pattern::Typed;
+  if (Peers > 0 && (!M.Counts || (Typed && !M.Types) ||
+                    ((Typed || What == Pattern::Placed) && !M.Displacements)))
     return false;
-  int Least = M.Count, Most = M.Count;
-  if (What != Pattern::One && What != Pattern::Equal) {
-    if (!M.Counts || (What == Pattern::Placed && !M.Displacements))
+  int64_t Most = 0;
+  for (int P = 0; P < Peers; ++P) {
+    // The datatype of an empty block is not looked at.
+    if (M.Counts[P] < 0 ||
+        (Typed && M.Counts[P] > 0 && !validBlock(M, M.Counts[P], M.Types[P])))
       return false;
-    const auto Range = std::ranges::minmax(std::span(M.Counts, Here.Ranks));
-    Least = Range.min;
-    Most = What == Pattern::OwnCount ? M.Counts[Here.Rank] : Range.max;
+    Most = std::max(Most, M.Counts[P]);
   }
-  return Least >= 0 && (M.Buffer || Most == 0 || M.Peer == MPI_PROC_NULL ||
-                        !isPredefined(M.Type));
+  return Typed ||
+         validBlock(M, What == Pattern::OwnCount ? M.Counts[Here.Rank] : Most,
+                    M.Type);
 }
 
 bool Call::valid(RankInfo Here) const {
@@ -97,16 +185,21 @@ bool Call::valid(RankInfo Here) const {
       (isReduction(Op) && Reduction == MPI_OP_NULL))
     return false;
   const bool Sends = sends(Here), Receives = receives(Here);
-  if (isPointToPoint(Op) &&
-      (!validEnvelope(Out, Here, false) || !validEnvelope(In, Here, true) ||
-       Out.inPlace() || In.inPlace()))
+  const bool InPlace = Out.inPlace() || In.inPlace();
+  if (isPointToPoint(Op) && (!validEnvelope(Out, Here, false) ||
+                             !validEnvelope(In, Here, true) || InPlace))
     return false;
+  if (T.Neighbourhood && (InPlace || !Neighbours::of(Comm)))
+    return false;
+  // Rank 0 gets no result, though its data may be in the place of one.
+  if (Op == mpi::Op::Exscan && Out.inPlace())
+    return !In.inPlace() && validData(*this, Direction::In, Here);
   // Scatters put MPI_IN_PLACE on the receiving side, and the rest on the other.
   const bool Scatters = T.Out.Who == Pattern::Root && Op != mpi::Op::Bcast;
   return (!Sends || (Out.inPlace() ? Receives && !Scatters
-                                   : validData(Out, T.Out.What, Here))) &&
-         (!Receives ||
-          (In.inPlace() ? Sends && Scatters : validData(In, T.In.What, Here)));
+                                   : validData(*this, Direction::Out, Here))) &&
+         (!Receives || (In.inPlace() ? Sends && Scatters
+                                     : validData(*this, Direction::In, Here)));
 }
 
 std::optional<int64_t> Call::messageBytes(RankInfo Here) const {
@@ -116,17 +209,23 @@ std::optional<int64_t> Call::messageBytes(RankInfo Here) const {
   const Message &M = ByReceive ? In : Out;
   MPI_Count Size = 0;
   MPI_Type_size_x(M.Type, &Size);
-  return Size * (M.Counts ? std::ranges::max(std::span(M.Counts, Here.Ranks))
-                          : M.Count);
+  int64_t Most = M.Count;
+  for (int P = 0; M.Counts && P < Here.Ranks; ++P)
+    Most = std::max(Most, M.Counts[P]);
+  return Size * Most;
 }
 
 std::vector<Interval> Call::arrayMemory(RankInfo Here) const {
   std::vector<Interval> Memory;
-  for (const int *Array :
-       {Out.Counts, Out.Displacements, In.Counts, In.Displacements})
-    if (Array)
-      Memory.push_back({addressOf(Array),
-                        addressOf(Array) + Here.Ranks * int64_t{sizeof(int)}});
+  for (const Direction Way : {Direction::Out, Direction::In}) {
+    const Message &M = Way == Direction::Out ? Out : In;
+    const int Length = peers(Way, Here);
+    for (const Interval Array :
+         {M.Counts.memory(Length), M.Displacements.memory(Length),
+          M.Types.memory(Length)})
+      if (!Array.empty())
+        Memory.push_back(Array);
+  }
   return Memory;
 }
 
@@ -202,6 +301,8 @@ static std::atomic<bool> Wildcards = false;
 void noteWildcards() { Wildcards = true; }
 
 bool Call::orders(const Call &Later) const {
+  if (isRequest())
+    return false;
   const bool Direct = isPointToPoint(Op),
              LaterDirect = isPointToPoint(Later.Op);
   if (Op == mpi::Op::Ssend || (Direct && In.Peer == MPI_ANY_SOURCE))

@@ -2,8 +2,9 @@
 #ifndef SHINGLE_RUNTIME_MPI_CALL_H
 #define SHINGLE_RUNTIME_MPI_CALL_H
 
+#include "Runtime/Mpi/Arrays.h"
 #include "Runtime/Mpi/Operations.h"
-#include "Runtime/Schedule/Footprint.h"
+#include "Runtime/Schedule/Tile.h"
 
 #include <mpi.h>
 
@@ -16,13 +17,18 @@ namespace shingle::runtime {
 /// The arguments of one direction.
 struct Message {
   const void *Buffer = nullptr;
-  int Count = 0;
+  int64_t Count = 0;
   MPI_Datatype Type = MPI_DATATYPE_NULL;
-  const int *Counts = nullptr, *Displacements = nullptr;
+  Integers Counts = {}, Displacements = {};
+  Datatypes Types = {};
   int Peer = 0, Tag = 0; ///< Of point-to-point calls only.
 
   bool inPlace() const { return Buffer == MPI_IN_PLACE; }
   void *writable() const { return const_cast<void *>(Buffer); }
+
+  /// By MPI_Isend, MPI_Issend and MPI_Irecv, or their large-count forms.
+  int startSend(bool Synchronous, MPI_Comm Comm, MPI_Request *Request) const;
+  int startReceive(MPI_Comm Comm, MPI_Request *Request) const;
 };
 
 /// This process's place in an intracommunicator.
@@ -38,7 +44,8 @@ enum class Rounding {
   ByTile
 };
 
-/// A blocking call. MPI_Isend and MPI_Irecv appear as MPI_Send and MPI_Recv.
+/// A call in any of its forms. MPI_Isend and MPI_Irecv appear as MPI_Send and
+/// MPI_Recv.
 struct Call {
   mpi::Op Op;
   Message Out = {}, In = {};
@@ -46,16 +53,26 @@ struct Call {
   int Root = 0;
   MPI_Op Reduction = MPI_OP_NULL;
   MPI_Status *Status = MPI_STATUS_IGNORE;
+  /// Set for a non-blocking form, and good only while the call is being made.
+  MPI_Request *Request = nullptr;
+  bool Large = false; ///< It is a large-count form.
+
+  /// Whether nothing may block on it before the program waits. A collective's
+  /// wait follows at once, so that is made as if it blocked.
+  bool isRequest() const { return Request && isPointToPoint(Op); }
 
   /// Makes the call by MPI's own function.
   int run() const;
 
   /// Starts the non-blocking form of a collective.
-  int start(MPI_Comm On, MPI_Request *Request) const;
+  int start(MPI_Comm On, MPI_Request *Started) const;
 
   /// Whether the direction's arguments are significant here.
   bool sends(RankInfo Here) const;
   bool receives(RankInfo Here) const;
+
+  /// How many peers the direction's arrays are for.
+  int peers(Direction Way, RankInfo Here) const;
 
   /// Whether MPI would accept the arguments, as far as they are read here.
   bool valid(RankInfo Here) const;
@@ -64,7 +81,7 @@ struct Call {
   /// know it alike. For point-to-point calls, the message sent.
   std::optional<int64_t> messageBytes(RankInfo Here) const;
 
-  /// The memory of the count and displacement arrays.
+  /// The memory of the arrays of counts, displacements and datatypes.
   std::vector<Interval> arrayMemory(RankInfo Here) const;
 
   /// Whether another order of reduction may give other bits.
@@ -75,6 +92,22 @@ struct Call {
   /// Whether \p Later must wait until this call is complete. Its messages could
   /// otherwise cause a match that the program had ruled out.
   bool orders(const Call &Later) const;
+};
+
+/// A call with its own copies of the arrays that are significant here.
+class OwnedCall {
+public:
+  OwnedCall(const Call &Given, RankInfo Here);
+  OwnedCall(const OwnedCall &) = delete;
+  OwnedCall &operator=(const OwnedCall &) = delete;
+
+  Call Args;
+
+private:
+  struct {
+    std::vector<int64_t> Counts, Displacements;
+    std::vector<MPI_Datatype> Types;
+  } Out, In;
 };
 
 /// From now on, some rank may receive from `MPI_ANY_SOURCE`.

@@ -17,6 +17,7 @@ struct Pattern {
     Equal,   ///< `Count` for each rank, in a row.
     Counted, ///< `Counts[p]` for each rank, in a row.
     Placed,  ///< `Counts[p]` at `Displacements[p]`.
+    Typed,   ///< `Counts[p]` of `Types[p]`, `Displacements[p]` bytes on.
     OwnCount ///< One block of `Counts[rank]`.
   } What = One;
 };
@@ -26,6 +27,8 @@ struct Traits {
   /// Whether the arguments give the size of the largest message, and on every
   /// rank of a collective the same.
   bool SizeIsKnown = true;
+  /// The blocks are for the neighbours in a topology, and not for all ranks.
+  bool Neighbourhood = false;
   /// These follow from the roles of the arguments.
   bool Rooted = false, Reduces = false;
 };
@@ -35,24 +38,40 @@ constexpr Traits patternsOf(mpi::Op Op) {
   using enum mpi::Op;
   using enum Pattern::Ranks;
   using enum Pattern::Blocks;
-  constexpr bool SizeUnknown = false;
+  constexpr bool SizeUnknown = false, ByTopology = true;
   switch (Op) {
   case Allgather:
     return {{All}, {All, Equal}};
   case Allgatherv:
     return {{All}, {All, Placed}};
   case Allreduce:
+  case Scan:
     return {{All}, {All}};
   case Alltoall:
     return {{All, Equal}, {All, Equal}};
   case Alltoallv:
     return {{All, Placed}, {All, Placed}, SizeUnknown};
+  case Alltoallw:
+    return {{All, Typed}, {All, Typed}, SizeUnknown};
   case Bcast:
     return {{Root}, {AllButRoot}};
+  case Exscan:
+    // A call with no root has 0 for one, and rank 0 gets no result.
+    return {{All}, {AllButRoot}};
   case Gather:
     return {{All}, {Root, Equal}};
   case Gatherv:
     return {{All}, {Root, Placed}, SizeUnknown};
+  case Neighbor_allgather:
+    return {{All}, {All, Equal}, SizeUnknown, ByTopology};
+  case Neighbor_allgatherv:
+    return {{All}, {All, Placed}, SizeUnknown, ByTopology};
+  case Neighbor_alltoall:
+    return {{All, Equal}, {All, Equal}, SizeUnknown, ByTopology};
+  case Neighbor_alltoallv:
+    return {{All, Placed}, {All, Placed}, SizeUnknown, ByTopology};
+  case Neighbor_alltoallw:
+    return {{All, Typed}, {All, Typed}, SizeUnknown, ByTopology};
   case Reduce:
     return {{All}, {Root}};
   case Reduce_scatter:
@@ -71,9 +90,11 @@ constexpr Traits patternsOf(mpi::Op Op) {
   case Irecv:
     return {{None}, {All}, SizeUnknown};
   case Sendrecv:
+  case Sendrecv_replace:
     return {{All}, {All}};
   case Wait:
   case Waitall:
+  case mpi::Op::Barrier:
     return {{None}, {None}, SizeUnknown};
   }
   std::abort();

@@ -2,35 +2,20 @@
 #include "Runtime/Policy/CommPolicies.h"
 
 #include "Runtime/Comm/Lifetime.h"
-#include "Runtime/Mpi/Progress.h"
+#include "Runtime/Mpi/TimedCollective.h"
 
 #include <cassert>
 
 namespace shingle::runtime {
-
-namespace {
-
-/// One non-blocking collective, waited for with the time limit of the settings.
-class TimedCollective : Client {
-public:
-  template <class Starter>
-  TimedCollective(const Site &Who, const Settings &S, Starter Start) {
-    post({}, Start);
-    Progress::ofThisThread().waitUntil([this] { return InFlight == 0; }, Who,
-                                       S.patience());
-  }
-};
-
-} // namespace
 
 void CommPolicies::agree(const Site &Who) {
   assert(!agreed());
   const MPI_Comm Comm = Context.comm();
   // Whether to check is not agreed yet, so every rank joins the barrier.
   Settings Shared = localSettings();
-  const TimedCollective Barrier(Who, Shared, [&](MPI_Request *Request) {
-    return MPI_Ibarrier(Comm, Request);
-  });
+  const TimedCollective Barrier(
+      Who, Shared.patience(),
+      [&](MPI_Request *Request) { return MPI_Ibarrier(Comm, Request); });
   MPI_Bcast(&Shared, sizeof Shared, MPI_BYTE, 0, Comm);
   Agreed = Shared;
   if (Shared.Tuned)
@@ -56,10 +41,11 @@ void CommPolicies::rendezvous(const Site &Who, uint64_t Signature) {
   assert(agreed() && Agreed->Check);
   // The two conjunctions are complements only if all signatures are equal.
   uint64_t Common[] = {Signature, ~Signature};
-  const TimedCollective Comparison(Who, *Agreed, [&](MPI_Request *Request) {
-    return MPI_Iallreduce(MPI_IN_PLACE, Common, 2, MPI_UINT64_T, MPI_BAND,
-                          Context.comm(), Request);
-  });
+  const TimedCollective Comparison(
+      Who, Agreed->patience(), [&](MPI_Request *Request) {
+        return MPI_Iallreduce(MPI_IN_PLACE, Common, 2, MPI_UINT64_T, MPI_BAND,
+                              Context.comm(), Request);
+      });
   if (Common[0] != ~Common[1])
     fatal(Who, "the ranks differ in their site, operation, root or message "
                "size; sites that meet need the same 'match'");

@@ -24,7 +24,7 @@ void SiteMemo::forgetFreed() {
   }
 }
 
-static int largerCount(const Call &C) {
+static int64_t largerCount(const Call &C) {
   return std::max(C.Out.Count, C.In.Count);
 }
 

@@ -51,7 +51,7 @@ private:
     RankInfo Here;
     PolicyKey Key;
     Policy *Rule;
-    int MostCount;
+    int64_t MostCount;
     bool LikelyToBlock = false, Bypassed = false, Learns = true;
     /// The race decides, and Bypassed only says that nothing else objects.
     bool Raced = false;

@@ -10,7 +10,7 @@ static size_t digest(const Side &S, const Tile &T) {
   if (Part.empty())
     return 0;
   const Buffer Packed(Part.size());
-  S.Type->pack(S.blockOf(T).Base, Part, Packed.data());
+  S.typeOf(S.blockOf(T)).pack(S.blockOf(T).Base, Part, Packed.data());
   return std::hash<std::string_view>()(
       {Packed.data(), static_cast<size_t>(Part.size())});
 }
@@ -48,8 +48,8 @@ void Checker::verifySent(const Tile &T) const {
 
 void Checker::watchReceives() {
   WhenWatched = digests(Data.In);
-  const bool Dense = Data.In.Type && Data.In.Type->dense();
-  Guard.emplace(Dense ? Data.In.blockMemory() : std::vector<Interval>(),
+  Guard.emplace(Data.In.hasGaps() ? std::vector<Interval>()
+                                  : Data.In.blockMemory(),
                 Where.describe() +
                     ": the work touched the receive buffer where its data had "
                     "not been delivered; does a 'reads' or 'writes' clause "

@@ -1,6 +1,7 @@
 // Finds a call's blocks, cuts them into tiles and stages them.
 #include "Runtime/Stream/Side.h"
 
+#include "Runtime/Mpi/Neighbours.h"
 #include "Runtime/Schedule/IntervalIndex.h"
 
 #include <algorithm>
@@ -29,7 +30,7 @@ void Side::leaveWhole() {
 
 Interval Side::memory(const Tile &T) const {
   const Block &B = blockOf(T);
-  return Type->memory(B.Base, Type->opaque() ? Interval{0, B.Bytes} : T.Packed);
+  return typeOf(B).opaque() ? memory(B) : typeOf(B).memory(B.Base, T.Packed);
 }
 
 PlacedTiles Side::placedTiles() const {
@@ -66,8 +67,12 @@ int64_t Side::bytes() const {
   return Total;
 }
 
+bool Side::hasGaps() const {
+  return Type ? !Type->dense() : !std::ranges::all_of(OwnTypes, &Layout::dense);
+}
+
 void Side::stageIfGapped() {
-  if (Copies == Staging::Bytes && Type && !Type->dense())
+  if (Copies == Staging::Bytes && hasGaps())
     stage();
 }
 
@@ -92,7 +97,7 @@ void Side::stage() {
 }
 
 Interval Side::stretch(const Tile &T) const {
-  if (T.Packed.empty() || !Type->opaque())
+  if (T.Packed.empty() || !typeOf(blockOf(T)).opaque())
     return T.Packed;
   const int64_t Bytes = blockOf(T).Bytes;
   const bool Carries =
@@ -111,13 +116,13 @@ void Side::copy(const Tile &T) {
                       Part);
   char *Packed = pointerTo(B.Staged + Part.Begin);
   if (Sending)
-    Type->pack(B.Base, Part, Packed);
+    typeOf(B).pack(B.Base, Part, Packed);
   else
-    Type->unpack(B.Base, Part, Packed);
+    typeOf(B).unpack(B.Base, Part, Packed);
 }
 
 char *Side::wire(const Tile &T) const {
-  assert((Staged || T.Packed.empty() || Type->dense()) &&
+  assert((Staged || T.Packed.empty() || typeOf(blockOf(T)).dense()) &&
          "the tile is not packed");
   return pointerTo(Staged ? blockOf(T).Staged + T.Packed.Begin
                           : memory(T).Begin);
@@ -130,7 +135,7 @@ char *Side::elements(const Tile &T) const {
 }
 
 bool Side::sameData(const Side &Other) const {
-  return Type == Other.Type &&
+  return Type == Other.Type && OwnTypes == Other.OwnTypes &&
          std::ranges::equal(Blocks, Other.Blocks,
                             [](const Block &A, const Block &B) {
                               return A.Peer == B.Peer && A.Base == B.Base &&
@@ -138,20 +143,29 @@ bool Side::sameData(const Side &Other) const {
                             });
 }
 
+/// \p Peer is for a lone block. Others are for the neighbours \p Around, or for
+/// all ranks if that is null.
 static void findBlocks(Side &S, const Message &M, Pattern::Blocks What,
-                       int Peer, RankInfo Here) {
-  S.Type = Layout::of(M.Type);
+                       int Peer, RankInfo Here, const Neighbours *Around) {
+  const bool Typed = What == Pattern::Typed;
+  if (!Typed)
+    S.Type = Layout::of(M.Type);
   const auto Add = [&](int To, int64_t Displacement, int64_t Count) {
-    S.Blocks.push_back({To,
-                        addressOf(M.Buffer) + Displacement * S.Type->extent(),
-                        To == MPI_PROC_NULL ? 0 : Count * S.Type->size()});
+    const Layout &Type = Typed ? *S.OwnTypes.back() : *S.Type;
+    S.Blocks.push_back(
+        {To, addressOf(M.Buffer) + Displacement * (Typed ? 1 : Type.extent()),
+         To == MPI_PROC_NULL ? 0 : Count * Type.size()});
   };
   if (What == Pattern::One || What == Pattern::OwnCount)
     return Add(Peer, 0, What == Pattern::One ? M.Count : M.Counts[Here.Rank]);
+  const int64_t Peers = Around ? std::ssize(Around->peers(S.Way)) : Here.Ranks;
   int64_t Next = 0;
-  for (int P = 0; P < Here.Ranks; ++P) {
-    const int Count = What == Pattern::Equal ? M.Count : M.Counts[P];
-    Add(P, What == Pattern::Placed ? M.Displacements[P] : Next, Count);
+  for (int P = 0; P < Peers; ++P) {
+    const int64_t Count = What == Pattern::Equal ? M.Count : M.Counts[P];
+    if (Typed)
+      S.OwnTypes.push_back(Layout::of(Count > 0 ? M.Types[P] : MPI_BYTE));
+    Add(Around ? Around->peers(S.Way)[P] : P,
+        Typed || What == Pattern::Placed ? M.Displacements[P] : Next, Count);
     Next += Count;
   }
 }
@@ -161,16 +175,17 @@ CallBuffers::CallBuffers(const Call &C, RankInfo Here)
     : Status(memoryOf(C.Status)) {
   In.Way = Direction::In;
   const Traits &T = traitsOf(C.Op);
+  const Neighbours *Around = T.Neighbourhood ? Neighbours::of(C.Comm) : nullptr;
   const auto Find = [&](Side &S, Pattern Own, const Message &M,
                         Pattern Opposite, const Message &Other) {
     const int Peer = isPointToPoint(C.Op)            ? M.Peer
                      : Opposite.Who == Pattern::Root ? C.Root
                                                      : Everyone;
     if (!M.inPlace())
-      return findBlocks(S, M, Own.What, Peer, Here);
+      return findBlocks(S, M, Own.What, Peer, Here, Around);
     if (isReduction(C.Op) || Own.What != Pattern::One)
-      return findBlocks(S, Other, Own.What, Peer, Here);
-    findBlocks(S, Other, Opposite.What, Peer, Here);
+      return findBlocks(S, Other, Own.What, Peer, Here, Around);
+    findBlocks(S, Other, Opposite.What, Peer, Here, Around);
     S.Blocks = {{Peer, S.Blocks[Here.Rank].Base, S.Blocks[Here.Rank].Bytes}};
   };
   if (C.sends(Here))

@@ -35,7 +35,9 @@ enum class Staging {
 class Side {
 public:
   Direction Way = Direction::Out;
+  /// One for all the blocks, or else null, and each block has its own.
   std::shared_ptr<const Layout> Type;
+  std::vector<std::shared_ptr<const Layout>> OwnTypes;
   std::vector<Block> Blocks;
   std::vector<Tile> Tiles;
   Staging Copies = Staging::Bytes;
@@ -50,6 +52,11 @@ public:
   const Block &blockFor(int Peer) const {
     return Blocks[Blocks.size() == 1 ? 0 : Peer];
   }
+  const Layout &typeOf(const Block &B) const {
+    return Type ? *Type : *OwnTypes[&B - Blocks.data()];
+  }
+  /// Whether some datatype is not dense.
+  bool hasGaps() const;
   size_t indexOf(const Tile &T) const { return &T - Tiles.data(); }
 
   /// From the first byte of the tile in the program's memory to the last, with
@@ -87,7 +94,7 @@ public:
 
 private:
   Interval memory(const Block &B) const {
-    return Type->memory(B.Base, {0, B.Bytes});
+    return typeOf(B).memory(B.Base, {0, B.Bytes});
   }
 
   Buffer Copy;

@@ -83,9 +83,22 @@ void Stream::feedFrom(const Work &W, std::span<const Interval> Occupied) {
 void Stream::startThrough(Step Now) {
   if (!std::exchange(Begun, true))
     begin();
+  startReady(Now);
+  advance();
+}
+
+void Stream::startForwarded() {
+  if (Forwards)
+    startReady(Never);
+}
+
+void Stream::startReady(Step Now) {
   const std::vector<Event> &Starts = Planned.Starts.Events;
   while (NextStart < Starts.size() && Starts[NextStart].At <= Now) {
-    Tile &T = tileOf(Starts[NextStart++]);
+    Tile &T = tileOf(Starts[NextStart]);
+    if (Forwards && !Setup.Streams.deliverArrived(*this, Data.Out.memory(T)))
+      return;
+    ++NextStart;
     if (T.Way == Direction::Out) {
       if (Check)
         Check->noteSent(T);
@@ -96,7 +109,6 @@ void Stream::startThrough(Step Now) {
     T.State = Tile::Started;
     start(T);
   }
-  advance();
 }
 
 Step Stream::nextStart() const {
@@ -123,8 +135,9 @@ void Stream::detach() {
 // The call
 
 void Stream::stageAtCall() {
+  // What has not come cannot be copied, so the work waits until it has left.
   const bool Rewritten =
-      Consumer &&
+      Consumer && !Forwards &&
       std::ranges::any_of(firstTouches(*Consumer, Data.Out.blockMemory(),
                                        Touch::Write, {CallStep, Never}),
                           [](Step S) { return S != Never; });
@@ -133,7 +146,7 @@ void Stream::stageAtCall() {
     Data.Out.stage();
   // A check makes a copy of its own, and verifies what would have been sent
   // without one.
-  Borrowed = !Data.Out.staged();
+  Borrowed = Forwards || !Data.Out.staged();
   if (Check && tiled())
     Data.Out.stage();
   Data.In.stageIfGapped();
@@ -172,6 +185,10 @@ void Stream::checkAtCall() {
 void Stream::issue(const Call &Fresh, const Work *W, Step Now) {
   assert(!Issued && Fresh.Op == Setup.Args.Op);
   detach();
+  Forwards = tiled() && Setup.Streams.hasUpstream(Data.Out);
+  assert((!Forwards || Data.In.Tiles.empty()) && "only a send forwards");
+  if (Fresh.isRequest())
+    Owed = Now;
   Issued = true;
   Consumer = W;
   CallStep = Now;
@@ -182,7 +199,7 @@ void Stream::issue(const Call &Fresh, const Work *W, Step Now) {
   Aliased = aliased();
 
   if (OpenedEarly) {
-    Borrowed = !Data.Out.staged() || (Check && !Aliased);
+    Borrowed = Forwards || !Data.Out.staged() || (Check && !Aliased);
   } else {
     stageAtCall();
     Planned.Starts = planStarts(tilesOf({Data.Out.Tiles}, {Data.In.Tiles}));
@@ -254,16 +271,25 @@ void Stream::complete(Tile &T) {
     Check->verifySent(T);
 }
 
-void Stream::writeStatus() {
+void Stream::writeStatus(MPI_Status &Into) {
   waitUntil([&] { return Outcome.has_value(); });
   // Only the calls that complete several requests set the error field.
-  const int Untouched = Status->MPI_ERROR;
-  *Status = *Outcome;
-  Status->MPI_ERROR = Untouched;
-  Status = MPI_STATUS_IGNORE;
+  const int Untouched = Into.MPI_ERROR;
+  Into = *Outcome;
+  Into.MPI_ERROR = Untouched;
+}
+
+void Stream::release() {
+  if (const auto Through = std::exchange(Owed, std::nullopt))
+    completeThrough(*Through);
 }
 
 void Stream::completeThrough(Step Now) {
+  // A peer may need the program's next request before it can complete this one.
+  if (Owed) {
+    Owed = std::max(*Owed, Now);
+    return;
+  }
   // Most strips need nothing new.
   if (Complete || (Now < nextDue() && !Provisional && !DuesAreStale &&
                    Error == MPI_SUCCESS))
@@ -291,7 +317,7 @@ void Stream::completeThrough(Step Now) {
       skipCompleteTiles();
   }
   if (Status != MPI_STATUS_IGNORE && Planned.StatusDue <= Now)
-    writeStatus();
+    writeStatus(*std::exchange(Status, MPI_STATUS_IGNORE));
   if (Now == Never) {
     waitUntil([&] { return InFlight == 0; });
     Complete = true;
@@ -425,12 +451,31 @@ void Stream::listDeliveries(const Work &W, Work &Into) const {
       AddTile(T, Never);
 }
 
-bool Stream::precedes(const Call &Next, const CallBuffers &Later) const {
+bool Stream::isUpstream() const {
+  return Issued && !Complete && !Owed && Setup.Args.Op == mpi::Op::Recv &&
+         tiled();
+}
+
+bool Stream::deliverArrived(Interval Memory) {
+  assert(isUpstream());
+  for (Tile &T : Data.In.Tiles) {
+    if (T.State == Tile::Complete || !Data.In.memory(T).overlaps(Memory))
+      continue;
+    if (T.State != Tile::Moved)
+      return false;
+    complete(T);
+  }
+  return true;
+}
+
+bool Stream::precedes(const Call &Next, const CallBuffers &Later,
+                      bool MayForward) const {
   if (Complete)
     return false;
   const Interval Pending = memoryOf(Status);
   return Setup.Args.orders(Next) || Later.writes(Data.In) ||
-         Later.writes(Pending) || Data.In.overlaps(Later.Out) ||
+         Later.writes(Pending) ||
+         (!(MayForward && isUpstream()) && Data.In.overlaps(Later.Out)) ||
          Later.Out.overlaps(Pending) || (Borrowed && Later.writes(Data.Out));
 }
 

@@ -67,6 +67,11 @@ public:
   Step nextDue() const;
   bool isComplete() const { return Complete; }
   int error() const { return Error; }
+  /// Blocks until it is known what has come, and writes that to \p Into.
+  void writeStatus(MPI_Status &Into);
+  /// The program waits for the call's request. Until then, `completeThrough`
+  /// has only noted what was asked of it, and that is done now.
+  void release();
 
   // The same call again, as with a persistent request
 
@@ -85,8 +90,16 @@ public:
   // What StreamSet orders streams by
 
   /// Whether the call \p Next, with the memory \p Later, must wait for this
-  /// one.
-  bool precedes(const Call &Next, const CallBuffers &Later) const;
+  /// one. It need not wait for the data that it \p MayForward.
+  bool precedes(const Call &Next, const CallBuffers &Later,
+                bool MayForward = false) const;
+  /// Whether this is a receive whose tiles a later send may take as they come.
+  bool isUpstream() const;
+  /// For such a receive: delivers the tiles in \p Memory that have come, and
+  /// says whether that is all of them. Never blocks.
+  bool deliverArrived(Interval Memory);
+  /// Whether it does not know yet into which tiles its receive is cut.
+  bool isUncut() const { return Provisional || DuesAreStale; }
   /// Whether this has yet to write into \p Memory.
   bool deliversInto(std::span<const Interval> Memory) const;
   /// Adds what this has yet to write to \p Into, each at the step of \p W by
@@ -118,6 +131,7 @@ public:
 
   const Site &site() const { return Setup.Where; }
   const Call &call() const { return Setup.Args; }
+  const Settings &settings() const { return Setup.Options; }
   const Choice &choice() const { return Setup.Chosen; }
   const CallBuffers &buffers() const { return Data; }
 
@@ -137,6 +151,8 @@ protected:
   /// Counts bytes that have been posted to other ranks.
   void countSent(int64_t Bytes) { Meter.countSent(Bytes); }
 
+  /// Starts the tiles that were held until earlier calls had received them.
+  void startForwarded();
   /// Cuts the one receive block anew, now that its message is known.
   void recutReceive(int Peer, const TileHeader &Size);
   /// A block that a rank sends to itself in place need not move.
@@ -163,13 +179,13 @@ private:
   bool aliased() const;
   /// False where MPI itself receives into the program's buffer, in one piece.
   bool tiled() const { return Data.In.Copies != Staging::None; }
+  void startReady(Step Now);
   void stageAtCall();
   void adoptReceiveBuffer(const Message &Real);
   void checkAtCall();
   bool receiveIsDue(Step Now) const;
   void skipCompleteTiles();
   void complete(Tile &T);
-  void writeStatus();
   template <class Condition> void waitUntil(Condition Done);
 
   Plan Planned;
@@ -182,10 +198,13 @@ private:
   MPI_Status *Status = MPI_STATUS_IGNORE; ///< Until it is written.
   bool OpenedEarly = false, Begun = false, Issued = false, Complete = false;
   bool ErrorRaised = false;
+  /// Set until `release`: the step through which the call is to be completed.
+  std::optional<Step> Owed;
 
   bool Aliased = false;     ///< Some memory is both sent and received.
   bool Borrowed = false;    ///< The send buffer must not change after the call.
   bool SendsCopied = false; ///< All at once, and not each as it starts.
+  bool Forwards = false;    ///< Some of what it sends has yet to arrive.
 
   /// The tiles that have started out and not arrived, and those that have come.
   size_t Leaving = 0, Arrived = 0;

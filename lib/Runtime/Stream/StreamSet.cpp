@@ -2,6 +2,7 @@
 #include "Runtime/Stream/StreamSet.h"
 
 #include "Runtime/Mpi/PerThread.h"
+#include "Runtime/Mpi/TimedCollective.h"
 
 #include <algorithm>
 #include <cassert>
@@ -32,8 +33,9 @@ void StreamSet::drain() {
   drainIf([](const Stream &) { return true; });
 }
 
-void StreamSet::drainBefore(const Call &Next, const CallBuffers &Data) {
-  drainIf([&](const Stream &S) { return S.precedes(Next, Data); });
+void StreamSet::drainBefore(const Call &Next, const CallBuffers &Data,
+                            bool MayForward) {
+  drainIf([&](const Stream &S) { return S.precedes(Next, Data, MayForward); });
 }
 
 void StreamSet::drainBeforeRequest(const Call &Next, const CallBuffers &Data) {
@@ -58,6 +60,42 @@ bool StreamSet::deliversInto(std::span<const Interval> Memory) const {
   return std::ranges::any_of(Streams, [&](const Stream *S) {
     return S->issued() && S->deliversInto(Memory);
   });
+}
+
+/// A rank that blocked with tiles unposted would starve one that has fallen
+/// back, and is still in the collective. So the barrier must drive the streams.
+/// Only its non-blocking form can, and that matches no other. The ranks choose
+/// alike, since each has a stream for a collective, complete or not, if any
+/// has.
+int StreamSet::barrier(MPI_Comm Comm) {
+  for (const Stream *S : Streams)
+    if (S->issued() && S->call().Comm == Comm &&
+        S->site().protocolOf(S->call().Op) == Protocol::Collective)
+      return TimedCollective(S->site(), S->settings().patience(),
+                             [&](MPI_Request *Request) {
+                               return MPI_Ibarrier(Comm, Request);
+                             })
+          .error();
+  drain();
+  return MPI_Barrier(Comm);
+}
+
+bool StreamSet::hasUpstream(const Side &Sent) const {
+  return std::ranges::any_of(Streams, [&](const Stream *S) {
+    return S->isUpstream() && S->buffers().In.overlaps(Sent);
+  });
+}
+
+bool StreamSet::deliverArrived(const Stream &Own, Interval Memory) {
+  return std::all_of(
+      Streams.begin(), std::ranges::find(Streams, &Own),
+      [&](Stream *S) { return !S->isUpstream() || S->deliverArrived(Memory); });
+}
+
+void StreamSet::learnDeliveries(const Work &W, const Side &Sent) {
+  for (Stream *S : Streams)
+    if (S->consumer() == &W && S->isUncut() && S->buffers().In.overlaps(Sent))
+      S->completeThrough(W.LoopSteps.Begin);
 }
 
 Backlog StreamSet::backlog() const {

@@ -32,7 +32,9 @@ public:
   /// Completes them all, as anything that may block must do first.
   void drain();
   /// Completes those that \p Next, with the memory \p Data, has to wait for.
-  void drainBefore(const Call &Next, const CallBuffers &Data);
+  /// A call that \p MayForward sends each tile as soon as it has arrived.
+  void drainBefore(const Call &Next, const CallBuffers &Data,
+                   bool MayForward = false);
   /// The same for MPI_Isend or MPI_Irecv. Those cannot wait their turn to post,
   /// so it also completes the streams that they would overtake.
   void drainBeforeRequest(const Call &Next, const CallBuffers &Data);
@@ -40,6 +42,16 @@ public:
   void supersedeStatus(const MPI_Status *Status);
   /// Whether any has yet to write into \p Memory.
   bool deliversInto(std::span<const Interval> Memory) const;
+  /// Stands for MPI_Barrier, and leaves the streams under way if it can.
+  int barrier(MPI_Comm Comm);
+
+  // Forwarding
+
+  /// Whether a receive that is upstream has yet to fill some of \p Sent.
+  bool hasUpstream(const Side &Sent) const;
+  /// Has the receives before \p Own deliver what has come of \p Memory, and
+  /// says whether it is all there.
+  bool deliverArrived(const Stream &Own, Interval Memory);
 
   // Starting ahead of a call
 
@@ -47,6 +59,10 @@ public:
   /// What issued streams have yet to write, as if \p W wrote it. So a chain
   /// sends nothing before the data that it passes on has come.
   Work deliveries(const Work &W) const;
+  /// The loop of \p W is about to begin, and to feed a call that sends
+  /// \p Sent. Waits now for what the first iteration needs of any receive into
+  /// that, so that `deliveries` can tell its tiles apart.
+  void learnDeliveries(const Work &W, const Side &Sent);
   /// Whether a stream before \p Own has yet to post something that \p Mine
   /// collides with. This is MPI's non-overtaking rule.
   bool wouldOvertake(const Stream &Own, Direction Way,

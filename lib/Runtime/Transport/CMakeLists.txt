@@ -1,4 +1,4 @@
 include(../Layer.cmake)
 shingle_runtime_layer(Transport
-  CollectiveStream.cpp DirectStream.cpp MatchedStream.cpp OrdinaryStream.cpp PeerStream.cpp
-  RingStream.cpp Transports.cpp TreeStream.cpp)
+  CollectiveStream.cpp DirectStream.cpp MatchedStream.cpp NeighbourStream.cpp OrdinaryStream.cpp
+  PeerStream.cpp RingStream.cpp ScanStream.cpp Transports.cpp TreeStream.cpp)

@@ -124,29 +124,17 @@ public:
       S->leaveWhole();
     }
     formSlices();
-    // MPI may read the arrays until the request completes.
-    const Call &C = Setup.Args;
-    const auto Keep = [&](const int *Array, bool Significant) {
-      return Array && Significant ? std::vector(Array, Array + here().Ranks)
-                                  : std::vector<int>();
-    };
-    const bool Sends = C.sends(here()) && !C.Out.inPlace();
-    const bool Receives = C.receives(here());
-    Arrays = {Keep(C.Out.Counts, Sends), Keep(C.Out.Displacements, Sends),
-              Keep(C.In.Counts, Receives), Keep(C.In.Displacements, Receives)};
   }
 
 private:
   int launch(std::span<Tile *const>, MPI_Request *Request) override {
-    Call C = Setup.Args;
-    C.Out.Counts = Arrays[0].data();
-    C.Out.Displacements = Arrays[1].data();
-    C.In.Counts = Arrays[2].data();
-    C.In.Displacements = Arrays[3].data();
-    return C.start(Comm, Request);
+    // The receive buffer may not have existed as the stream was opened.
+    Kept.Args.In.Buffer = Setup.Args.In.Buffer;
+    return Kept.Args.start(Comm, Request);
   }
 
-  std::array<std::vector<int>, 4> Arrays;
+  /// MPI may read the arrays until the request completes.
+  OwnedCall Kept{Setup.Args, here()};
 };
 
 } // namespace

@@ -41,6 +41,7 @@ public:
   bool needsPolling() const override { return Provisional; }
 
   void advance() override {
+    startForwarded();
     if (Listening && Provisional)
       listen();
     if (!Control && unposted(Direction::Out))

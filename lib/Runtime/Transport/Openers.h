@@ -12,6 +12,10 @@ using Opener = std::unique_ptr<Stream>(const StreamSetup &, CallBuffers);
 Opener openPeerStream;
 /// The same along trees, for broadcasts and reductions.
 Opener openTreeStream;
+/// The same from each rank to the next, for scans.
+Opener openScanStream;
+/// The same along the links of a topology, whose lanes have been surveyed.
+Opener openNeighbourStream;
 /// One-sided writes into a window that is registered once.
 Opener openRingStream;
 /// A non-blocking collective for each slice of all blocks.

@@ -16,6 +16,8 @@ public:
     Data.In.Copies = Staging::None;
     Data.Out.leaveWhole();
     Data.In.leaveWhole();
+    if (Replaces)
+      Data.Out.stage();
     rearm(Started);
   }
 
@@ -30,7 +32,9 @@ public:
   }
 
   void advance() override {
-    if (ready(Data.In)) {
+    // The data to send is copied as its tile starts.
+    if (ready(Data.In) &&
+        !(Replaces && Data.Out.Tiles[0].State == Tile::Waiting)) {
       ReceiveToPost = false;
       post({Data.In.Tiles.data()}, [&](MPI_Request *R) { return receive(R); });
     }
@@ -63,12 +67,10 @@ private:
   }
 
   int receive(MPI_Request *Request) const {
-    const Message &M = Setup.Args.In;
     *Request = Adopted;
     return Adopted != MPI_REQUEST_NULL
                ? MPI_SUCCESS
-               : MPI_Irecv(M.writable(), M.Count, M.Type, M.Peer, M.Tag,
-                           Setup.Args.Comm, Request);
+               : Setup.Args.In.startReceive(Setup.Args.Comm, Request);
   }
 
   int send(MPI_Request *Request) const {
@@ -81,9 +83,8 @@ private:
     *Request = Adopted;
     return Adopted != MPI_REQUEST_NULL
                ? MPI_SUCCESS
-               : (Setup.Args.Op == mpi::Op::Ssend ? MPI_Issend : MPI_Isend)(
-                     M.Buffer, M.Count, M.Type, M.Peer, M.Tag, Setup.Args.Comm,
-                     Request);
+               : M.startSend(Setup.Args.Op == mpi::Op::Ssend, Setup.Args.Comm,
+                             Request);
   }
 
   void start(Tile &) override {}
@@ -103,6 +104,7 @@ private:
     Data.In.Blocks[0].Peer = Result.MPI_SOURCE;
   }
 
+  const bool Replaces = Setup.Args.Op == mpi::Op::Sendrecv_replace;
   MPI_Request Adopted;
   bool SendToPost, ReceiveToPost;
 };

@@ -6,7 +6,6 @@
 
 #include <bit>
 #include <cassert>
-#include <numeric>
 
 namespace shingle::runtime {
 
@@ -31,6 +30,16 @@ bool fitsStars(Query Q) {
   return isOneOf<mpi::Op::Reduce_scatter, mpi::Op::Reduce_scatter_block>(Q);
 }
 
+/// A tile passes every rank, so with many MPI's own algorithms are faster.
+bool fitsChain(Query Q) {
+  constexpr int LongestChain = 64;
+  return Q.How == Delivery::Tiled && Q.Ranks <= LongestChain &&
+         isOneOf<mpi::Op::Scan, mpi::Op::Exscan>(Q);
+}
+
+/// Whole messages too: a shadow communicator has no topology.
+bool followsTopology(Query Q) { return traitsOf(Q.Args.Op).Neighbourhood; }
+
 /// With many ranks, MPI's own algorithms beat a message to every peer.
 bool fitsSlices(Query Q) {
   constexpr int MostDirectRanks = 64;
@@ -44,9 +53,12 @@ bool fitsSlices(Query Q) {
 bool isLopsided(Query Q) {
   if (Q.Args.Op != mpi::Op::Reduce_scatter)
     return false;
-  const std::span Counts(Q.Args.In.Counts, Q.Ranks);
-  return int64_t{Q.Ranks - 1} * std::ranges::max(Counts) >
-         4 * std::accumulate(Counts.begin(), Counts.end(), int64_t{0});
+  int64_t Most = 0, Total = 0;
+  for (int P = 0; P < Q.Ranks; ++P) {
+    Most = std::max(Most, Q.Args.In.Counts[P]);
+    Total += Q.Args.In.Counts[P];
+  }
+  return (Q.Ranks - 1) * Most > 4 * Total;
 }
 
 /// The rows below this one only copy, but for that of the stars.
@@ -59,6 +71,7 @@ bool asksForRings(Query Q) { return Q.Rings; }
 bool always(Query) { return true; }
 
 int oneHop(int) { return 1; }
+int allHops(int Ranks) { return std::max(Ranks - 1, 1); }
 int treeHeight(int Ranks) {
   return std::max<int>(std::bit_width(Ranks - 1U), 1);
 }
@@ -70,6 +83,8 @@ constexpr Transport Table[] = {
   // Name      Applies                     Needs       Levels      Open
   {"ordinary", speaks<Protocol::Ordinary>, None,       oneHop,     openOrdinaryStream},
   {"matched",  speaks<Protocol::Matched>,  None,       oneHop,     openMatchedStream},
+  {"links",    followsTopology,            None,       oneHop,     openNeighbourStream},
+  {"chain",    fitsChain,                  None,       allHops,    openScanStream},
   {"trees",    fitsTrees,                  None,       treeHeight, openTreeStream},
   {"slices",   fitsSlices,                 NextShadow, oneHop,     openSliceStream},
   {"whole",    staysWhole,                 NextShadow, oneHop,     openWholeStream},
@@ -107,7 +122,7 @@ bool Transport::openingBlocks(const CommContext &Context) const {
 
 std::unique_ptr<Stream> Transport::open(StreamSetup Setup,
                                         CallBuffers Data) const {
-  if (!isPointToPoint(Setup.Args.Op))
+  if (!isPointToPoint(Setup.Args.Op) && !traitsOf(Setup.Args.Op).Neighbourhood)
     requireEqualEnds(Setup, Data);
   // The report shows what was used, and not what was asked for.
   Setup.Chosen.Via = Needs == Rings ? Medium::Rma : Medium::Messages;

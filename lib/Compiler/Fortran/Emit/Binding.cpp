@@ -4,6 +4,8 @@
 #include "Binding.h"
 #include "Tree.h"
 
+#include "Compiler/IR/Queries.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -54,6 +56,14 @@ bool isOfF08(const Call &Made) {
 bool isInternal(const Scope &Procedure) {
   return Procedure.Parent->Is == Scope::Kind::Procedure ||
          Procedure.Parent->Is == Scope::Kind::MainProgram;
+}
+
+/// Whether argument \p I of \p Op is of a wider kind than the default.
+bool isWide(const mpi::Operation *Op, int I) {
+  return Op && I < Op->arguments() &&
+         ((Op->Large && widens(Op->Roles[I])) ||
+          Op->Roles[I] == mpi::Role::SendAddresses ||
+          Op->Roles[I] == mpi::Role::ReceiveAddresses);
 }
 
 bool mayHaveGaps(const Expr &Buffer) {
@@ -160,13 +170,26 @@ std::optional<Refusal> checkArguments(const Call &Made,
         return Refusal{Reason::Unsupported, Each->At.Begin,
                        "the buffer's type has procedures of its own",
                        "pass its first component"};
-    } else if (Each->Ty.Is == Category::Integer && Each->Ty.Kind != 4) {
+    } else if (Each->Ty.Is == Category::Integer && Each->Ty.Kind != 4 &&
+               !isWide(Op, I)) {
       return Refusal{Reason::Unsupported, Each->At.Begin,
                      "this argument of " + Name + " is not a default integer",
-                     "make it one; large counts are not overlapped"};
+                     "make it one; large counts need the module 'mpi_f08'"};
     }
   }
   return std::nullopt;
+}
+
+std::optional<Refusal> checkContiguous(const Call &Made,
+                                       const ir::Node *Lowered) {
+  // Lowering has put a refusal wherever the buffer may be copied.
+  if (!isOfF08(Made) ||
+      !ir::contains(ir::get<ir::MpiCall>(Lowered).Arguments.front(),
+                    ir::is<ir::Unsupported>))
+    return std::nullopt;
+  return Refusal{Reason::Unsupported, Made.Arguments.front()->At.Begin,
+                 "the buffer of a matched request may not be contiguous",
+                 "declare it 'contiguous', or use the blocking call"};
 }
 
 } // namespace shingle::compiler::fortran

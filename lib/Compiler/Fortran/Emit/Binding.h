@@ -41,6 +41,11 @@ void redirect(const Statement &Old, const StandIn &New, Edits &Out);
 std::optional<Refusal> checkArguments(const Call &Made,
                                       const ir::Node *Lowered);
 
+/// Refuses the start of a request whose buffer may have gaps that only mpi_f08
+/// can pass over. A stand-in would get a copy, which is gone too soon.
+std::optional<Refusal> checkContiguous(const Call &Made,
+                                       const ir::Node *Lowered);
+
 } // namespace shingle::compiler::fortran
 
 #endif

@@ -142,12 +142,13 @@ private:
     if (Out.replaces(Calling) && !Call.UnreadStatus)
       return;
     redirect(Calling,
-             {.Name = std::string(Call.Op->ShortName),
+             {.Name = Call.standIn(),
               .Arguments = static_cast<size_t>(Call.Op->arguments()),
               .Site = Call.UnreadStatus
                           ? "shingle_without_status(" + Holder + ")"
                           : Holder,
-              .Starts = Call.Op->Kind == mpi::Family::Start},
+              .Starts = Call.Op->Kind == mpi::Family::Start &&
+                        !Call.OfMatchedRequest},
              Out);
     if (isBorrowed(Holder))
       Out.share(Calling, Holder);

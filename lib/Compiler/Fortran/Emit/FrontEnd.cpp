@@ -124,6 +124,9 @@ OrRefusal<CallSyntax> FrontEnd::callSyntax(const SiteCall &Call, CallEdit How) {
                    "call it as a subroutine"};
   if (const auto Refused = checkArguments(*Made, Call.Call))
     return *Refused;
+  if (const auto Refused =
+          How.StartsMatched ? checkContiguous(*Made, Call.Call) : std::nullopt)
+    return *Refused;
   CallSyntax Syntax{Call.Op, *Through, *Whole, Made->NameText, 0, std::nullopt};
   if (How.StatusIsUnread)
     Syntax.UnreadStatus =

@@ -111,7 +111,8 @@ ExchangeFrontEnd::expressionSyntax(const ir::Node *Expression) {
 
 std::optional<Span> ExchangeFrontEnd::calleeSyntax(const ir::Node *Call) {
   const auto *Made = as<fortran::Call>(editable(Call));
-  if (!Made || checkArguments(*Made, Call))
+  const mpi::Operation *Op = ir::get<ir::MpiCall>(Call).Op;
+  if (!Made || (Op && Op->Large) || checkArguments(*Made, Call))
     return std::nullopt;
   Calls[Made->NameText.Begin] = Call;
   return Made->NameText;

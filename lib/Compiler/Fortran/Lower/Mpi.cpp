@@ -49,8 +49,12 @@ Passing passingOf(mpi::Role Played) {
     return Received;
   case SendCounts:
   case SendOffsets:
+  case SendAddresses:
+  case SendTypes:
   case ReceiveCounts:
   case ReceiveOffsets:
+  case ReceiveAddresses:
+  case ReceiveTypes:
     return Input;
   case Request:
     return Output;
@@ -86,7 +90,6 @@ std::optional<std::string> signatureOf(const std::string &Name) {
       {"Recv_init", "Bvvvvvo"},
       {"Rsend", "bvvvvv"},
       {"Send_init", "bvvvvvo"},
-      {"Sendrecv_replace", "Bvvvvvvvs"},
       {"Ssend_init", "bvvvvvo"},
       {"Start", "o"},
       {"Startall", "vo"},
@@ -110,6 +113,19 @@ std::optional<std::string> signatureOf(const std::string &Name) {
   const auto Found =
       Name.starts_with("MPI_") ? Others.find(Name.substr(4)) : Others.end();
   return Found == Others.end() ? std::nullopt : std::optional(Found->second);
+}
+
+/// The names of mpi_f08 are generic, and wide counts choose the large form.
+const mpi::Operation *formCalled(const std::string &Name,
+                                 const Exprs &Actuals) {
+  const mpi::Operation *Large = mpi::findOperation(Name + "_c");
+  if (!Large ||
+      toInteger(Actuals[*Large->position(mpi::Role::Communicator)]).empty())
+    return mpi::findOperation(Name);
+  const auto *Count = std::ranges::find_if(Large->Roles, mpi::widens);
+  return Actuals[Count - Large->Roles.begin()]->Ty.Kind == 8
+             ? Large
+             : mpi::findOperation(Name);
 }
 
 bool isOfMpi(const Call &Made) {
@@ -310,7 +326,7 @@ Node lowerMpiCall(Context &C, const Call &Made, const ir::Type *Result) {
                                         if (Name == "MPI_Wtime")
                                           New.Does = ir::Purpose::Timer;
                                       }),
-                      Known ? mpi::findOperation(Name) : nullptr};
+                      Known ? formCalled(Name, Actuals) : nullptr};
   Arguments Passed(C, Made,
                    Signature.ends_with(Output) ? Arguments::Taker::Request
                                                : Arguments::Taker::Message);

@@ -44,17 +44,17 @@ void only_waits(MPI_Request *request) {
 }
 
 void call_is_of_another_kind(void) {
-  // expected-warning@+1 {{'MPI_Scan' is not among the calls that can be streamed [shingle-no-call]}}
+  // expected-warning@+1 {{'MPI_Bsend' is not among the calls that can be streamed [shingle-no-call]}}
 #pragma shingle overlap
   for (int i = 0; i < n; i++)
     a[i] = i;
-  MPI_Scan(a, b, n, MPI_DOUBLE, MPI_SUM, comm); // expected-note {{use a blocking collective}}
+  MPI_Bsend(a, n, MPI_DOUBLE, right, 0, comm); // expected-note {{use a collective}}
 }
 
-void marked_call_is_of_another_kind(void) {
-  // expected-warning@+1 {{call is not overlapped: 'MPI_Scan' is not among}}
+void marked_call_is_of_another_kind(MPI_Message *message) {
+  // expected-warning@+1 {{call is not overlapped: 'MPI_Mrecv' is not among}}
 #pragma shingle overlap
-  MPI_Scan(a, b, n, MPI_DOUBLE, MPI_SUM, comm); // expected-note {{use a blocking collective}}
+  MPI_Mrecv(b, n, MPI_DOUBLE, message, MPI_STATUS_IGNORE); // expected-note {{use a collective}}
   for (int i = 0; i < n; i++)
     a[i] = b[i];
 }

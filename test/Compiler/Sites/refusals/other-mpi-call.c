@@ -25,10 +25,10 @@ void probe_in_a_callee(void) {
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
 
-void feeds_a_request(MPI_Request *request) {
-  // expected-warning@+1 {{the next MPI call is 'MPI_Isend', which a loop cannot feed [shingle-other-mpi-call]}}
+void feeds_a_wait(MPI_Request *request) {
+  // expected-warning@+1 {{the next MPI call is 'MPI_Wait', which a loop cannot feed [shingle-other-mpi-call]}}
 #pragma shingle overlap
   for (int i = 0; i < n; i++)
     a[i] = i;
-  MPI_Isend(a, n, MPI_DOUBLE, right, 0, comm, request); // expected-note {{use the blocking call}}
+  MPI_Wait(request, MPI_STATUS_IGNORE); // expected-note {{the call that starts}}
 }
