@@ -246,10 +246,15 @@ def ring(g: Program) -> str:
 
 def ring_of_requests(g: Program) -> str:
     """A loop feeds MPI_Isend, and may be followed by one that consumes."""
-    (up, down), (where, look), pending = neighbours(g), status(g), requests(g, 2)
+    (up, down), pending = neighbours(g), requests(g, 2)
+    # MPICH 4.0 gives an MPI_Irecv from MPI_PROC_NULL another status than the standard does.
+    ends = "MPI_PROC_NULL" in g.variables[up[1:]].initial
+    where, look = ("MPI_STATUS_IGNORE", "") if ends else status(g)
     starts = [f"MPI_Irecv($recv, {message(g)}, {up}, 3, $comm, &{pending}[0]);",
               f"MPI_Isend($send, {message(g)}, {down}, 3, $comm, &{pending}[1]);"]
     waits = [f"MPI_Wait(&{pending}[0], {where});", f"MPI_Wait(&{pending}[1], MPI_STATUS_IGNORE);"]
+    if not look and g.chance(0.4):
+        waits = [f"for (int r = 0; r < 2; r++)\n  MPI_Wait(&{pending}[r], MPI_STATUS_IGNORE);", ""]
     text = "\n".join([*g.random.sample(starts, 2), *g.random.sample(waits, 2)])
     calls = Exchange(text, Buffer("send"), Buffer("recv"), [f"match(m{g.seed})"])
     return f"{produce(g, calls)}\n{g.pick(text, consume(g, calls))}\n{look}"

@@ -154,7 +154,7 @@ void noteSiteCall(Context &C, const SiteCall &Call, bool Produced) {
         Reason::OpenMP, At,
         "'" + Name + "' is called inside an OpenMP construct",
         "make the call outside the parallel region, and mark it there");
-  if (Produced && Call.InLoop)
+  if (Produced && Call.InLoop && Call.Op->Kind != mpi::Family::Wait)
     C.Run.refuse(Reason::NoCall, At,
                  "'" + Name + "' is called in a loop of its own",
                  "send the loop's results in one call");
@@ -202,10 +202,10 @@ Value transfer(Context &C, const ir::Node *N, const ir::MpiCall &Call) {
 
   noteSiteCall(C, Produces ? *Produced : *Consumed, Produces);
   // The region ends with the last call on each path.
-  if (Produces && std::all_of(Produced + 1, C.Code.Produced.end(),
-                              [&](const SiteCall &Later) {
-                                return Produced->excludes(Later);
-                              })) {
+  if (Produces && !Produced->InLoop &&
+      std::all_of(
+          Produced + 1, C.Code.Produced.end(),
+          [&](const SiteCall &Later) { return Produced->excludes(Later); })) {
     C.Now.Dead = true;
     C.Now.Jumped = false;
   }

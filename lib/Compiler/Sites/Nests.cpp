@@ -100,6 +100,9 @@ std::vector<Nest> overlappedNests(const Region &Code,
   std::vector<Nest> Found;
   bool Travels = true;
   for (const RegionFacts::Outermost &Each : Loops) {
+    // A producer's work has ended by the time of a loop of waits.
+    if (Backwards && !Each.InStrips && callsMpi(Each.Loop))
+      continue;
     Travels &= !NamesBuffer(Each);
     if ((Each.InStrips || Travels) &&
         std::ranges::count(Found, Each.Loop->At, &Nest::At) == 0)

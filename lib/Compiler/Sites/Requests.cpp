@@ -3,115 +3,13 @@
 /// of the requests that are open.
 #include "Compiler/Sites/Requests.h"
 #include "Compiler/Effects/Region.h"
+#include "Compiler/Sites/RequestFinder.h"
 #include "Support/Scoped.h"
-
-#include <map>
 
 namespace shingle::compiler {
 namespace {
 
 using ir::Node;
-
-/// Looks through conversions, and through the names that a model gives values.
-const Node *plain(const Node *N) {
-  for (;;) {
-    N = withoutConversions(N);
-    if (const auto *Name = ir::as<ir::Bound>(N))
-      N = Name->Value.Target;
-    else if (const auto *Naming = ir::as<ir::Let>(N))
-      N = Naming->Body;
-    else if (const auto *Modelled = ir::as<ir::LibraryCall>(N);
-             Modelled && Modelled->Model)
-      N = Modelled->Model;
-    else
-      return N;
-  }
-}
-
-/// Where a request is kept. A lone variable is an array of one.
-struct RequestPlace {
-  const Node *Array;
-  int64_t Index = 0;
-
-  bool operator==(const RequestPlace &Other) const {
-    return Index == Other.Index && ir::same(Array, Other.Array);
-  }
-};
-
-/// Finds requests by constant propagation.
-class RequestFinder {
-public:
-  std::optional<int64_t> valueOf(const Node *N) const {
-    N = plain(N);
-    if (const auto *Literal = ir::as<ir::Integer>(N))
-      return Literal->Value;
-    if (const auto Found = Known.find(variableOf(N)); Found != Known.end())
-      return Found->second;
-    if (const auto *Both = ir::as<ir::Binary>(N))
-      return apply(Both->Op, valueOf(Both->Left), valueOf(Both->Right));
-    const auto *Change = ir::as<ir::Update>(N);
-    return !Change                 ? std::nullopt
-           : Change->GivesOldValue ? valueOf(Change->Target)
-                                   : storedBy(N);
-  }
-
-  /// What an Assign or an Update would leave in its target.
-  std::optional<int64_t> storedBy(const Node *N) const {
-    const auto *Change = ir::as<ir::Update>(N);
-    return Change ? apply(Change->Op, valueOf(Change->Target),
-                          Change->Value ? valueOf(Change->Value) : 1)
-                  : valueOf(ir::get<ir::Assign>(N).Value);
-  }
-
-  std::optional<RequestPlace> pointee(const Node *Pointer) const {
-    Pointer = plain(Pointer);
-    if (ir::is<ir::AddressOf>(Pointer))
-      return object(Pointer->Parts[0]);
-    if (const auto *Sum = ir::as<ir::Binary>(Pointer))
-      return Sum->Op == ir::BinaryOp::Add ? moved(Sum->Left, Sum->Right)
-                                          : std::nullopt;
-    // The model of `data()` designates the first element.
-    if (ir::is<ir::ElementsOf, ir::Deref>(Pointer))
-      return pointee(Pointer->Parts[0]);
-    return whole(Pointer);
-  }
-
-  std::map<const ir::Symbol *, int64_t> Known;
-
-private:
-  static std::optional<int64_t> apply(ir::BinaryOp Op,
-                                      std::optional<int64_t> Left,
-                                      std::optional<int64_t> Right) {
-    constexpr int64_t Largest = 1 << 20;
-    if (!Left || !Right || std::max(*Left, *Right) > Largest ||
-        std::min(*Left, *Right) < -Largest)
-      return std::nullopt;
-    return Op == ir::BinaryOp::Add        ? std::optional(*Left + *Right)
-           : Op == ir::BinaryOp::Subtract ? std::optional(*Left - *Right)
-           : Op == ir::BinaryOp::Multiply ? std::optional(*Left * *Right)
-                                          : std::nullopt;
-  }
-
-  static std::optional<RequestPlace> whole(const Node *Array) {
-    return mayHaveSideEffects(Array) ? std::nullopt
-                                     : std::optional(RequestPlace{Array});
-  }
-
-  std::optional<RequestPlace> moved(const Node *First, const Node *By) const {
-    const auto From = pointee(First);
-    const auto Distance = valueOf(By);
-    if (!From || !Distance)
-      return std::nullopt;
-    return RequestPlace{From->Array, From->Index + *Distance};
-  }
-
-  std::optional<RequestPlace> object(const Node *N) const {
-    N = plain(N);
-    if (const auto *Subscripted = ir::as<ir::Element>(N))
-      return moved(Subscripted->First, Subscripted->Index);
-    return ir::is<ir::Deref>(N) ? pointee(N->Parts[0]) : whole(N);
-  }
-};
 
 /// One way out of a branch. With no test, it is like no other.
 struct Outcome {
@@ -150,6 +48,10 @@ private:
     CallChain Through;
   };
 
+  static bool isWait(const Node *N) {
+    const auto *Call = ir::as<ir::MpiCall>(N);
+    return Call && Call->Op && Call->Op->Kind == mpi::Family::Wait;
+  }
   static const mpi::Operation &operationOf(const Node *Call) {
     return *ir::get<ir::MpiCall>(Call).Op;
   }
@@ -194,19 +96,23 @@ private:
     }
     if (const auto *Choice = ir::as<ir::Choice>(N))
       return branch(Choice->Test, Choice->Then, Choice->Else);
+    if (const auto *Loop = ir::as<ir::Loop>(N);
+        Loop && IsOwn && !Open.empty() && ir::contains(N, isWait))
+      return unroll(N, *Loop);
     if (ir::is<ir::Loop, ir::Switch, ir::Try>(N))
       return enter({N, nullptr, true}, [&] { visitParts(N); });
     if (const auto *Mpi = ir::as<ir::MpiCall>(N); Mpi && !Mpi->Model)
       communicate(N);
     const ir::Symbol *Changed = variableOf(targetOf(N));
     const auto *Declared = ir::as<ir::Declare>(N);
-    const auto Value = Changed ? Finder.storedBy(N)
-                       : Declared && Declared->Value
-                           ? Finder.valueOf(Declared->Value)
-                           : std::nullopt;
+    const auto Value = Changed    ? Finder.storedBy(N)
+                       : Declared ? Finder.givenBy(*Declared)
+                                  : std::nullopt;
     visitParts(N);
     if (Changed || Declared)
       assign(N, Changed ? Changed : Declared->Named, Value);
+    else if (const auto *Modelled = ir::as<ir::LibraryCall>(N))
+      forgetLengths(*Modelled);
     else if (ir::is<ir::Call>(N))
       call(N, userCallee(N));
     else if (const auto *Back = ir::as<ir::Callback>(N))
@@ -229,6 +135,33 @@ private:
         MayBreak, MayBreak || ir::is<ir::Loop, ir::Breakable, ir::Switch>(N));
     for (const Node *Part : N->Parts)
       visit(Part);
+  }
+
+  /// Follows a loop that waits for one request after another.
+  void unroll(const Node *N, const ir::Loop &Loop) {
+    const Scoped Repeating(InWaitLoop, true), Leavable(MayBreak, false);
+    std::ranges::for_each(Loop.Setup, [&](const Node *Each) { visit(Each); });
+    for (int64_t Left = Started; !Refused; --Left) {
+      const auto Goes = Loop.Test && !Loop.TestSetup && Loop.LaterTests.empty()
+                            ? Finder.valueOf(Loop.Test)
+                            : std::nullopt;
+      if (Goes == 0)
+        return;
+      if (!Goes || Left == 0)
+        return refuse(N, "it is not known which requests this loop waits for",
+                      NameRequests);
+      visit(Loop.Body);
+      visit(Loop.Step);
+    }
+  }
+
+  void forgetLengths(const ir::LibraryCall &Modelled) {
+    if (ir::contains(Modelled.Model, [](const Node *N) {
+          return ir::is<ir::Touch>(N) && ir::get<ir::Touch>(N).Writes;
+        }))
+      for (const Node *Each : Modelled.Arguments)
+        if (Each->Designates)
+          Finder.Known.erase(variableOf(Each));
   }
 
   void branch(const Node *Test, const Node *Then, const Node *Else) {
@@ -256,7 +189,7 @@ private:
   void assign(const Node *N, const ir::Symbol *Changed,
               std::optional<int64_t> Value) {
     Finder.Known.erase(Changed);
-    if (Value && Changed->Ty->isInteger())
+    if (Value && (Changed->Ty->isInteger() || ir::is<ir::Declare>(N)))
       Finder.Known[Changed] = *Value;
     const auto Tests = [&](const Outcome &Each) {
       return mentions(Each.Test, Changed);
@@ -311,7 +244,7 @@ private:
     const mpi::Operation *Op = IsOwn ? ir::get<ir::MpiCall>(N).Op : nullptr;
     if (!Op)
       return forbid(N, nameOf(N));
-    if (InLoop && (!Op->isBlocking() || !Open.empty()))
+    if (InLoop ? !Op->isBlocking() || !Open.empty() : InWaitLoop && !isWait(N))
       return refuse(N, nameOf(N) + " is called in a loop of its own",
                     "make each call in a statement of its own");
     if (!Open.empty() && Through != Open.front().Through)
@@ -325,8 +258,9 @@ private:
          Op->isCollective() != operationOf(Open.front().Call).isCollective()))
       return forbid(N, nameOf(N));
     if (!Open.empty() &&
-        !ir::same(plain(argument(N, mpi::Role::Communicator)),
-                  plain(argument(Open.front().Call, mpi::Role::Communicator))))
+        !ir::same(withoutConversions(argument(N, mpi::Role::Communicator)),
+                  withoutConversions(
+                      argument(Open.front().Call, mpi::Role::Communicator))))
       return forbid(N, "a call on another communicator");
     if (Op->isStart())
       start(N);
@@ -382,7 +316,8 @@ private:
   // Where the walk stands.
   std::vector<Outcome> Ways;
   CallChain Through;
-  bool IsOwn = false, IsAnalysed = false, InLoop = false, MayBreak = false;
+  bool IsOwn = false, IsAnalysed = false, MayBreak = false;
+  bool InLoop = false, InWaitLoop = false;
 };
 
 } // namespace

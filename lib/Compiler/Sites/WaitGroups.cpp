@@ -23,6 +23,13 @@ bool onlyPostsReceives(const ir::Node *Statement) {
   });
 }
 
+/// Whether it holds a loop other than one of waits.
+bool computesInLoop(const ir::Node *Statement) {
+  const std::vector<SiteCall> Calls = findSiteCalls(Statement);
+  return holdsLoop(Statement) &&
+         (Calls.empty() || !allAre(Calls, {Family::Wait}));
+}
+
 /// The statements ahead of one in its block, the nearest first.
 ir::Nodes leaders(const ir::Node *Statement) {
   if (!ir::is<ir::Block>(Statement->Parent))
@@ -50,7 +57,8 @@ public:
     CallGroup Best = checked(Tried);
     for (const ir::Node *Next : followers(Tried.Statements.back())) {
       const std::vector<SiteCall> Calls = findSiteCalls(Next);
-      if ((Stops && Best.AsBlocking) || !mayJoin(Next) || holdsLoop(Next) ||
+      if ((Stops && Best.AsBlocking) || !mayJoin(Next) ||
+          computesInLoop(Next) ||
           !allAre(Calls,
                   {Family::Collective, Family::CollectiveStart, Family::Wait}))
         break;
@@ -106,7 +114,7 @@ private:
     for (const ir::Node *Next : followers(First)) {
       const std::vector<SiteCall> Calls = findSiteCalls(Next);
       if (!mayJoin(Next) || Row.size() > Kept + MaxMoved ||
-          (Waits && (holdsLoop(Next) || !allAre(Calls, {Family::Wait}))))
+          (Waits && (computesInLoop(Next) || !allAre(Calls, {Family::Wait}))))
         break;
       Row.push_back(Next);
       Waits |= anyIs(Calls, Family::Wait);

@@ -10,9 +10,14 @@
 #include "program.h"
 #include <errno.h>
 
+// No stream can take the place of a site that is refused.
+static MPI_Request persistent[2];
 static void trade(void) {
-  for (int axis = 0; axis < 2; axis++)
-    MPI_Sendrecv_replace(a + n + axis, 1, MPI_DOUBLE, left, 0, right, 0, comm, MPI_STATUS_IGNORE);
+  for (int axis = 0; axis < 2; axis++) {
+    int done;
+    MPI_Start(&persistent[axis]);
+    MPI_Waitany(1, &persistent[axis], &done, MPI_STATUS_IGNORE);
+  }
 }
 
 void accepted(void) {

@@ -63,17 +63,18 @@ subroutine modern(mine, got, n, rank, left, right, rep)
   implicit none
   integer, intent(in) :: n, rank, left, right, rep
   double precision :: mine(n), got(n)
-  type(MPI_Request) :: coming, going
+  type(MPI_Request) :: pending(2)
   integer :: i
   call watch(mine(n))
   !$shingle overlap match(modern)
   do i = 1, n
     mine(i) = rank * 2d6 + i + rep
   end do
-  call MPI_Irecv(got, n, MPI_REAL8, left, 0, MPI_COMM_WORLD, coming)
-  call MPI_Isend(mine, n, MPI_REAL8, right, 0, MPI_COMM_WORLD, going)
-  call MPI_Wait(coming, MPI_STATUS_IGNORE)
-  call MPI_Wait(going, MPI_STATUS_IGNORE)
+  call MPI_Irecv(got, n, MPI_REAL8, left, 0, MPI_COMM_WORLD, pending(1))
+  call MPI_Isend(mine, n, MPI_REAL8, right, 0, MPI_COMM_WORLD, pending(2))
+  do i = 1, 2
+    call MPI_Wait(pending(i), MPI_STATUS_IGNORE)
+  end do
   call checksum('modern', got, n)
 end subroutine
 

@@ -40,7 +40,7 @@ TEST(Call, OneDatatypeDescribesBothDirections) {
   const Call Scatter = callOf<mpi::Op::Reduce_scatter>(
       Sent, Received, Counts, MPI_INT, MPI_SUM, MPI_COMM_SELF);
   EXPECT_EQ(Scatter.Out.Buffer, Sent);
-  EXPECT_EQ(Scatter.Out.Counts, Counts);
+  EXPECT_EQ(static_cast<const int *>(Scatter.Out.Counts), Counts);
   EXPECT_EQ(Scatter.Out.Type, MPI_INT);
 }
 

@@ -32,12 +32,16 @@ TEST(Transports, CollectivesChangeWithTheNumberOfRanks) {
   EXPECT_EQ(rowOf({Alltoallv}, 4097), "peers");
   EXPECT_EQ(rowOf({Alltoallv}, 4098), "whole");
   EXPECT_EQ(rowOf({Allreduce}, 100000), "trees");
+  EXPECT_EQ(rowOf({Scan}, 64), "chain");
+  EXPECT_EQ(rowOf({Exscan}, 65), "whole");
+  EXPECT_EQ(rowOf({Neighbor_alltoall}, 100000), "links");
 }
 
-TEST(Transports, NothingOutranksWhole) {
+TEST(Transports, OnlyATopologyOutranksWhole) {
   for (const mpi::Operation &Each : mpi::Operations)
     if (Each.isCollective()) {
-      EXPECT_EQ(rowOf({Each.Id}, 100, Delivery::Whole, true), "whole")
+      EXPECT_EQ(rowOf({Each.Id}, 100, Delivery::Whole, true),
+                traitsOf(Each.Id).Neighbourhood ? "links" : "whole")
           << Each.Name;
     }
 }
@@ -54,13 +58,14 @@ TEST(Transports, ALopsidedReduceScatterStaysWhole) {
   EXPECT_EQ(rowOf({Reduce_scatter, {}, {.Counts = Lopsided}}, 6), "whole");
 }
 
-TEST(Transports, OnlyTreesHaveSeveralLevels) {
+TEST(Transports, OnlyTreesAndChainsHaveSeveralLevels) {
   const auto Levels = [](mpi::Op Op, int Ranks) {
     return chooseTransport({{Op}, Protocol::Collective, Ranks}).Levels(Ranks);
   };
   EXPECT_EQ(Levels(Bcast, 1), 1);
   EXPECT_EQ(Levels(Bcast, 8), 3);
   EXPECT_EQ(Levels(Reduce, 9), 4);
+  EXPECT_EQ(Levels(Scan, 9), 8);
   EXPECT_EQ(Levels(Reduce_scatter_block, 9), 1);
 }
 

@@ -7,8 +7,11 @@ static double seconds;
 
 // No stream can take the place of a site that is refused.
 static void exchange(void) {
-  u[N] = u[3];
-  MPI_Sendrecv_replace(u + N, 1, MPI_LONG, right, 0, left, 0, world, MPI_STATUS_IGNORE);
+  MPI_Request request;
+  long cell = u[3];
+  MPI_Issend(&cell, 1, MPI_LONG, right, 0, world, &request);
+  MPI_Recv(u + N, 1, MPI_LONG, left, 0, world, MPI_STATUS_IGNORE);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 static void reduction(void) {
