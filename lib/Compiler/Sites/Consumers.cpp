@@ -3,7 +3,6 @@
 #include "Compiler/Sites/Consumers.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Missing.h"
-#include "Compiler/Sites/WaitGroups.h"
 
 namespace shingle::compiler {
 
@@ -41,12 +40,6 @@ OrRefusal<BuiltWork> buildConsumer(SiteContext &Unit, const Marks &Marked,
                                    RegionPlan &Planned, bool Whole) {
   const size_t Calls = Planned.Consumed.Statements.size(),
                Least = Planned.Looping ? Planned.Statements.size() : Calls + 1;
-  // With no loop, a receive may still overlap the send that passes it on.
-  if (!Planned.Looping && !Whole && forwards(Planned.Consumed)) {
-    Planned.Statements.resize(Calls);
-    if (auto Built = buildWork(Unit, Planned))
-      return Built;
-  }
   if (Planned.Statements.size() < Least || (!Planned.Looping && !Whole))
     return noLoopAfter(Planned.Consumed.Statements.back());
   for (const ir::Node *Next :

@@ -165,8 +165,14 @@ private:
     }
     const bool Whole =
         Settings.Whole || protocolOf(Group, Settings) == Protocol::Ordinary;
-    const auto Built =
+    auto Built =
         Next ? Next->Built : buildConsumer(Unit, Marked, Planned, Whole);
+    // With no loop, a receive may still overlap the send that passes it on.
+    if (!Built && !Whole && forwards(Group)) {
+      Planned = {.Statements = Group.Statements, .Consumed = Group};
+      if (auto Alone = buildWork(Unit, Planned))
+        Built = std::move(Alone);
+    }
     if (!Built)
       return Built.refusal();
     auto Made = buildSite(Unit.Language, Site::Kind::Consumer, *Call.Pragma,
@@ -259,7 +265,7 @@ private:
 FunctionSites formSites(SiteContext &Unit,
                         const std::vector<MarkedStatement> &Marked) {
   assert(!Marked.empty());
-  FunctionSites Result = ChainBuilder(Unit, Marked).run();
+  FunctionSites Result = ChainBuilder(Unit, withForwardersLifted(Marked)).run();
   Result.Function = functionOf(Marked.front().Statement);
   return Result;
 }

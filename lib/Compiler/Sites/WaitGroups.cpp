@@ -176,6 +176,18 @@ const ir::Node *barrierIn(const ir::Node *Statement) {
   return Found;
 }
 
+/// The `if` with no `else` whose arm is just \p Statement, or else that itself.
+const ir::Node *withItsTest(const ir::Node *Statement) {
+  const ir::Node *Arm = Statement;
+  if (ir::is<ir::Block>(Arm->Parent) && Arm->Parent->Parts.size() == 1)
+    Arm = Arm->Parent;
+  const auto *If = ir::as<ir::If>(Arm->Parent);
+  return If && If->Then == Arm && !If->Else && !callsMpi(If->Test) &&
+                 If->Setup.empty()
+             ? Arm->Parent
+             : Statement;
+}
+
 const ir::Node *argumentOf(const SiteCall &Call, std::optional<int> Position) {
   return Position ? withoutConversions(Call.argument(*Position)) : nullptr;
 }
@@ -258,6 +270,30 @@ bool forwards(const CallGroup &Group) {
       return true;
   }
   return false;
+}
+
+std::vector<MarkedStatement>
+withForwardersLifted(std::vector<MarkedStatement> All) {
+  const auto IsOneCall = [](const MarkedStatement &Each) {
+    const std::vector<SiteCall> Calls = findSiteCalls(Each.Statement);
+    return Calls.size() == 1 && !Calls[0].InLoop && Calls[0].Through.empty();
+  };
+  for (size_t I = 1; I < All.size(); ++I) {
+    MarkedStatement &Receive = All[I - 1], &Send = All[I];
+    const std::string &Match = Receive.Pragma->Settings.Match;
+    if (Match.empty() || Match != Send.Pragma->Settings.Match ||
+        !IsOneCall(Receive) || !IsOneCall(Send))
+      continue;
+    const ir::Node *First = withItsTest(Receive.Statement),
+                   *Second = withItsTest(Send.Statement);
+    const ir::Nodes Rest = followers(First);
+    if (!Rest.empty() && Rest.front() == Second &&
+        forwards({{First, Second}})) {
+      Receive.Statement = First;
+      Send.Statement = Second;
+    }
+  }
+  return All;
 }
 
 } // namespace shingle::compiler

@@ -1,6 +1,6 @@
 /// \file
 /// Extends a group of calls to what goes with them: the waits for its requests,
-/// receives that were posted earlier, and barriers.
+/// receives that were posted earlier, barriers, and sends that forward.
 #ifndef SHINGLE_COMPILER_SITES_WAITGROUPS_H
 #define SHINGLE_COMPILER_SITES_WAITGROUPS_H
 
@@ -26,6 +26,12 @@ CallGroup withBarriers(SiteContext &Unit, const Marks &Marked, CallGroup Group,
 
 /// Whether \p Group is seen to send on what it has received.
 bool forwards(const CallGroup &Group);
+
+/// \p All, but where the two calls that forward a message each stand alone in
+/// an `if`, their pragmas count as standing on those. So they can form one
+/// site.
+std::vector<MarkedStatement>
+withForwardersLifted(std::vector<MarkedStatement> All);
 
 } // namespace shingle::compiler
 

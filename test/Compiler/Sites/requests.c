@@ -1,4 +1,4 @@
-// Which non-blocking calls count as blocking ones, and which barriers a consumer passes.
+// Which non-blocking calls count as blocking ones, which barriers a consumer passes, and forwarding.
 // RUN: %verify
 #include "program.h"
 
@@ -106,4 +106,15 @@ void barrier_in_a_branch(void) {
     MPI_Barrier(comm); // expected-note {{barrier}}
   for (int i = 0; i < n; i++)
     b[i] = a[i];
+}
+
+void forwards(void) {
+  // expected-remark@+1 {{'MPI_Recv', 'MPI_Send' forward the message tile by tile}}
+#pragma shingle overlap match(m)
+  MPI_Recv(a, n, MPI_DOUBLE, left, 0, comm, MPI_STATUS_IGNORE);
+  // expected-remark@+1 {{call joins site}}
+#pragma shingle overlap match(m)
+  MPI_Send(a + m, n - m, MPI_DOUBLE, right, 0, comm);
+  for (int i = 0; i < n; i++)
+    may_communicate();
 }

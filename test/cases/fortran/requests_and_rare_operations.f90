@@ -1,5 +1,5 @@
-! Matched requests, a collective that is waited for at once, a barrier, and the less common
-! operations, through both modules.
+! Matched requests, forwarding, a collective that is waited for at once, a barrier, and the less
+! common operations, through both modules.
 ! expect: overlap
 ! ranks: 2 3
 program requests
@@ -52,6 +52,20 @@ program requests
     end do
     call MPI_Neighbor_alltoallw(mine, counts, places, types, got, counts, places, types, ring, ierror)
     call checksum('neighbours', got, 2 * n)
+
+    call watch_nothing()
+    if (rank > 0) then
+      !$shingle overlap match(line)
+      call MPI_Recv(mine, n, MPI_REAL8, left, 0, ring, MPI_STATUS_IGNORE, ierror)
+    end if
+    if (rank + 1 < ranks) then
+      !$shingle overlap match(line)
+      call MPI_Send(mine, n, MPI_REAL8, right, 0, ring, ierror)
+    end if
+    do i = 1, n ! the work
+      seen(i) = mine(i) + rank
+    end do
+    call checksum('forwarded', seen, n)
 
     call modern(mine, got, n, rank, left, right, rep)
   end do

@@ -41,13 +41,14 @@ static void changed(void) {
 
 static void overwritten(void) {
   WATCH_NOTHING();
+  if (rank > 0) {
 #pragma shingle overlap match(used)
-  if (rank > 0)
     MPI_Recv(cells, N, MPI_LONG, rank - 1, 2, WORLD, MPI_STATUS_IGNORE);
-#pragma shingle overlap match(used)
+  }
   if (rank + 1 < ranks)
+#pragma shingle overlap match(used)
     MPI_Send(cells, N, MPI_LONG, rank + 1, 2, WORLD);
-  for (int i = 0; i < N; i++) {
+  for (int i = 0; i < N; i++) { // the work
     seen[i] = cells[i];
     cells[i] = -1;
   }
