@@ -174,7 +174,7 @@ void noteSiteCall(Context &C, const SiteCall &Call, bool Produced) {
         Reason::OpenMP, At,
         "'" + Name + "' is called inside an OpenMP construct",
         "make the call outside the parallel region, and mark it there");
-  if (Produced && Call.InLoop)
+  if (Produced && Call.InLoop && Call.Op->Kind != mpi::Family::Wait)
     C.Run.refuse(Reason::NoCall, At,
                  "'" + Name + "' is called in a loop of its own",
                  "send the loop's results in one call");
@@ -183,6 +183,11 @@ void noteSiteCall(Context &C, const SiteCall &Call, bool Produced) {
     Noted.Arguments.push_back(Produced
                                   ? evaluateEarly(C, Call.argument(I)).Noted
                                   : consumeArgument(C, Call, I));
+  // Nothing goes through these while a producer's work runs.
+  for (int I = 0; Produced && I < Call.Op->arguments(); ++I)
+    if (Call.Op->Kind == mpi::Family::Wait ||
+        Call.Op->Roles[I] == mpi::Role::Request)
+      Noted.Arguments[I].IsAddress = false;
   if (Produced)
     checkSendsArray(C, Call);
   if (!C.Run.isDryRun())
@@ -220,10 +225,10 @@ Value transfer(Context &C, const ir::Node *N, const ir::MpiCall &Call) {
 
   noteSiteCall(C, Produces ? *Produced : *Consumed, Produces);
   // The region ends with the last call on each path.
-  if (Produces && std::all_of(Produced + 1, C.Code.Produced.end(),
-                              [&](const SiteCall &Later) {
-                                return Produced->excludes(Later);
-                              })) {
+  if (Produces && !Produced->InLoop &&
+      std::all_of(
+          Produced + 1, C.Code.Produced.end(),
+          [&](const SiteCall &Later) { return Produced->excludes(Later); })) {
     C.Now.Dead = true;
     C.Now.Jumped = false;
   }

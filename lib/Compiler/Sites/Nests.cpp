@@ -129,6 +129,9 @@ std::vector<Nest> overlappedNests(const Region &Code,
   std::vector<Nest> Found;
   bool Travels = true;
   for (const RegionFacts::Outermost &Each : Loops) {
+    // A producer's work has ended by the time of a loop of waits.
+    if (Backwards && !Each.InStrips && callsMpi(Each.Loop))
+      continue;
     // A wrapper may pack before it makes a consumer's call.
     if (!Backwards && Each.CallsMade == 0)
       continue;

@@ -59,7 +59,8 @@ OrRefusal<BuiltWork> feedLeadingCalls(SiteContext &Unit, RegionPlan &Planned,
                                       const Clauses &Settings,
                                       const Refusal &OfAll) {
   const std::vector<SiteCall> Calls = Planned.Produced.calls();
-  if (!allAre(Calls, {mpi::Family::Collective}))
+  if (!allAre(Calls, {mpi::Family::Collective, mpi::Family::CollectiveStart,
+                      mpi::Family::Wait}))
     return OfAll;
   for (size_t Count = std::min(Calls.size() - 1, MaxLeading); Count > 0;
        --Count) {
@@ -74,9 +75,10 @@ OrRefusal<BuiltWork> feedLeadingCalls(SiteContext &Unit, RegionPlan &Planned,
 
 /// Completes \p Planned, which ends in the first call's statement.
 OrRefusal<BuiltWork> feedCalls(SiteContext &Unit, const Marks &Marked,
-                               RegionPlan &Planned, const Clauses &Settings) {
+                               RegionPlan &Planned, const Clauses &Settings,
+                               const WayToCall &Way) {
   Planned.Produced =
-      Marked.groupFrom(Planned.Statements.back(), Settings, Role);
+      Marked.groupFrom(Planned.Statements.back(), Settings, Role, &Way);
   ir::Nodes &Calling = Planned.Produced.Statements;
   Planned.Statements.insert(Planned.Statements.end(), Calling.begin() + 1,
                             Calling.end());
@@ -108,11 +110,11 @@ Mark withMatchOf(Mark Pragma, const MarkedStatement *Call) {
 /// Completes \p Planned, which runs from the marked loop to the first call.
 OrRefusal<Producer> finishProducer(SiteContext &Unit, const Marks &Marked,
                                    RegionPlan Planned, const Mark &Pragma,
-                                   const ir::Node *Start) {
-  auto Built = feedCalls(Unit, Marked, Planned, Pragma.Settings);
+                                   const WayToCall &Way) {
+  auto Built = feedCalls(Unit, Marked, Planned, Pragma.Settings, Way);
   if (!Built)
     return Built.refusal();
-  auto Made = buildSite(Unit.Language, Role, Pragma, Start, Planned.Produced);
+  auto Made = buildSite(Unit.Language, Role, Pragma, Way.Start, Planned.Produced);
   if (!Made)
     return Made.refusal();
   for (const ir::Node *Each : Planned.Hoisted)
@@ -150,12 +152,12 @@ std::optional<Producer> planFurther(SiteContext &Unit, const Marks &Marked,
                                    Pragma.Settings) == Protocol::Collective &&
                         !Unit.Language.module().Facts.SharedMemory;
   if (Planned.PassesCalls)
-    if (auto Made = finishProducer(Unit, Marked, Planned, Pragma, Way->Start);
+    if (auto Made = finishProducer(Unit, Marked, Planned, Pragma, *Way);
         flows(Made))
       return std::move(*Made);
   if (!hoistAboveLoop(Unit, Marked, Planned))
     return std::nullopt;
-  auto Made = finishProducer(Unit, Marked, Planned, Pragma, Way->Start);
+  auto Made = finishProducer(Unit, Marked, Planned, Pragma, *Way);
   // The site's variable must end before any object that has moved.
   return flows(Made) && !Made->Made.HoistTo ? std::optional(std::move(*Made))
                                             : std::nullopt;
@@ -184,7 +186,7 @@ OrRefusal<Producer> planProducer(SiteContext &Unit, const Marks &Marked,
   Planned.Looping = Loop.Statement;
   Planned.MustFuse = true;
 
-  auto Nearest = finishProducer(Unit, Marked, Planned, Pragma, Way->Start);
+  auto Nearest = finishProducer(Unit, Marked, Planned, Pragma, *Way);
   if (Consuming || Unit.Plain || flows(Nearest) || !holdsLoop(Loop.Statement))
     return Nearest;
   const auto Attempt = Unit.LastAttempt;

@@ -102,6 +102,9 @@ std::string summary(const SourceMap &Sources, const Site &Made,
     return "each round's " + Calls + (Names.size() == 1 ? " is" : " are") +
            " overlapped with the round before it" + As +
            workOf(Sources, Made, Made.Works);
+  if (Made.Role == Site::Kind::Consumer && !Made.isWhole() &&
+      Made.Works.front().Loops.empty())
+    return Calls + " forward the message tile by tile" + As;
   if (Made.Role == Site::Kind::Consumer)
     return Calls + (Names.size() == 1 ? " is" : " are") +
            " overlapped with the work after it" + As +
