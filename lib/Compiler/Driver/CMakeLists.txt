@@ -1,5 +1,5 @@
 add_library(ShingleDriver STATIC
-  FrontEndAnalyzer.cpp Database.cpp Driver.cpp Fortran.cpp PragmaMacros.cpp Steps.cpp
+  FrontEndAnalyzer.cpp Database.cpp Driver.cpp Fortran.cpp OldC.cpp PragmaMacros.cpp Steps.cpp
   Substitution.cpp Toolchain.cpp)
 target_link_libraries(ShingleDriver PUBLIC ShingleIndex ShingleSupport
                                     PRIVATE ShingleClang ShingleEmit ShingleTuningFile ${CMAKE_DL_LIBS})

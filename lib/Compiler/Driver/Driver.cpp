@@ -5,6 +5,7 @@
 
 #include "Compiler/Clang/ClangCompat.h"
 #include "Compiler/Driver/Fortran.h"
+#include "Compiler/Driver/OldC.h"
 #include "Compiler/Driver/PragmaMacros.h"
 #include "Compiler/Driver/Toolchain.h"
 #include "Compiler/Index/Index.h"
@@ -38,11 +39,14 @@ public:
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override {
+    Late.note(Info);
     if (Level != DiagnosticsEngine::Note)
       Hiding = HideWarnings && Level == DiagnosticsEngine::Warning;
     if (!Hiding)
       TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
   }
+
+  LateProcedures Late;
 
 private:
   bool HideWarnings;
@@ -85,13 +89,18 @@ private:
 /// Reads the source as the compile of its preprocessed text would.
 class TwoStageAction : public WrapperFrontendAction {
 public:
-  using WrapperFrontendAction::WrapperFrontendAction;
+  TwoStageAction(std::unique_ptr<FrontendAction> Inner,
+                 const LateProcedures &Late)
+      : WrapperFrontendAction(std::move(Inner)), Late(Late) {}
 
 private:
   bool BeginSourceFileAction(CompilerInstance &Compiler) override {
     obeyPragmaMacros(Compiler.getPreprocessor());
+    Late.declare(Compiler.getPreprocessor());
     return WrapperFrontendAction::BeginSourceFileAction(Compiler);
   }
+
+  const LateProcedures &Late;
 };
 
 bool treatsWarningsAsErrors(const DiagnosticOptions &Options) {
@@ -183,15 +192,21 @@ bool execute(std::shared_ptr<CompilerInvocation> Parse, FrontendAction &Action,
   return Compiler->ExecuteAction(Action);
 }
 
-Outcome attempt(const std::shared_ptr<CompilerInvocation> &Parse,
-                const RewriteOptions &Options, bool HideWarnings) {
+Outcome attempt(const CompilerInvocation &Compile, bool RevealOpenMP,
+                const RewriteOptions &Options,
+                const LateProcedures &Late = {}) {
+  const std::shared_ptr<CompilerInvocation> Parse = quietParse(Compile);
+  if (RevealOpenMP)
+    revealOpenMP(*Parse);
   Outcome Result;
   llvm::raw_string_ostream Out(Result.Diagnostics);
   Out.enable_colors(Parse->getDiagnosticOpts().ShowColors);
-  Printer Consumer(Out, *Parse, HideWarnings);
-  TwoStageAction Action(createRewriteAction(Options, Result.Result));
+  Printer Consumer(Out, *Parse, Compile.getDiagnosticOpts().IgnoreWarnings);
+  TwoStageAction Action(createRewriteAction(Options, Result.Result), Late);
   Result.Succeeded = execute(Parse, Action, Consumer);
-  return Result;
+  return Late.empty() && !Consumer.Late.empty()
+             ? attempt(Compile, RevealOpenMP, Options, Consumer.Late)
+             : Result;
 }
 
 } // namespace
@@ -247,12 +262,9 @@ Outcome rewrite(const CompilerInvocation &Compile, const Request &What) {
 
   bool HasOpenMP =
       Compile.getLangOpts().OpenMP && !Compile.getLangOpts().OpenMPSimd;
-  std::shared_ptr<CompilerInvocation> Parse = quietParse(Compile);
-  if (!HasOpenMP)
-    revealOpenMP(*Parse);
-  Outcome Result = attempt(Parse, Options, Asked.IgnoreWarnings);
+  Outcome Result = attempt(Compile, !HasOpenMP, Options);
   if (!Result.Succeeded && !HasOpenMP && What.ForThisCompile)
-    return attempt(quietParse(Compile), Options, Asked.IgnoreWarnings);
+    return attempt(Compile, false, Options);
   return Result;
 }
 

@@ -1,0 +1,35 @@
+/// \file
+/// Old C calls a function before declaring it, which implies that it returns
+/// `int`. If it turns out to return nothing, GCC up to 13 only warns, while
+/// Clang gives an error. A second parse is then told of the function in
+/// advance.
+#ifndef SHINGLE_COMPILER_DRIVER_OLDC_H
+#define SHINGLE_COMPILER_DRIVER_OLDC_H
+
+#include <set>
+#include <string>
+
+namespace clang {
+class Diagnostic;
+class Preprocessor;
+} // namespace clang
+
+namespace shingle::compiler {
+
+class LateProcedures {
+public:
+  /// Takes each diagnostic of a parse, in order.
+  void note(const clang::Diagnostic &Said);
+  bool empty() const { return Names.empty(); }
+  /// Declares those that have been found, ahead of the source.
+  void declare(clang::Preprocessor &Lexer) const;
+
+private:
+  std::set<std::string> Names;
+  /// The subject of the latest diagnostic, if that told of conflicting types.
+  std::string Conflicting;
+};
+
+} // namespace shingle::compiler
+
+#endif
