@@ -45,9 +45,11 @@ bool isMathematics(const FunctionDecl *Callee) {
       });
   if (Callee->hasBody())
     return File == "cmath" && isInStd(Callee->getDeclContext()) && OnNumbers;
-  if (Callee->getName().starts_with("__builtin_")) {
+  // Old C calls libm without its header.
+  if (const unsigned Id = Callee->getBuiltinID();
+      Callee->getName().starts_with("__builtin_") ||
+      (Id && (Callee->isImplicit() || !isOfLibrary(Callee)))) {
     const Builtin::Context &Builtins = Callee->getASTContext().BuiltinInfo;
-    const unsigned Id = Callee->getBuiltinID();
     return OnNumbers && Id &&
            (Builtins.isConst(Id) || Builtins.isConstWithoutExceptions(Id) ||
             Builtins.isConstWithoutErrnoAndExceptions(Id));
@@ -85,6 +87,14 @@ bool suits(const KnownFunction &Entry, const CallExpr *Call, bool Standard) {
              });
 }
 
+/// Whether old C calls it without a declaration, by a name that the standard
+/// keeps for its library.
+bool isUndeclaredStandard(const FunctionDecl *Callee) {
+  return Callee->isImplicit() &&
+         llvm::is_contained({"rand", "srand", "atoi", "clock", "time"},
+                            Callee->getName());
+}
+
 } // namespace
 
 const ir::Node *modelLibrary(Lowering &L, const CallExpr *Call) {
@@ -95,7 +105,7 @@ const ir::Node *modelLibrary(Lowering &L, const CallExpr *Call) {
   const std::string Name = calleeName(Call).str();
   const bool Standard = isInStd(Callee->getDeclContext());
   // In a namespace or a class of its own, a function only shares the name.
-  if (!Callee->getBuiltinID() &&
+  if (!Callee->getBuiltinID() && !isUndeclaredStandard(Callee) &&
       (!(Standard || Callee->isExternC()) ||
        !(isOfLibrary(Callee->getCanonicalDecl()) ||
          Name.starts_with("cblas_") || Name.starts_with("fftw_") ||
@@ -109,6 +119,11 @@ const ir::Node *modelLibrary(Lowering &L, const CallExpr *Call) {
   (Entry ? Entry->Model : modelMathematics)(M);
   if (Standard && Name != "to_string")
     M.callBack(L.TU.Callbacks.of(Callee));
+  if (Entry && Entry->YieldsToClause)
+    return L.make(ir::Call{.Callee = L.Declared.function(Callee),
+                           .Arguments = M.arguments(),
+                           .Promised = {M.model()}},
+                  Call);
   return M.call(Callee);
 }
 

@@ -18,6 +18,8 @@ struct KnownFunction {
   /// The number of arguments, or 0 for any.
   unsigned Arguments;
   void (*Model)(ModelBuilder &);
+  /// A `writes` clause speaks for it, since that may say more than the model.
+  bool YieldsToClause = false;
 };
 
 /// The tables that modelLibrary() searches. blasModels() is in BlasModels.cpp,

@@ -81,6 +81,10 @@ const ir::Node *lowerMpiCall(Lowering &L, const CallExpr *Call) {
   if (isLocalQuery(calleeName(Call))) {
     modelQuery(M, Call);
     Made.Model = M.model();
+  } else if (calleeName(Call) == "MPI_Get_processor_name" && M.size() == 2) {
+    M.bytes(ModelBuilder::Write, 0);
+    modelQuery(M, Call);
+    Made.Model = M.model();
   }
   return L.make(std::move(Made), Call);
 }
@@ -148,6 +152,9 @@ const ir::Node *lowerCall(Lowering &L, const CallExpr *Call) {
     Abort->MayThrow &= L.TU.Context.getLangOpts().CXXExceptions;
     return L.make(std::move(*Abort), Call);
   }
+  // Such as `__builtin_object_size`, which `_FORTIFY_SOURCE` brings in.
+  if (Call->isUnevaluatedBuiltinCall(L.TU.Context))
+    return L.make(ir::Unknown{}, Call);
   if (isMpiFunction(calleeName(Call)))
     return lowerMpiCall(L, Call);
   if (const ir::Node *Modelled = modelContainer(L, Call))

@@ -283,6 +283,11 @@ const ir::Node *lowerForm(Lowering &L, const Expr *E) {
     return lowerTypeId(L, Kind);
   if (const auto *Atomic = dyn_cast<AtomicExpr>(E))
     return lowerAtomic(L, Atomic);
+  if (const auto *Next = dyn_cast<VAArgExpr>(E))
+    return L.make(ir::Unknown{{L.effect(ir::Touch{true, ir::TouchKind::Bytes,
+                                                  lower(L, Next->getSubExpr())},
+                                        locationOf(E))}},
+                  E);
   if (const auto *Throw = dyn_cast<CXXThrowExpr>(E))
     return L.make(ir::Jump{ir::JumpKind::Throw, lower(L, Throw->getSubExpr())},
                   E);

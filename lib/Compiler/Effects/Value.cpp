@@ -49,6 +49,14 @@ Value join(const Value &Left, const Value &Right) {
   const LValue &A = *Left.Pointer, &B = *Right.Pointer;
   if (A.Local && B.Local && A.Local->Id == B.Local->Id && !A.Base)
     return Value::to(LValue::of(A.Local->Id, true));
+  // Nothing is reached through a null pointer, which an allocation that failed
+  // leaves in the place of a new block.
+  for (const auto &[Block, Other] : {std::tie(A, B), std::tie(B, A)})
+    if (Block.Local && Block.Local->Weak && !Block.Base && Other.Base &&
+        Other.Base->In.Form == Allocation::Kind::Nowhere &&
+        Other.Base->Constant != ir::ConstantKind::OfMpi &&
+        Other.Base->Constant != ir::ConstantKind::InPlace)
+      return Value::to(Block);
   if (A.Local || B.Local || keyOf(A.Base) != keyOf(B.Base))
     return {};
   const bool SameObject = A.Object && B.Object &&
