@@ -174,7 +174,7 @@ template <class shingle_iterator> struct shingle_slice {
 };
 
 template <class shingle_container>
-auto shingle_slice_of(shingle_strip strip_, shingle_container &all_)
+auto shingle_slice_of(shingle_strip strip_, shingle_container &&all_)
     -> shingle_slice<decltype(all_.begin())> {
   return {all_.begin() + strip_.range_.begin_,
           strip_.range_.end_ < 0 ? all_.end()
@@ -182,5 +182,8 @@ auto shingle_slice_of(shingle_strip strip_, shingle_container &all_)
 }
 }
 #endif
+
+#include <shingle/algorithms.h>
+#include <shingle/teams.h>
 
 #endif

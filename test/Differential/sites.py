@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from hazards import HEADERS, STORES_IN_C, STORES_IN_CXX, signed_overflow
 from loops import Buffer, Work, statement, work
+from ordinary import ORDINARY_IN_C, ORDINARY_IN_CXX
 from program import Program, is_cxx, wraps
 from traps import TRAPS_IN_C, TRAPS_IN_CXX
 
@@ -287,8 +288,9 @@ def generate(seed: int) -> tuple[str, str]:
     hazards = [*HEADERS, *HEADERS, *STORES_IN_C, *(2 * STORES_IN_CXX if g.cxx else [])]
     if wraps(seed):
         g.hazard = signed_overflow.__name__
-    elif g.chance(0.12):
-        shape = g.pick(*TRAPS_IN_C, *(3 * TRAPS_IN_CXX if g.cxx else []))
+    elif g.chance(0.16):
+        shape = g.pick(*TRAPS_IN_C, *ORDINARY_IN_C,
+                       *(3 * [*TRAPS_IN_CXX, *ORDINARY_IN_CXX] if g.cxx else []))
     elif g.chance(0.45 if g.cxx else 0.2):
         g.hazard = g.pick(*(hazard.__name__ for hazard in hazards))
     # A hazard stands out best in a program that would otherwise overlap.

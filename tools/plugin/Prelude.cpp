@@ -46,8 +46,8 @@ std::string inlinePrelude(const Installation &Tree,
     Text += "#define OPEN_MPI\n";
   else if (Declares("MPIR_Dup_fn"))
     Text += "#define MPICH_VERSION\n";
-  for (const char *Header :
-       {"kernels.h", "shingle.h", "exchanges.h", "strips.h"})
+  for (const char *Header : {"kernels.h", "shingle.h", "exchanges.h",
+                             "strips.h", "algorithms.h", "teams.h"})
     Text += expand(readFile(Tree.Root / "include/shingle" / Header));
   return Text + "# 1 \"\" 2\n";
 }

@@ -5,5 +5,6 @@ add_library(ShingleClangFrontEnd STATIC
   LowerCalls.cpp LowerExpressions.cpp LowerObjects.cpp LowerStatements.cpp LowerThreads.cpp
   Lowering.cpp ModelBuilder.cpp Placement.cpp PragmaHandler.cpp Properties.cpp RecordLayouts.cpp
   Scope.cpp SelfContained.cpp SiteNames.cpp Source.cpp StandIns.cpp Survey.cpp Syntax.cpp
-  SystemModels.cpp TranslationUnit.cpp VariableUses.cpp)
+  SystemModels.cpp TranslationUnit.cpp VariableUses.cpp
+  Algorithms.cpp Captures.cpp)
 target_link_libraries(ShingleClangFrontEnd PUBLIC ShingleRewrite ShingleClang)

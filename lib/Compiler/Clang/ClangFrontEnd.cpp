@@ -102,6 +102,24 @@ OrRefusal<LoopSyntax> ClangFrontEnd::loopSyntax(const StripMining &Strips,
   return editLoop(L, Strips, Index, How);
 }
 
+OrRefusal<SingleSyntax> ClangFrontEnd::singleSyntax(const ir::Node *Single) {
+  const Stmt *Written = L.Origins.at(Single).Bare;
+  const SourceLocation Begin = Written->getBeginLoc(),
+                       End = Written->getEndLoc();
+  const auto Whole = editStatement(L, Single);
+  if (!Whole || Begin.isMacroID() || End.isMacroID() ||
+      *TU.Context.getSourceManager().getCharacterData(Begin) != '#')
+    return FrontEnd::singleSyntax(Single);
+  return SingleSyntax{*Whole, {encode(Begin), encode(End)}};
+}
+
+bool ClangFrontEnd::withholdsVariables(const ir::Node *Directive) const {
+  const auto *Clause =
+      cast<OMPExecutableDirective>(L.Origins.at(Directive).Bare)
+          ->getSingleClause<OMPDefaultClause>();
+  return Clause && Clause->getDefaultKind() != llvm::omp::OMP_DEFAULT_shared;
+}
+
 std::optional<Refusal> ClangFrontEnd::placeSite(const ir::Node *Statement,
                                                 Site &Made) {
   const LangOptions &Language = TU.Context.getLangOpts();

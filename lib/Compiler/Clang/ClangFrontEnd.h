@@ -29,6 +29,8 @@ public:
   OrRefusal<CallSyntax> callSyntax(const SiteCall &Call, CallEdit How) override;
   OrRefusal<LoopSyntax> loopSyntax(const StripMining &Strips, size_t Index,
                                    LoopEdit How) override;
+  OrRefusal<SingleSyntax> singleSyntax(const ir::Node *Single) override;
+  bool withholdsVariables(const ir::Node *Directive) const override;
   std::optional<Refusal> placeSite(const ir::Node *Statement,
                                    Site &Made) override;
   OrRefusal<std::vector<std::string>>

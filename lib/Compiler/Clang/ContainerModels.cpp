@@ -293,6 +293,12 @@ const ir::Node *modelContainer(Lowering &L, const CallExpr *Call) {
     return modelIterator(L, Call, Given);
   if (Kind == Family::None && !Adds(Family::Vector))
     return nullptr;
+  // These only wrap the container or its ends, and can be followed.
+  if (hasRow(Kind) &&
+      (Callee->getOverloadedOperator() == OO_Pipe ||
+       llvm::is_contained({"rbegin", "rend", "crbegin", "crend"},
+                          calleeName(Call))))
+    return nullptr;
 
   ModelBuilder M(L, Call, llvm::ArrayRef(Given));
   if (const std::string Name = Callee->getNameAsString();

@@ -1,6 +1,7 @@
 /// \file
 /// Statements, calls, loops and the callees on the way to them.
 #include "Editing.h"
+#include "Algorithms.h"
 #include "LoopHeaders.h"
 
 #include "Compiler/Rewrite/Lendings.h"
@@ -76,12 +77,12 @@ lendAlong(const Lowering &L, const CallChain &Through,
   return Result;
 }
 
-/// The ends of the `default` clauses on the directives around \p Loop.
+/// The ends of the `default` clauses on the directives that each strip runs.
 std::vector<Location> defaultClausesAround(const Lowering &L,
-                                           const ir::Node *Loop) {
+                                           const StripLoop &Strips) {
   std::vector<Location> Ends;
-  for (const ir::Node *Around : pathTo(Loop))
-    if (ir::is<ir::Directive>(Around))
+  for (const ir::Node *Around : pathTo(Strips.Loop))
+    if (ir::is<ir::Directive>(Around) && isWithin(Around, Strips.outermost()))
       if (const auto *Clause =
               cast<OMPExecutableDirective>(L.Origins.at(Around).Bare)
                   ->getSingleClause<OMPDefaultClause>();
@@ -151,9 +152,19 @@ OrRefusal<CallSyntax> editCall(const Lowering &L, const SiteCall &Made,
 OrRefusal<LoopSyntax> editLoop(const Lowering &L, const StripMining &All,
                                size_t Index, FrontEnd::LoopEdit How) {
   const StripLoop &Strips = All.Loops[Index];
-  auto Through = lendAlong(L, Strips.Through, [&](size_t Depth) {
+  CallChain Calls = Strips.Through;
+  const bool IsAlgorithm = !Calls.empty() && !userCallee(Calls.back());
+  Calls.resize(Calls.size() - IsAlgorithm);
+  auto Through = lendAlong(L, Calls, [&](size_t Depth) {
     return suffixForLoop(All, Index, Depth, L.Out.sources());
   });
+  if (IsAlgorithm) {
+    auto Syntax =
+        Through ? editAlgorithm(L, Strips.Through.back()) : Through.refusal();
+    if (Syntax)
+      Syntax->Through = *Through;
+    return Syntax;
+  }
   const auto Whole = editStatement(L, Strips.outermost()),
              Own = editStatement(L, Strips.Whole);
   if (!Through || !Whole || !Own)
@@ -165,7 +176,7 @@ OrRefusal<LoopSyntax> editLoop(const Lowering &L, const StripMining &All,
   Syntax.Through = *Through;
   Syntax.Whole = *Whole;
   Syntax.Own = *Own;
-  Syntax.SharedClauses = defaultClausesAround(L, Strips.Loop);
+  Syntax.SharedClauses = defaultClausesAround(L, Strips);
   if (How.MayCutHeader && cutCounted(L, Strips, How.Counter, Syntax)) {
     Syntax.Form = LoopSyntax::Kind::Counted;
   } else if (How.MayCutHeader && cutRange(L, Strips, Syntax)) {

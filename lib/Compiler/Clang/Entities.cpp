@@ -1,6 +1,7 @@
 /// \file
 /// An entity is entered in the tables before it is filled in, as its parts may
 /// lead back to it.
+#include "Captures.h"
 #include "Families.h"
 #include "Lowering.h"
 #include "Properties.h"
@@ -295,9 +296,14 @@ const ir::Function *Entities::function(const FunctionDecl *Declared) {
     if (const FunctionDecl *Outermost =
             Each.capturesThis() ? outermostFunction(Closure) : nullptr)
       Made.SelfOf = function(Outermost)->SelfOf;
-    else if (Each.capturesVariable() && isa<VarDecl>(Each.getCapturedVar()))
-      Made.Captures.push_back({symbol(cast<VarDecl>(Each.getCapturedVar())),
-                               Each.getCaptureKind() == LCK_ByCopy});
+    else if (const auto *Variable =
+                 Each.capturesVariable()
+                     ? dyn_cast<VarDecl>(Each.getCapturedVar())
+                     : nullptr)
+      Made.Captures.push_back(
+          {symbol(Variable), Each.getCaptureKind() == LCK_ByCopy &&
+                                 (symbol(Variable)->Unchanging ||
+                                  mayDifferFromCopy(L.TU, Variable, Closure))});
   }
   return &Made;
 }

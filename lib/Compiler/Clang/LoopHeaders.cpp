@@ -2,6 +2,7 @@
 /// A cut header keeps its text, but for its first value and a call around its
 /// bound.
 #include "LoopHeaders.h"
+#include "Families.h"
 
 using namespace clang;
 
@@ -114,6 +115,18 @@ bool suitsAllInstances(const Program &TU, const FunctionDecl *Function,
   return Alike;
 }
 
+/// Whether \p Type is a standard view whose iterators can jump, and outlive it.
+bool isBorrowedView(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  const StringRef Name = Class && isOfLibrary(Class) ? Class->getName() : "";
+  const QualType Inner = LibraryType(Type).Element;
+  if (Name == "ref_view")
+    return llvm::is_contained({Family::Vector, Family::Array},
+                              LibraryType(Inner).Kind);
+  return Name == "span" || Name == "iota_view" ||
+         (Name == "reverse_view" && isBorrowedView(Inner));
+}
+
 } // namespace
 
 bool cutCounted(const Lowering &L, const StripLoop &Strips,
@@ -144,6 +157,7 @@ bool cutCounted(const Lowering &L, const StripLoop &Strips,
              BoundText = TU.Text.span(Bound->getSourceRange());
   if (!Step || !TU.Text.text(First->getSourceRange()) || !FirstText ||
       !BoundText || For->getLParenLoc().isMacroID() ||
+      !Bound->getType()->isIntegralOrEnumerationType() ||
       Bound->HasSideEffects(TU.Context, false) ||
       !canMoveOut(L, Strips, *Header, Counter))
     return false;
@@ -193,7 +207,13 @@ bool cutRange(const Lowering &L, const StripLoop &Strips, LoopSyntax &Syntax) {
   // A slice calls `begin` as a member, which a `valarray` lacks.
   const bool HasBegin =
       Class && !Class->lookup(&TU.Context.Idents.get("begin")).empty();
-  if (!Text || !HasBegin || !Class->isInStdNamespace() || !Range->isLValue() ||
+  const auto TypeOf = [](const DeclStmt *End) {
+    return cast<VarDecl>(End->getSingleDecl())->getType().getCanonicalType();
+  };
+  if (!Text || !HasBegin ||
+      TypeOf(For->getBeginStmt()) != TypeOf(For->getEndStmt()) ||
+      !(isBorrowedView(Range->getType()) ||
+        (Class->isInStdNamespace() && Range->isLValue())) ||
       Range->HasSideEffects(TU.Context, false))
     return false;
   Syntax.Range = *Text;

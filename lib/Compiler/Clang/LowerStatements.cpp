@@ -1,5 +1,6 @@
 /// \file
 /// Statements, declarations and whole functions.
+#include "Algorithms.h"
 #include "Lowering.h"
 
 using namespace clang;
@@ -232,7 +233,8 @@ ir::Definition lowerDefinition(Lowering &L, const FunctionDecl *Function) {
                                            : nullptr,
                          lower(L, Each->getInit())},
           locationOf(Each->getInit())));
-  Code.Body = lowerStatement(L, Function->getBody());
+  const ir::Node *Loop = lowerAsLoop(L, Function);
+  Code.Body = Loop ? Loop : lowerStatement(L, Function->getBody());
   return Code;
 }
 

@@ -55,10 +55,11 @@ ir::DirectiveKind kindOf(const OMPExecutableDirective *Directive) {
   return isa<OMPParallelDirective, OMPParallelForDirective,
              OMPParallelForSimdDirective>(Directive)
              ? Parallel
-         : isa<OMPForDirective, OMPForSimdDirective>(Directive)   ? Worksharing
-         : isa<OMPSimdDirective>(Directive)                       ? Simd
-         : isa<OMPSingleDirective>(Directive)                     ? Single
-         : isa<OMPMasterDirective>(Directive)                     ? Master
+         : isa<OMPForDirective, OMPForSimdDirective>(Directive) ? Worksharing
+         : isa<OMPSimdDirective>(Directive)                     ? Simd
+         : isa<OMPSingleDirective>(Directive)                   ? Single
+         // A `filter` clause, which picks another thread, is on no list.
+         : isa<OMPMasterDirective, OMPMaskedDirective>(Directive) ? Master
          : isa<OMPBarrierDirective, OMPFlushDirective>(Directive) ? Barrier
          : isa<OMPAtomicDirective>(Directive)                     ? Atomic
          : isa<OMPCriticalDirective>(Directive)                   ? Critical

@@ -64,14 +64,29 @@ const CXXRecordDecl *SiteNames::classOf(const ir::Type *Ty) const {
 
 std::optional<std::string> SiteNames::spell(const ir::Symbol &Variable) const {
   const auto [Entry, IsNew] = Spellings.try_emplace(&Variable);
-  if (IsNew)
-    Entry->second = InScope.spell(L.Declared.origin<VarDecl>(Variable));
+  if (!IsNew)
+    return Entry->second;
+  const auto *Declared = L.Declared.origin<VarDecl>(Variable);
+  // A structured binding to a pair or a tuple is the name of a hidden
+  // reference.
+  const auto *Binding = dyn_cast_or_null<BindingDecl>(
+      Declared->getIdentifier() ? InScope.lookUp(Declared->getName())
+                                : nullptr);
+  Entry->second = Binding && Binding->getHoldingVar() == Declared &&
+                          !InScope.isMacro(Variable.Name)
+                      ? Variable.Name
+                      : InScope.spell(Declared);
   return Entry->second;
 }
 
 std::optional<Names::Spelling> SiteNames::spell(const ir::Node &Constant,
                                                 Vantage From) const {
-  const auto *E = cast<Expr>(L.Origins.at(&Constant).Bare);
+  const Stmt *Written = L.Origins.at(&Constant).Bare;
+  const auto *Case = dyn_cast<CaseStmt>(Written);
+  const Expr *E = Case ? Case->getLHS()->IgnoreImpCasts() : cast<Expr>(Written);
+  // Generated code could not compute with a scoped enumerator.
+  if (E->getType()->isScopedEnumeralType())
+    return std::nullopt;
   const auto *Reference = dyn_cast<DeclRefExpr>(E);
   const auto *Parameter = dyn_cast<SubstNonTypeTemplateParmExpr>(E);
   bool InReach = true;
@@ -142,7 +157,15 @@ std::optional<std::string> SiteNames::quote(const Expr *E, Vantage From) const {
 
 std::optional<std::string> SiteNames::quote(const ir::Node &Argument,
                                             Vantage From) const {
-  return quote(cast<Expr>(L.Origins.at(&Argument).Written), From);
+  // The parts of a model are not written anywhere.
+  return L.Origins.contains(&Argument)
+             ? quote(cast<Expr>(L.Origins.at(&Argument).Written), From)
+             : std::nullopt;
+}
+
+bool SiteNames::roundsAlike() const {
+  const LangOptions &Asked = L.TU.Context.getLangOpts();
+  return !Asked.AllowRecip && !Asked.AllowFPReassoc && !Asked.ApproxFunc;
 }
 
 std::optional<std::string> SiteNames::spellInteger(const ir::Type &Ty) const {

@@ -19,6 +19,7 @@ public:
                                 Vantage From) const override;
   std::optional<std::string> quote(const ir::Node &Argument,
                                    Vantage From) const override;
+  bool roundsAlike() const override;
   std::optional<std::string> spellInteger(const ir::Type &Ty) const override;
   std::optional<std::string> spellPointerTo(const ir::Type &Ty) const override;
   std::optional<std::string> spellSize(const ir::Type &Ty) const override;

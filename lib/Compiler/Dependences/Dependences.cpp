@@ -3,6 +3,7 @@
 #include "Compiler/Dependences/Dependences.h"
 #include "Compiler/Dependences/Legality.h"
 #include "Compiler/Dependences/Reductions.h"
+#include "Compiler/Effects/Teams.h"
 
 namespace shingle::compiler {
 namespace {
@@ -60,6 +61,11 @@ OrRefusal<std::vector<LoopOrder>> findDependences(const Region &Code,
     if (!Scalars.Loops[I].Complete)
       continue;
     if (const auto Refused = checkThreads(Loops[I], Scalars.Loops[I]))
+      return *Refused;
+    if (const auto Refused = isShared(Loops[I])
+                                 ? checkSharedLoop(Loops[I], Scalars.Loops[I],
+                                                   Code.Settings.AnyOrder)
+                                 : std::nullopt)
       return *Refused;
     Orders[I] = findOrder(Loops[I].Loop, Scalars.Loops[I],
                           Evaluated.Found.Loops[I], Code.Settings.AnyOrder);

@@ -113,7 +113,55 @@ private:
   std::set<SlotId> Reset;
 };
 
+/// The clause of \p Directive that lists \p Variable, if any.
+std::optional<ir::ClauseKind> clauseListing(const ir::Node *Directive,
+                                            const ir::Symbol *Variable) {
+  for (const ir::Node *Each : ir::get<ir::Directive>(Directive).Clauses)
+    if (const auto *Clause = ir::as<ir::Clause>(Each);
+        Clause && Variable &&
+        std::ranges::count(Clause->Items, Variable, ir::variableOf) > 0)
+      return Clause->Kind;
+  return std::nullopt;
+}
+
+bool isReadOutside(const ir::Node *Loop, const ir::Symbol *Variable) {
+  bool Read = !Variable->isAutomatic() || Variable->AddressTaken;
+  ir::walk(functionOf(Loop)->body(), [&](const ir::Node *N) {
+    Read |= ir::is<ir::Load>(N) && variableOf(N) == Variable;
+    return N != Loop;
+  });
+  return Read || Variable->Owner != functionOf(Loop);
+}
+
 } // namespace
+
+std::optional<Refusal> checkSharedLoop(const StripLoop &Strips,
+                                       const LoopUses &Uses, bool AnyOrder) {
+  const SlotUse &Loop = Uses.Body;
+  const auto Remembers = [&](SlotId Id, bool Listed) {
+    if (!Id.Variable || !Id.Variable->Ty->isScalar())
+      return Loop.carries(Id) && (Uses.Threads.Fixed || Loop.Ordered ||
+                                  Loop.LoadedFirst.contains(Id));
+    // Where the schedule is open, no program can know a thread's last
+    // iteration.
+    return Loop.carries(Id) ||
+           (!Listed && Loop.SetInBodies.contains(Id) &&
+            (Uses.Threads.Fixed || Loop.ConditionallySet.contains(Id)) &&
+            isReadOutside(Strips.Whole, Id.Variable));
+  };
+  for (const SlotId Id : Loop.LiveOut) {
+    const auto Clause = clauseListing(Strips.Whole, Id.Variable);
+    if (Id == SlotId{Uses.Counter} || Clause == ir::ClauseKind::Reduction ||
+        !Remembers(Id, Clause.has_value()) || (AnyOrder && !Clause))
+      continue;
+    return Refusal{Reason::OpenMP, Strips.Loop->At,
+                   "strips would change what each thread keeps in " +
+                       nameOf(Id),
+                   "use a 'reduction' clause, or add 'order(any)' if it does "
+                   "not matter which thread runs an iteration"};
+  }
+  return std::nullopt;
+}
 
 std::optional<Refusal> checkThreads(const StripLoop &Strips,
                                     const LoopUses &Uses) {

@@ -26,6 +26,11 @@ std::optional<Refusal> checkFusion(const std::vector<StripLoop> &Loops,
                                    const ScalarUses &Scalars,
                                    std::vector<LoopOrder> &Orders);
 
+/// Refuses an `omp for` whose threads keep something from one iteration to a
+/// later one, since strips deal the iterations out anew.
+std::optional<Refusal> checkSharedLoop(const StripLoop &Strips,
+                                       const LoopUses &Uses, bool AnyOrder);
+
 } // namespace shingle::compiler
 
 #endif

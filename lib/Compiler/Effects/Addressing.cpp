@@ -285,7 +285,8 @@ std::optional<ByteRange> Addressing::rangeOf(const LValue &Where,
 Value Addressing::valueAt(const LValue &Where, const ir::Type *Ty) const {
   if (Ty->Layout)
     return {.Origin = Where};
-  if (!Where.Name || Ty->Volatile || (!Ty->isInteger() && !Ty->pointee()))
+  if (!Where.Name || Ty->Volatile ||
+      (!Ty->is(ir::TypeKind::Integer) && !Ty->pointee()))
     return {};
   const auto Source = rangeOf(Where, Ty);
   if (Where.Base && !Source)
@@ -302,6 +303,14 @@ Value Addressing::valueAt(const LValue &Where, const ir::Type *Ty) const {
   constexpr int MaxLoads = 7;
   if (Made->Loads > MaxLoads)
     return {};
+  // A scoped enumeration takes part in arithmetic only through a cast.
+  if (Ty->Digits == ir::IntegerKind::ScopedEnumeration) {
+    const auto Cast = Visible.spellInteger(*Basic.Long);
+    return Cast ? Value{.Int = makeAtom({.Op = {Opcode::Cast, *Cast},
+                                         .Operands = {Made},
+                                         .ValueType = Atom::Type::Wide})}
+                : Value();
+  }
   return Ty->isInteger()
              ? Value{.Int = Made}
              : Value::to(pointedAt(Made, Ty->Element, Where.Sample));

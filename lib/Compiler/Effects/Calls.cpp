@@ -49,6 +49,53 @@ void mergeReturns(Context &C, const std::vector<State> &Returns,
   C.Now.Guards = Outside;
 }
 
+/// The function that \p Pointer leads to in the frame \p Depth, if the calls
+/// under way have handed it down by name. Else null.
+const ir::Function *handedDown(const Context &C, const ir::Node *Pointer,
+                               size_t Depth) {
+  for (Pointer = withoutConversions(Pointer);
+       ir::is<ir::Deref, ir::AddressOf>(Pointer);)
+    Pointer = withoutConversions(Pointer->Parts[0]);
+  if (const auto *Code = ir::as<ir::ConstantData>(Pointer))
+    return Code->Procedure && !Code->Procedure->Replaceable &&
+                   !Code->Procedure->Object
+               ? Code->Procedure
+               : nullptr;
+  const Frame &Own = C.Run.Frames[Depth];
+  const auto *Call = ir::as<ir::Call>(Own.Call);
+  const ir::Symbol *Named = variableOf(Pointer);
+  const ir::Type *Code = Named ? Named->Ty->pointee() : nullptr;
+  // A recursive call stands for deeper ones too, which may pass others.
+  if (!Call || !Code || !Code->is(ir::TypeKind::Procedure) ||
+      !(Named->Unchanging || Named->Ty->isReference()) ||
+      std::ranges::count(C.Run.Frames, Own.Function, &Frame::Function) > 1)
+    return nullptr;
+  const auto &Parameters = Own.Function->definition().Parameters;
+  const size_t Index =
+      std::ranges::find(Parameters, Named) - Parameters.begin();
+  return Index < std::min(Parameters.size(), Call->Arguments.size())
+             ? handedDown(C, Call->Arguments[Index], Depth - 1)
+             : nullptr;
+}
+
+/// A variadic callee may print its extra arguments, as a logger does. That
+/// reads a string through any pointer, and `%n` stores an integer.
+void passExtraArguments(Context &C, const ir::Call &Call, size_t First,
+                        const std::vector<Value> &Given) {
+  for (size_t I = First; I < Given.size(); ++I) {
+    const ir::Node *Argument = Call.Arguments[I];
+    const ir::Type *Pointee = Argument->Ty->pointee();
+    if (!Pointee)
+      continue;
+    const LValue Where = Given[I].pointee();
+    C.Mem.touchBytes(Access::Kind::Read, Where, std::nullopt, Argument->At);
+    if (Pointee->isInteger() && !Pointee->Const &&
+        Pointee->Digits != ir::IntegerKind::Character)
+      C.Mem.touchObject(Access::Kind::Write, C.Address.viewAs(Where, Pointee),
+                        Pointee, Argument->At);
+  }
+}
+
 } // namespace
 
 Value enter(Context &C, const ir::Function *Callee, const ir::Node *Cause,
@@ -57,7 +104,7 @@ Value enter(Context &C, const ir::Function *Callee, const ir::Node *Cause,
   assert(Callee->Defined);
   // The instances of a template share its text, and so its edits.
   if (C.Where.Lending && anyLends(C.Code, [&](const ir::Node *Step) {
-        return userCallee(Step)->At == Callee->At;
+        return userCallee(Step) && userCallee(Step)->At == Callee->At;
       }))
     C.Run.refuse(Reason::Conflict, Cause->At,
                  "an argument calls '" + Callee->Name +
@@ -134,10 +181,24 @@ Value transfer(Context &C, const ir::Node *N, const ir::Call &Call) {
     }
   }
 
-  const ir::Function *Callee = Call.Callee;
-  if (Call.Promised.Target && (!C.Code.Settings.Writes || C.Where.PastClauses))
+  // A `writes` clause speaks for all calls that are not plain and direct.
+  const bool Described = C.Code.Settings.Writes && !C.Where.PastClauses;
+  if (Call.Promised.Target && !Described)
     return evaluateWith(C, Call.Arguments, Given, Call.Promised.Target);
-  if (!Call.Direct || !Callee->Defined || Callee->Variadic) {
+  const ir::Function *Handed =
+      Call.Callee || Call.Object || Described
+          ? nullptr
+          : handedDown(C, Call.Pointer, C.Run.Frames.size() - 1);
+  const ir::Function *Callee = Handed ? Handed : Call.Callee;
+  // Extra arguments are touched at the call, so all of that is in one part.
+  const bool Followed = (Handed || Call.Direct) && Callee->Defined &&
+                        !(Callee->Variadic &&
+                          (Described || anyLends(C.Code, [&](const auto *Step) {
+                             return Step == N;
+                           })));
+  if (Followed && Callee->Variadic)
+    passExtraArguments(C, Call, Callee->definition().Parameters.size(), Given);
+  if (!Followed) {
     if (Call.Object)
       Given.push_back(Value::to(Self));
     callExternal(C, N, Callee, Given, Call.MayThrow);
@@ -153,7 +214,7 @@ Value transfer(Context &C, const ir::Node *N, const ir::Call &Call) {
     const EffectSummary Before = C.Run.Tally;
     Value Returned = enter(C, Callee, N, Self, Given);
     const EffectSummary Done = C.Run.since(Before);
-    if (Done.OrderedCalls || Done.Writes || Done.ModifiedReads)
+    if (Handed || Done.OrderedCalls || Done.Writes || Done.ModifiedReads)
       return Returned;
     return throughAccessor(C, N, Self, Given, Returned, Done.Checks > 0)
         .value_or(Returned);

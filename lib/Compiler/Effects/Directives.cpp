@@ -5,6 +5,7 @@
 #include "Compiler/Effects/Containers.h"
 #include "Compiler/Effects/ControlFlow.h"
 #include "Compiler/Effects/Schedules.h"
+#include "Compiler/Effects/Teams.h"
 
 namespace shingle::compiler {
 namespace {
@@ -81,6 +82,29 @@ bool excludes(const ir::Directive &Directive) {
          Directive.Kind == DirectiveKind::Critical;
 }
 
+/// Whether the site's own thread makes its calls within \p N.
+bool holdsSiteCall(const Context &C, const ir::Node *N) {
+  const auto IsWithin = [&](const SiteCall &Call) {
+    return callerOf(C.Code, Call) == N;
+  };
+  return !C.Where.InDirective && crewOf(C.Code) != Crew::Alone &&
+         (std::ranges::any_of(C.Code.Consumed, IsWithin) ||
+          std::ranges::any_of(C.Code.Produced, IsWithin));
+}
+
+/// Whether the site can bear a directive whose team was started elsewhere.
+/// Threads that do not follow its strips must learn nothing from it, as they
+/// would from the barrier that ends a consumer's `single`.
+bool bearsOrphan(const Context &C, const ir::Node *N) {
+  const DirectiveKind Kind = ir::get<ir::Directive>(N).Kind;
+  const Crew Runs = crewOf(C.Code);
+  if (Runs != Crew::Master)
+    return Runs == Crew::Team;
+  return Kind == DirectiveKind::Master ||
+         (C.Code.Consumed.empty() &&
+          N == callerOf(C.Code, C.Code.Produced.back()));
+}
+
 /// Whether all threads that take part run code that is seen here.
 bool checkTeam(Context &C, const ir::Node *N, const ir::Directive &Directive) {
   if (Directive.Kind == DirectiveKind::Other)
@@ -89,17 +113,20 @@ bool checkTeam(Context &C, const ir::Node *N, const ir::Directive &Directive) {
         "this OpenMP directive may defer its work or move it to a device",
         "use 'parallel for' or 'simd'");
   else if (C.Where.Team || Directive.Kind == DirectiveKind::Parallel ||
-           Directive.Kind == DirectiveKind::Simd || excludes(Directive))
+           Directive.Kind == DirectiveKind::Simd || excludes(Directive) ||
+           bearsOrphan(C, N))
     return true;
   else if (Directive.OnLoop)
     C.Run.refuse(Reason::OpenMP, N->At,
                  "the loop is shared among threads that were started elsewhere",
-                 "make it a 'parallel for'");
+                 "make it a 'parallel for', or let 'omp master' or 'omp "
+                 "single' make the call");
   else
     C.Run.refuse(
         Reason::OpenMP, N->At,
         "this directive synchronises with threads that were started elsewhere",
-        "make the MPI call outside the parallel region, and mark it there");
+        "share the loop with 'omp for' and leave the call to 'omp master', or "
+        "make the call outside the parallel region");
   return false;
 }
 
@@ -117,11 +144,12 @@ void synchronise(Context &C, const ir::Node *N,
 
 void executeBody(Context &C, const ir::Node *N,
                  const ir::Directive &Directive) {
-  const bool Forks = Directive.Kind == DirectiveKind::Parallel,
+  const bool Calls = holdsSiteCall(C, N),
+             Forks = Directive.Kind == DirectiveKind::Parallel,
              Shares = Directive.Kind == DirectiveKind::Worksharing ||
-                      Directive.Kind == DirectiveKind::Single;
+                      (Directive.Kind == DirectiveKind::Single && !Calls);
   const ScalarTracker::Watch Changes(C.Scalars);
-  const Scoped Inside(C.Where.InDirective, true);
+  const Scoped Inside(C.Where.InDirective, !Calls);
   const Scoped Team(C.Where.Team, Forks || Shares ? N : C.Where.Team);
   const auto Run = [&] { execute(C, Directive.Body); };
   const auto Forget = [&] {
@@ -135,7 +163,7 @@ void executeBody(Context &C, const ir::Node *N,
   }
   const std::set<SlotId> Defined = C.Now.Defined;
   C.Loops.NextIsShared = Directive.OnLoop;
-  if (Directive.OnLoop || Forks)
+  if (Directive.OnLoop || Forks || Calls)
     Run();
   else
     perhaps(C, Run);
@@ -185,6 +213,8 @@ void transfer(Context &C, const ir::Node *N, const ir::Directive &Directive) {
     C.Run.refuse(Refused->Why, Refused->At, Refused->Message, Refused->Remedy);
   if (isPerStrip(C)) {
     noteSchedule(Directive, C.Program.Facts, Threads);
+    // Its team, which strips do not start, may be of one thread.
+    Threads.MayBeAlone |= isShared(C.Code.Strips.Loops[*C.Where.StripLoop]);
   } else {
     touchCombined(C, N->At);
     C.Loops.Combined.resize(CombinedAround);

@@ -3,6 +3,7 @@
 /// IntegerArithmetic, Addressing and Operators.
 #include "Compiler/Effects/Expressions.h"
 #include "Compiler/Effects/ControlFlow.h"
+#include "Compiler/Effects/Formulas.h"
 #include "Compiler/Effects/Operators.h"
 
 namespace shingle::compiler {
@@ -197,7 +198,10 @@ Value transfer(Context &C, const ir::Node *N, const ir::Update &Update) {
 Value transfer(Context &C, const ir::Node *N, const ir::Convert &Convert) {
   if (Convert.How == ir::Conversion::Truth)
     return {.Int = test(C, Convert.Operand)};
-  return convert(C, evaluate(C, Convert.Operand), N);
+  Value Converted = convert(C, evaluate(C, Convert.Operand), N);
+  if (Convert.How == ir::Conversion::Other)
+    Converted.Int = roundedValue(C, N);
+  return Converted;
 }
 
 Value transfer(Context &C, const ir::Node *, const ir::Unary &Unary) {
@@ -215,8 +219,10 @@ Value transfer(Context &C, const ir::Node *, const ir::Unary &Unary) {
   return {.Int = (Unary.Op == Negate ? 0 : -1) - *Given.Int};
 }
 
-Value transfer(Context &C, const ir::Node *, const ir::Binary &Binary) {
+Value transfer(Context &C, const ir::Node *N, const ir::Binary &Binary) {
   std::vector<Value> Both = evaluateAll(C, {Binary.Left, Binary.Right});
+  if (Binary.Left->Ty->is(ir::TypeKind::Real))
+    return {.Int = compareWithFormula(C, N)};
   if (Binary.Op == ir::BinaryOp::ShiftLeft ||
       Binary.Op == ir::BinaryOp::ShiftRight)
     Both[1].Int = C.Integers.exact(Both[1].Int, Binary.Right->Ty);

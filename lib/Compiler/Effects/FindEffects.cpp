@@ -1,6 +1,8 @@
 /// \file
 /// Runs the statements of a region in turn, and gathers the results.
 #include "Compiler/Effects/Context.h"
+#include "Compiler/Effects/TeamInputs.h"
+#include "Compiler/Effects/Teams.h"
 
 namespace shingle::compiler {
 namespace {
@@ -53,6 +55,8 @@ Evaluation findEffects(const ir::Module &Program, const Region &Code,
     C.Run.refuse(Reason::NoCall, Code.Statements.back()->At,
                  "the MPI call is never made",
                  "mark the code beside a call that is");
+  if (!C.Run.refusal() && crewOf(Code) == Crew::Team)
+    C.Facts.TeamInputs = findTeamInputs(C);
   assert(C.Run.Frames.size() == 1 && C.Exits.empty() && !C.Run.isDryRun());
   return {C.Run.refusal(), std::move(Found), std::move(C.Scalars.Uses),
           std::move(C.Facts)};

@@ -50,6 +50,9 @@ struct RegionFacts {
   /// The user's functions that were followed, in the order of their first
   /// calls.
   std::vector<const ir::Function *> Callees;
+  /// If a whole team runs the region, what its threads must agree on. See
+  /// findTeamInputs().
+  std::vector<ByteRange> TeamInputs;
 };
 
 struct Evaluation {

@@ -4,11 +4,36 @@
 #include "Compiler/Effects/ControlFlow.h"
 
 namespace shingle::compiler {
+namespace {
+
+bool isKnownThroughout(const Value &Held) {
+  if (!Held.Fields.empty())
+    return std::ranges::all_of(Held.Fields, [](const auto &Each) {
+      const ir::Record *Layout = Each.first->Ty->Layout;
+      return (Layout && Layout->Fields.empty() && Layout->Bases.empty()) ||
+             isKnownThroughout(*Each.second);
+    });
+  return Held.Pointer ? Held.Pointer->Name != nullptr : Held.Int.has_value();
+}
+
+/// For a view such as `iota(0, n)`, which each strip makes anew.
+bool givesSameView(Context &C, const ir::Declare &Range, SlotId View) {
+  const Value First = C.Vars.valueOf(View);
+  return isKnownThroughout(First) && First == dryRun(C, [&] {
+                                       evaluate(C, Range.Value);
+                                       return C.Vars.valueOf(View);
+                                     });
+}
+
+} // namespace
 
 bool givesSameRange(Context &C, const ir::Loop &Header) {
   const auto *Range = ir::as<ir::Declare>(Header.Range.Target);
   if (!Range)
     return true;
+  if (const Value Held = C.Vars.valueOf({Range->Named});
+      Held.slot() && Held.slot()->Id.Temporary)
+    return givesSameView(C, *Range, Held.slot()->Id);
   const Value Again = dryRun(C, [&] { return evaluate(C, Range->Value); });
   return Again.pointee().Name && Again == C.Vars.valueOf({Range->Named});
 }

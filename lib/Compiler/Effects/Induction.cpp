@@ -7,6 +7,22 @@
 namespace shingle::compiler {
 namespace {
 
+/// The field of a record that has only one, as a reverse iterator has, or null.
+/// Such a record counts as what it wraps.
+const ir::Field *wrappedField(const Value &Held) {
+  return Held.Fields.size() == 1 && !Held.Origin ? Held.Fields.begin()->first
+                                                 : nullptr;
+}
+
+/// What \p Start wraps, and what \p End has in its place.
+std::pair<Value, Value> unwrapped(const Value &Start, const Value &End) {
+  const ir::Field *Only = wrappedField(Start);
+  if (!Only)
+    return {Start, End};
+  return unwrapped(*Start.Fields.at(Only),
+                   wrappedField(End) == Only ? *End.Fields.at(Only) : Value());
+}
+
 /// By how many elements \p End lies beyond \p Start, if that can be told.
 std::optional<Term> difference(const Value &Start, const Value &End) {
   if (Start.Int && End.Int && !Start.Pointer)
@@ -21,6 +37,9 @@ std::optional<Term> difference(const Value &Start, const Value &End) {
 
 Value moved(const Addressing &Address, const Value &Start,
             const std::optional<Term> &By) {
+  if (const ir::Field *Only = wrappedField(Start))
+    return {.Fields = {{Only, std::make_shared<const Value>(moved(
+                                  Address, *Start.Fields.at(Only), By))}}};
   if (Start.Int && !Start.Pointer && By)
     return {.Int = *Start.Int + *By};
   if (!Start.Pointer || Start.Int)
@@ -48,8 +67,9 @@ void findClosedForms(Context &C, const ActiveLoop &Loop, Inductions &Found) {
     const Iteration Pass = iterateDry(C, Loop);
     Found.Steps.clear();
     for (const SlotId Id : Found.Variants) {
-      const Value &Probed = C.Now.Slots[Id];
-      const Value &End = Pass.End.Dead ? Probed : Pass.End.Slots.at(Id);
+      const Value &Held = C.Now.Slots[Id];
+      const auto [Probed, End] =
+          unwrapped(Held, Pass.End.Dead ? Held : Pass.End.Slots.at(Id));
       const Value Either = join(Probed, End);
       if (Probed.Pointer &&
           (!Either.Pointer || Either.Pointer->Object.has_value() !=
@@ -62,7 +82,7 @@ void findClosedForms(Context &C, const ActiveLoop &Loop, Inductions &Found) {
       std::optional<Term> Offset;
       if (Step && (Step->counters().empty() ||
                    *Step->counters().rbegin() < Loop.Self)) {
-        Found.Steps[Id] = Probed.Int ? Step : std::nullopt;
+        Found.Steps[Id] = Held.Int ? Step : std::nullopt;
         // What the step assumes of the probe must hold of the closed form.
         const Term Count = Term::counter(Loop.Self);
         Offset =

@@ -28,6 +28,26 @@ void runTest(Context &C, const ActiveLoop &Loop, Iteration &Pass) {
     Pass.Comparison = Holds->atom();
 }
 
+/// The product of those conditions among \p Guards that can be evaluated
+/// wherever \p Test can. It is 1 wherever they all hold.
+Term conditionsLike(const AtomRef &Test, const GuardRef &Guards) {
+  std::set<Trap> Risked = {{}};
+  Term(Test).forEachAtom(
+      [&](const AtomRef &Each) { Risked.insert(Each->MayTrap); });
+  Term Product = 1;
+  for (const Guard *Around = Guards.get(); Around;
+       Around = Around->Outer.get()) {
+    const Term Condition = Around->Loop ? 1 : Around->Value.value_or(1);
+    bool Safe = Condition.counters().empty() &&
+                Product.size() * Condition.size() <= MaxTermSize;
+    Condition.forEachAtom(
+        [&](const AtomRef &Each) { Safe &= Risked.contains(Each->MayTrap); });
+    if (Safe)
+      Product = Product * Condition;
+  }
+  return Product;
+}
+
 } // namespace
 
 void executeInHeader(Context &C, const ir::Node *Part) {
@@ -47,7 +67,8 @@ Iteration iterate(Context &C, const ActiveLoop &Loop) {
 
   runTest(C, Loop, Pass);
   if (Pass.Comparison)
-    Self->Value = tripCount(*Pass.Comparison, Loop.Self, Loop.EndsEarly);
+    Self->Value = tripCount(*Pass.Comparison, Loop.Self, Loop.EndsEarly,
+                            conditionsLike(Pass.Comparison, Self->Outer));
   for (const ir::Node *Later : Parts.LaterTests)
     C.Run.assume(test(C, Later), Loop.Self);
   if (Pass.TestHasEffects || !Parts.LaterTests.empty())

@@ -6,6 +6,7 @@
 #include "Compiler/Effects/Expressions.h"
 #include "Compiler/Effects/HeaderMotion.h"
 #include "Compiler/Effects/Induction.h"
+#include "Compiler/Effects/Teams.h"
 
 namespace shingle::compiler {
 namespace {
@@ -182,10 +183,11 @@ void executeStripLoop(Context &C, size_t Index) {
   if (!C.Code.Strips.FusedBlock)
     C.Where.Statement = Found.LoopsAfter + 1;
   const auto *Directive = ir::as<ir::Directive>(Strips.outermost());
-  Found.Loops[Index].At = Strips.Loop->At;
+  Found.Loops[Index].At = C.Run.blame(Strips.Loop->At);
   Found.Loops[Index].Nested = Strips.Nest;
   Found.Loops[Index].Threaded =
-      Directive && Directive->Kind == ir::DirectiveKind::Parallel;
+      isShared(Strips) ||
+      (Directive && Directive->Kind == ir::DirectiveKind::Parallel);
   for (const auto &[Id, Held] : C.Now.Slots)
     addPointees(Held, Uses.Body.PointedAt);
   Uses.Complete = true;
@@ -276,9 +278,11 @@ void transfer(Context &C, const ir::Node *N, const ir::Loop &Parts) {
         "wait for the thread above the pragma");
   if (!C.Run.isDryRun() && Pass.trips())
     C.Facts.Trips[N] = *Pass.trips();
-  if (!C.Run.isDryRun() && !C.Run.Frames.back().Function->IsLibrary &&
-      C.Where.LoopDepth == 0)
-    C.Facts.Nests.push_back({N, FirstAccess, C.Record.Found.Accesses.size(),
+  // The user knows an algorithm's loop by its call.
+  const bool InLibrary = C.Run.Frames.back().Function->IsLibrary;
+  if (!C.Run.isDryRun() && (Index || !InLibrary) && C.Where.LoopDepth == 0)
+    C.Facts.Nests.push_back({InLibrary ? C.Run.libraryCall() : N, FirstAccess,
+                             C.Record.Found.Accesses.size(),
                              C.Where.StripLoop.has_value()});
   if (!Index)
     return;

@@ -226,9 +226,12 @@ Value Memory::load(const LValue &Where, const ir::Type *Ty, Location At) {
 
 void Memory::noteLoaded(const Value &Loaded, const LValue &From,
                         const ir::Type *Ty) {
-  const AtomRef Made = Loaded.Int       ? Loaded.Int->atom()
-                       : Loaded.Pointer ? Loaded.Pointer->Base
-                                        : nullptr;
+  AtomRef Made = Loaded.Int       ? Loaded.Int->atom()
+                 : Loaded.Pointer ? Loaded.Pointer->Base
+                                  : nullptr;
+  if (Made && Ty->Digits == ir::IntegerKind::ScopedEnumeration &&
+      Made->is(Opcode::Cast))
+    Made = Made->Operands[0].atom();
   if (Made && !Made->Sources.empty() && Stores.mayHaveSet(From, Ty)) {
     Record.Found.MayBeReplaced.insert(Made->Id);
     ++Run.Tally.ReplacedReads;

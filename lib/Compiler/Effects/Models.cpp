@@ -1,10 +1,13 @@
 /// \file
 /// Accesses to runs of memory, and effects on what is not memory.
 #include "Compiler/Effects/Models.h"
+#include "Compiler/Effects/Calls.h"
 #include "Compiler/Effects/Containers.h"
 #include "Compiler/Effects/ControlFlow.h"
 #include "Compiler/Effects/Expressions.h"
 #include "Compiler/Effects/ExternalCalls.h"
+#include "Compiler/Effects/Formulas.h"
+#include "Compiler/Effects/Teams.h"
 #include "Compiler/IR/Callees.h"
 
 namespace shingle::compiler {
@@ -28,9 +31,12 @@ void noteLeavesCode(Context &C) {
 
 void askThreadNumber(Context &C, Location At) {
   const auto *Team = ir::as<ir::Directive>(C.Where.Team);
-  if (!Team || !C.Where.StripLoop || C.Code.Settings.AnyOrder)
+  // Ahead of a shared loop, the number may be kept for its iterations.
+  if (!(C.Where.StripLoop ? Team != nullptr : sharesLoop(C.Code)) ||
+      C.Code.Settings.AnyOrder)
     return;
   const bool Unpredictable =
+      C.Where.StripLoop &&
       std::ranges::any_of(Team->Clauses, [](const ir::Node *Each) {
         const auto *Clause = ir::as<ir::Clause>(Each);
         return Clause && (Clause->Kind == ir::ClauseKind::RuntimeSchedule ||
@@ -40,6 +46,21 @@ void askThreadNumber(Context &C, Location At) {
     C.Run.refuse(Reason::OpenMP, At,
                  "strips would change which thread runs an iteration",
                  "add 'order(any)' if that does not matter");
+}
+
+/// Whether the loop that is to run in strips is that of \p Algorithm.
+bool holdsStripLoop(const Context &C, const ir::Node *Algorithm) {
+  CallChain Here = C.Run.calls();
+  Here.push_back(Algorithm);
+  return std::ranges::count(C.Code.Strips.Loops, Here, &StripLoop::Through) > 0;
+}
+
+/// Whether \p Object is a variable of a function that the region has called.
+bool isOfCallee(Context &C, const LValue &Object) {
+  const auto Own = C.Mem.original(Object).Local;
+  const ir::Symbol *Variable = Own ? Own->Id.Variable : nullptr;
+  return C.Vars.declared().contains(Variable) &&
+         Variable->Owner != C.Code.function();
 }
 
 } // namespace
@@ -92,9 +113,14 @@ void noteMayThrow(Context &C, Location At) {
                  "declare that object above the pragma");
 }
 
-Value transfer(Context &C, const ir::Node *, const ir::LibraryCall &Call) {
-  return evaluateWith(C, Call.Arguments, evaluateAll(C, Call.Arguments),
-                      Call.Model);
+Value transfer(Context &C, const ir::Node *N, const ir::LibraryCall &Call) {
+  const std::vector<Value> Given = evaluateAll(C, Call.Arguments);
+  if (Call.Callee->IsAlgorithm && holdsStripLoop(C, N))
+    return enter(C, Call.Callee, N, {}, Given);
+  Value Result = evaluateWith(C, Call.Arguments, Given, Call.Model);
+  if (!Result.Int)
+    Result.Int = roundedValue(C, N);
+  return Result;
 }
 
 Value transfer(Context &C, const ir::Node *N, const ir::ElementsOf &Elements) {
@@ -152,7 +178,9 @@ void transfer(Context &C, const ir::Node *N, const ir::Touch &Touch) {
   case ir::TouchKind::Contents:
     return touchContents(C, Mode, Where, Touch.Target->Ty, N->At);
   case ir::TouchKind::Anything:
-    return C.Mem.touchAnything(Mode, N->At);
+    if (!isOfCallee(C, Where))
+      C.Mem.touchAnything(Mode, N->At);
+    return;
   }
 }
 

@@ -34,12 +34,15 @@ public:
 
   virtual std::optional<std::string>
   spell(const ir::Symbol &Variable) const = 0;
-  /// \p Constant is a NamedConstant.
+  /// \p Constant is a NamedConstant, or a case of a Switch with one value.
   virtual std::optional<Spelling> spell(const ir::Node &Constant,
                                         Vantage From) const = 0;
   /// The user's own words for \p Argument, if they mean the same at the site.
   virtual std::optional<std::string> quote(const ir::Node &Argument,
                                            Vantage From) const = 0;
+  /// Whether a floating-point expression rounds alike wherever it is written,
+  /// as it need not under `-ffast-math`.
+  virtual bool roundsAlike() const { return true; }
 
   /// The names of an integer type and of a pointer, for casts.
   virtual std::optional<std::string> spellInteger(const ir::Type &) const = 0;

@@ -6,6 +6,7 @@
 #include "Compiler/Effects/Expressions.h"
 #include "Compiler/Effects/Lifetimes.h"
 #include "Compiler/Effects/Models.h"
+#include "Compiler/Effects/Switches.h"
 
 namespace shingle::compiler {
 namespace {
@@ -139,9 +140,8 @@ void transfer(Context &C, const ir::Node *, const ir::Breakable &Once) {
   leaveBreakable(C, Once.Body, Outside);
 }
 
-void transfer(Context &C, const ir::Node *, const ir::Switch &Switch) {
-  for (const ir::Node *Step : Switch.Selector)
-    evaluate(C, Step);
+void transfer(Context &C, const ir::Node *N, const ir::Switch &Switch) {
+  const std::map<const ir::Node *, Term> Cases = selectCase(C, N);
   const GuardRef Outside = C.Now.Guards;
   const size_t Depth = C.Cleanups.size();
   C.Run.assume(std::nullopt);
@@ -152,11 +152,18 @@ void transfer(Context &C, const ir::Node *, const ir::Switch &Switch) {
   for (const ir::Node *Part : ir::is<ir::Block>(Switch.Body)
                                   ? Switch.Body->Parts
                                   : ir::Nodes{Switch.Body}) {
-    for (; ir::is<ir::Label>(Part) && ir::get<ir::Label>(Part).Name.empty();
-         Part = ir::get<ir::Label>(Part).Statement) {
+    for (; isCase(Part); Part = ir::get<ir::Label>(Part).Statement) {
+      // The case before may fall through, under its own condition or a
+      // narrower one.
+      const GuardRef Before = C.Now.Guards;
+      const auto Falls = C.Now.Dead                           ? Term(0)
+                         : Before && Before->Outer == Outside ? Before->Value
+                                                              : std::nullopt;
       merge(C, Entry);
       C.Now.Guards = Outside;
-      C.Run.assume(std::nullopt);
+      C.Run.assume(Falls && Cases.contains(Part)
+                       ? std::optional(*Falls + Cases.at(Part))
+                       : std::nullopt);
     }
     execute(C, Part);
   }

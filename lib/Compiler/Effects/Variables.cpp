@@ -1,6 +1,7 @@
 /// \file
 /// Locals, globals, statics and captured variables.
 #include "Compiler/Effects/Variables.h"
+#include "Compiler/Effects/Teams.h"
 
 namespace shingle::compiler {
 namespace {
@@ -47,10 +48,15 @@ Variables::locateCaptured(const ir::Symbol *Variable) const {
 }
 
 void Variables::checkThreadLocal(const ir::Symbol *Variable) {
-  if (!Variable->ThreadLocal || !Run.Where.Team)
+  if (!Variable->ThreadLocal)
     return;
-  if (Run.Where.StripLoop && !Run.Code.Settings.AnyOrder)
-    Run.refuse(Reason::OpenMP, Run.Where.Team->At,
+  // Ahead of a shared loop, its value may be kept for the iterations.
+  const bool Shared = sharesLoop(Run.Code);
+  if (!Run.Where.Team && !Shared)
+    return;
+  if ((Run.Where.StripLoop || Shared) && !Run.Code.Settings.AnyOrder)
+    Run.refuse(Reason::OpenMP,
+               Run.Where.Team ? Run.Where.Team->At : Variable->At,
                "strips would change which thread's '" + Variable->Name +
                    "' an iteration sees",
                "add 'order(any)' if that does not matter");

@@ -41,7 +41,8 @@ private:
   }
 
   std::string handle(size_t Index) const override {
-    return "&" + variable(Index);
+    return isLed() ? "shingle_on_master(&" + variable(Index) + ")"
+                   : "&" + variable(Index);
   }
 
   void retire(Span Pragma) override { compiler::retire(Out, Pragma); }
@@ -121,17 +122,28 @@ private:
   void emitStrips(const std::string &Holder, const LoopSyntax &Loop,
                   const LoopOrder &Order,
                   const std::string &StepSuffix) override {
+    if (Loop.Form == LoopSyntax::Kind::Algorithm) {
+      Out.replace(Loop.Callee, "shingle_" + Loop.Algorithm);
+      return Out.wrap({Loop.Arguments, Loop.Arguments}, "", Holder + ", ");
+    }
     const std::string Strip =
         Out.freshName("shingle_strip" + suffix(Loop.Own.Begin));
     const bool Counted = Loop.Form == LoopSyntax::Kind::Counted;
-    Out.open(Loop.Whole,
-             {fmt::format("for ({} = shingle_first_strip({}, {}, {});",
-                          loopVariable("shingle_strip", Strip, Loop.Whole),
-                          Holder, Counted ? firstValue(Loop, Out) : "0",
-                          Counted ? Loop.Step : "1"),
-              fmt::format(
-                  "     shingle_more({0}); {0} = shingle_next_strip({0})) {{",
-                  Strip)});
+    // The calls for a team have it as their first argument.
+    std::string Called = "strip(";
+    if (Loop.Shared) {
+      const std::string Team = Out.freshName(Strip + "_team");
+      Out.above(Loop.Whole.Begin, {"{ shingle_team " + Team + ";"});
+      Called = "team_strip(&" + Team + ", ";
+    }
+    Out.open(
+        Loop.Whole,
+        {fmt::format("for ({} = shingle_first_{}{}, {}, {});",
+                     loopVariable("shingle_strip", Strip, Loop.Whole), Called,
+                     Holder, Counted ? firstValue(Loop, Out) : "0",
+                     Counted ? Loop.Step : "1"),
+         fmt::format("     shingle_more({0}); {0} = shingle_next_{1}{0})) {{",
+                     Strip, Called)});
     if (Counted) {
       Out.replace(Loop.First, fmt::format("({})shingle_from({})",
                                           Loop.VariableType, Strip));
@@ -161,6 +173,31 @@ private:
     }
     Out.close(Loop.Whole, {"}"});
     endLoopVariable(Loop.Whole);
+    if (Loop.Shared)
+      Out.below(Loop.Whole.End, Loop.Whole.Begin, {"}"});
+  }
+
+  Lines teamBarrier() override { return {"shingle_team_barrier();"}; }
+
+  std::string openTeam(Location Near, Lines &Text) override {
+    const std::string Team = Out.freshName("shingle_team" + suffix(Near));
+    append(Text,
+           {"shingle_team " + Team + ";", "shingle_open_team(&" + Team + ");"});
+    return "&" + Team;
+  }
+
+  Lines meet(const std::string &Team) override {
+    return {"shingle_meet(" + Team + ");"};
+  }
+
+  void leaveToMaster(const SingleSyntax &Single) override {
+    const StatementSpan &Whole = Single.Whole;
+    if (Whole.NeedsBraces)
+      Out.above(Whole.Begin, {"{"});
+    Out.replace(Single.Directive, "#pragma omp master");
+    Out.below(Whole.End, Whole.Begin, teamBarrier());
+    if (Whole.NeedsBraces)
+      Out.below(Whole.End, Whole.Begin, {"}"});
   }
 
   bool needsBraces(const Work &Each) const {

@@ -30,6 +30,9 @@ const char *irregularity(const Chain &Sites) {
     return "it is not one loop that feeds one call";
   const Work &Each = Only.Works.front();
   const Description &Described = Each.Described;
+  if (Each.RunBy != Crew::Alone ||
+      std::ranges::any_of(Each.Loops, &LoopSyntax::Shared))
+    return "threads that were started elsewhere take part in it";
   const mpi::Op Op = Only.Calls[0].Op->Id;
   if (Op != mpi::Op::Alltoall && Op != mpi::Op::Allgather &&
       Op != mpi::Op::Gather)

@@ -258,6 +258,8 @@ struct Symbol : Entity {
 /// A variable of an enclosing function that a closure uses.
 struct Capture {
   const Symbol *Variable = nullptr;
+  /// Not set for a copy that is known to equal the variable whenever the
+  /// closure runs, although the variable changes at other times.
   bool ByCopy = false;
 
   SHINGLE_IR_MEMBERS(Capture, Variable, ByCopy)

@@ -310,7 +310,8 @@ SHINGLE_IR_ENUM(TouchKind,
                 Object,
                 /// The object and, if it is a container, its elements.
                 Contents,
-                /// Any memory. Target is null.
+                /// Any memory. A Target is a list of variable arguments. If
+                /// a callee has started that, its caller has touched them.
                 Anything)
 
 struct Touch {

@@ -89,19 +89,68 @@ std::string ChainEmitter::passDown(std::string Holder,
   return Holder;
 }
 
+bool ChainEmitter::isLed() const {
+  return std::ranges::any_of(Sites, [](const Site &Each) {
+    return !Each.Works.empty() && Each.Works.front().RunBy != Crew::Alone;
+  });
+}
+
+std::string ChainEmitter::compareInputs(const Work &Each, Lines &Text) {
+  // What the threads did before the pragma is in no footprint.
+  append(Text, teamBarrier());
+  const std::string Team = openTeam(Each.First.Begin, Text);
+  for (const auto &[Base, Offset, Width] : Each.Evaluated->Facts.TeamInputs)
+    append(Text,
+           Language.call("shingle_team_input",
+                         {Team, Language.value(Base ? Term(Base) : Term()),
+                          Language.value(Offset), Language.value(Width)}));
+  append(Text, meet(Team));
+  append(Text, teamBarrier());
+  return Team;
+}
+
+Lines ChainEmitter::inStep(const Work &Each, const Lines &Step) {
+  if (Each.RunBy != Crew::Team)
+    return Step;
+  Lines Text = teamBarrier();
+  append(Text, Step);
+  append(Text, teamBarrier());
+  return Text;
+}
+
+Lines ChainEmitter::ifHeld(const Lines &Steps) {
+  if (!isLed())
+    return Steps;
+  const auto [Head, End] =
+      Language.branchOn(makeAtom({.Op = {Opcode::Verbatim, handle(0)}}));
+  Lines Text = {Head};
+  append(Text, Steps, 1);
+  Text.push_back(End);
+  return Text;
+}
+
 void ChainEmitter::emitWork(size_t Index, const Work &Each) {
   const std::string Site = handle(Index), Suffix = suffix(Each.First.Begin);
   const bool Consumes = Sites[Index].Role == Site::Kind::Consumer;
   Lines Opening = openWork(Each);
+  const std::string Team =
+      Each.RunBy == Crew::Team ? compareInputs(Each, Opening) : "";
   if (!Each.Described.Expected.empty())
-    append(Opening, expectations(Language, handle(Consumes ? Index + 1 : Index),
-                                 Each.Described));
+    append(Opening,
+           ifHeld(expectations(Language, handle(Consumes ? Index + 1 : Index),
+                               Each.Described)));
   append(Opening,
          describeTo(Language, Site, Each.Described, Sites[Index].Role, Suffix));
+  if (!Team.empty()) {
+    const std::string EndOfDescription = Opening.back();
+    Opening.pop_back();
+    append(Opening, Language.call("shingle_check_team", {Site, Team}), 1);
+    Opening.push_back(EndOfDescription);
+  }
   Text.above(Each.First.Begin, Opening);
   for (const auto &[Number, At] : Each.PartStarts)
-    Text.above(At,
-               Language.call("shingle_reach", {Site, std::to_string(Number)}));
+    Text.above(At, inStep(Each, Language.call("shingle_reach",
+                                              {Site, std::to_string(Number)})));
   if (Each.FusedBlock)
     emitRounds(Site, Text.freshName("shingle_round" + Suffix),
                *Each.FusedBlock);
@@ -120,6 +169,9 @@ void ChainEmitter::emitWork(size_t Index, const Work &Each) {
         emitStrips(Holder, Loop, Described.Order, StepSuffix);
     });
   }
+  for (const SingleSyntax &Single : Each.Singles)
+    Text.once(fmt::format("single {}", Single.Directive.Begin),
+              [&] { leaveToMaster(Single); });
   closeWork(Each);
 }
 
@@ -133,9 +185,11 @@ void ChainEmitter::emitSite(size_t Index) {
   if (!Each.SharesCalls)
     for (const CallSyntax &Call : Each.Calls)
       emitCall(passDown(handle(Index), Call.Through), Call);
-  if (Each.FinishAt)
-    Text.below(Each.FinishAt, Each.Start.Begin,
-               Language.call("shingle_finish", {handle(Index)}));
+  if (!Each.FinishAt)
+    return;
+  const Lines Finish = Language.call("shingle_finish", {handle(Index)});
+  Text.below(Each.FinishAt, Each.Start.Begin,
+             Each.Works.empty() ? Finish : inStep(Each.Works.front(), Finish));
 }
 
 } // namespace shingle::compiler

@@ -34,6 +34,10 @@ protected:
   /// The name of a site's variable.
   std::string variable(size_t Index) const;
 
+  /// Whether several threads may come to the chain, and only their master is to
+  /// hold it. The handles of the others are null.
+  bool isLed() const;
+
   const Chain &Sites;
 
 private:
@@ -67,6 +71,21 @@ private:
   /// Repeats a fused block. \p More is a name for the loop's variable.
   virtual void emitRounds(const std::string &Holder, const std::string &More,
                           Span Block) = 0;
+
+  // For threads that share a site. See shingle/teams.h.
+
+  virtual Lines teamBarrier() = 0;
+  /// Adds to \p Text what makes a shingle_team for the statement at \p Near,
+  /// and gives the argument that stands for it.
+  virtual std::string openTeam(Location Near, Lines &Text) = 0;
+  virtual Lines meet(const std::string &Team) = 0;
+  virtual void leaveToMaster(const SingleSyntax &Single) = 0;
+  /// Lets the threads compare the inputs of \p Each, and gives their team.
+  std::string compareInputs(const Work &Each, Lines &Text);
+  /// \p Step, which the master takes, with its team waiting if it has one.
+  Lines inStep(const Work &Each, const Lines &Step);
+  /// \p Steps, whose arguments only the master may evaluate.
+  Lines ifHeld(const Lines &Steps);
 
   std::string passDown(std::string Holder, const std::vector<Lending> &Through);
   Lines listing(const Site &Listed, std::span<const Work> Works) const;

@@ -20,7 +20,10 @@ inline std::string suffixForLoop(const StripMining &All, size_t Index,
         return Each.Through.size() > Depth &&
                Each.Through[Depth] == All.Loops[Index].Through[Depth];
       });
-  return "loop_" + std::to_string(Sources.resolve(First->Loop->At).Line);
+  // All calls of one algorithm have the same loop.
+  const ir::Node *Written =
+      userCallee(First->Through.back()) ? First->Loop : First->Through.back();
+  return "loop_" + std::to_string(Sources.resolve(Written->At).Line);
 }
 
 } // namespace shingle::compiler

@@ -3,8 +3,41 @@
 #include "Compiler/Sites/Consumers.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Missing.h"
+#include "Compiler/Sites/StripMining.h"
 
 namespace shingle::compiler {
+namespace {
+
+/// The first switch or algorithm that uses the message, ahead of any loop in
+/// plain sight. \p Plain reaches up to that loop.
+std::optional<RegionPlan> planHiddenLoop(SiteContext &Unit,
+                                         const RegionPlan &Plain) {
+  // Whole messages may do better as an exchange site.
+  if (protocolOf(Plain.Consumed, Plain.Settings) == Protocol::Ordinary ||
+      (Plain.Looping && (Plain.Settings.Writes || Plain.Settings.AnyOrder)))
+    return std::nullopt;
+  RegionPlan Tried = Plain;
+  Tried.Statements = Plain.Consumed.Statements;
+  std::optional<RegionPlan> Fallback;
+  for (size_t I = Tried.Statements.size();
+       I < Plain.Statements.size() && Plain.Statements[I] != Plain.Looping;
+       ++I) {
+    Tried.Statements.push_back(Tried.Looping = Plain.Statements[I]);
+    if (!mayHideLoop(Tried.Looping))
+      continue;
+    const auto Built = buildWork(Unit, Tried);
+    if (Built && Built->Needs)
+      return Tried;
+    // With no other loop, it is this one that the verdict should speak of. A
+    // whole message, or the end of a match, needs none.
+    if (!Fallback && !Plain.Looping && !Plain.Settings.Whole &&
+        Plain.Settings.Match.empty())
+      Fallback = Tried;
+  }
+  return Fallback;
+}
+
+} // namespace
 
 RegionPlan planConsumer(SiteContext &Unit, const Marks &Marked,
                         const Clauses &Settings, const CallGroup &Group) {
@@ -15,6 +48,8 @@ RegionPlan planConsumer(SiteContext &Unit, const Marks &Marked,
                    .Consumed = Group,
                    .InParts = true};
   First.Looping = Marked.extendToLoop(First.Statements);
+  if (const auto Hidden = planHiddenLoop(Unit, First))
+    return *Hidden;
   // Clauses are promises about the first loop alone.
   if (!First.Looping || Settings.Writes || Settings.AnyOrder)
     return First;

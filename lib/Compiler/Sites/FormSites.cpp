@@ -185,7 +185,7 @@ private:
       Group = Marked.groupFrom(Way->Statements.back(), Loop.Pragma->Settings,
                                Site::Kind::Producer);
     refuse(Loop, Group,
-           holdsLoop(Loop.Statement) ? Why : noLoopIn(Loop.Statement));
+           mayHideLoop(Loop.Statement) ? Why : noLoopIn(Loop.Statement));
   }
 
   /// The peers of a matched site will stream, so its calls are rewritten all

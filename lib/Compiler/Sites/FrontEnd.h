@@ -52,6 +52,23 @@ public:
   virtual OrRefusal<LoopSyntax> loopSyntax(const StripMining &Strips,
                                            size_t Index, LoopEdit How) = 0;
 
+  // These three are asked only where threads share a site.
+
+  virtual OrRefusal<SingleSyntax> singleSyntax(const ir::Node *Single) {
+    return Refusal{Reason::OpenMP, Single->At,
+                   "this 'omp single' cannot be edited",
+                   "write it as 'omp master', and a barrier"};
+  }
+  /// Whether a `default` clause keeps \p Directive from sharing the variables
+  /// that generated code would bring into it.
+  virtual bool withholdsVariables(const ir::Node * /*Directive*/) const {
+    return false;
+  }
+  /// Whether all threads would share a variable that is added to \p Function.
+  virtual bool keepsVariables(const ir::Function * /*Function*/) const {
+    return false;
+  }
+
   /// Sets Site::HoistTo and HoistEnd if the variable of \p Made cannot be
   /// declared right above \p Statement, where the site starts.
   /// Refuses if generated code would not compile there.

@@ -66,13 +66,19 @@ ir::Nodes followers(const Node *Statement) {
 OrRefusal<WayToCall> findWayToCall(const Node *Loop) {
   ir::Nodes Statements = {Loop};
   const ir::Symbol *Dying = nullptr;
+  // A `break` has been met, and the way goes on after its switch.
+  bool Breaking = false;
   for (const Node *Where = Loop; Where->Parent; Where = Where->Parent) {
     if (ir::is<ir::Directive>(Where->Parent))
       return insideDirective("site", Where->Parent);
-    if (!ir::is<ir::Block, ir::If, ir::Label>(Where->Parent))
+    if (!ir::is<ir::Block, ir::If, ir::Label, ir::Switch>(Where->Parent))
       break;
-    for (const Node *Next :
-         ir::is<ir::Block>(Where->Parent) ? followers(Where) : ir::Nodes()) {
+    Breaking &= !ir::is<ir::Switch>(Where);
+    for (const Node *Next : ir::is<ir::Block>(Where->Parent) && !Breaking
+                                ? followers(Where)
+                                : ir::Nodes()) {
+      if ((Breaking = isJump(Next, ir::JumpKind::Break)))
+        break;
       Statements.push_back(Next);
       if (!callsMpi(Next))
         continue;

@@ -4,6 +4,7 @@
 #ifndef SHINGLE_COMPILER_SITES_SITE_H
 #define SHINGLE_COMPILER_SITES_SITE_H
 
+#include "Compiler/Effects/Teams.h"
 #include "Compiler/Footprints/Description.h"
 
 namespace shingle::compiler {
@@ -37,6 +38,9 @@ struct LoopSyntax {
     Counted,
     /// `for (x : Range)`: the range is sliced.
     Range,
+    /// A call such as `std::transform(...)`, which gets a twin from
+    /// shingle/algorithms.h.
+    Algorithm,
     /// Anything else: the header stays, and the body counts its iterations and
     /// calls the runtime when a strip is full.
     Polling
@@ -49,6 +53,13 @@ struct LoopSyntax {
   Span Body;
   /// Only for Kind::Range.
   Span Range;
+  /// Only for Kind::Algorithm: its plain name, that as it is written, and the
+  /// place just inside the opening bracket.
+  std::string Algorithm;
+  Span Callee;
+  Location Arguments = 0;
+  /// All threads of a team run each strip. See isShared().
+  bool Shared = false;
 
   // Only for Kind::Counted.
   Span First, Bound;
@@ -75,6 +86,14 @@ struct CallSyntax {
   std::optional<Span> UnreadStatus;
 };
 
+/// An `omp single` around a call. A site stays on one thread, so the master
+/// takes its place.
+struct SingleSyntax {
+  StatementSpan Whole;
+  /// Its first line.
+  Span Directive;
+};
+
 /// The outermost loop of a nest that runs while messages travel.
 struct Nest {
   Location At = 0;
@@ -94,6 +113,8 @@ struct Work {
   std::vector<Nest> Nests;
   /// If every nest only copies: a loop beside them that computes, or else 0.
   Location PassedOver = 0;
+  Crew RunBy = Crew::Alone;
+  std::vector<SingleSyntax> Singles;
   /// What the description was made from, for dumps.
   std::shared_ptr<const Evaluation> Evaluated;
 };

@@ -17,11 +17,14 @@ OrRefusal<Site> buildSite(FrontEnd &Language, Site::Kind Role,
   Made.At = Pragma.At;
   Made.Settings = Pragma.Settings;
   Made.BesideWildcards = Language.module().Facts.Wildcards;
-  if (const auto Refused = Made.isMatched()
-                               ? std::nullopt
-                               : checkOutsideDirectives("site", Start))
-    return *Refused;
   if (const auto Refused = Language.placeSite(Start, Made))
+    return *Refused;
+  // Within a directive, planThreads() has judged a stream's work. Its variable
+  // must not move out, and whole messages are left to exchange sites.
+  if (const auto Refused = Made.Speaks == Protocol::Ordinary ||
+                                   (Made.HoistTo && !Made.isMatched())
+                               ? checkOutsideDirectives("site", Start)
+                               : std::nullopt)
     return *Refused;
 
   const std::vector<SiteCall> First = findSiteCalls(Group.Statements.front());

@@ -16,11 +16,19 @@ bool sameCall(const CallSyntax &Left, const CallSyntax &Right) {
          std::ranges::equal(Left.Through, Right.Through, {}, Begin, Begin);
 }
 
-/// Whether two statements are in different arms of one `if`.
+/// Whether two marked loops are in different arms of one `if` or `switch`. The
+/// way from a loop to its call passes no case, so neither arm falls through.
 bool areAlternatives(const ir::Node *Left, const ir::Node *Right) {
   const ir::Nodes Mine = pathTo(Left), Theirs = pathTo(Right);
-  const auto Fork = std::ranges::mismatch(Mine, Theirs).in1;
-  return Fork != Mine.end() && ir::is<ir::If>((*Fork)->Parent);
+  const auto [Fork, Other] = std::ranges::mismatch(Mine, Theirs);
+  if (Fork == Mine.end() || Other == Theirs.end())
+    return false;
+  const ir::Node *Around = (*Fork)->Parent;
+  if (!ir::is<ir::Switch>(Around->Parent))
+    return ir::is<ir::If>(Around);
+  const auto First = std::ranges::find(Around->Parts, *Fork),
+             Last = std::ranges::find(Around->Parts, *Other);
+  return First < Last && std::any_of(First + 1, Last + 1, ir::is<ir::Label>);
 }
 
 /// Enters what \p Claiming edits in \p Taken, for the site at \p Owner. Refuses
@@ -89,7 +97,8 @@ std::string SiteTable::defaultName(const Site &Unnamed,
 
 /// Loops in different branches may feed one call, and then share its site.
 bool SiteTable::joinEarlier(const Site &New, const ir::Node *Statement) {
-  if (!ir::enclosing<ir::If>(Statement))
+  if (!ir::enclosing<ir::If>(Statement) &&
+      !ir::enclosing<ir::Switch>(Statement))
     return false;
   for (size_t I = 0; I < Chains.size(); ++I) {
     Site &Old = Chains[I].front();

@@ -2,6 +2,8 @@
 /// The search for loops.
 #include "Compiler/Sites/StripMining.h"
 
+#include <utility>
+
 namespace shingle::compiler {
 namespace {
 
@@ -33,48 +35,90 @@ const Node *valueOf(const Node *N) {
   return targetOf(N) && N->Parts.size() == 2 ? valueOf(N->Parts[1]) : N;
 }
 
-std::vector<StripMining> search(const Node *N, CallChain &Through) {
+/// Adds the loops of \p Others to \p Found, as alternatives: no execution runs
+/// both.
+void addAlternatives(std::vector<StripMining> &Found,
+                     const std::vector<StripMining> &Others) {
+  if (Found.empty() || Others.empty()) {
+    Found = Found.empty() ? Others : Found;
+    return;
+  }
+  Found.resize(std::max(Found.size(), Others.size()),
+               StripMining(Found.back()));
+  for (size_t I = 0; I < Found.size(); ++I)
+    std::ranges::copy(Others[std::min(I, Others.size() - 1)].Loops,
+                      std::back_inserter(Found[I].Loops));
+}
+
+/// Whether control never goes on from \p N to the next statement.
+bool endsArm(const Node *N) {
+  if (is<Label, Block>(N) && !N->Parts.empty() && !aborts(N))
+    return endsArm(N->Parts.back());
+  return is<Jump>(N) || aborts(N);
+}
+
+/// The loop of the standard algorithm that \p Call calls, or null.
+const Node *loopOfAlgorithm(const Node *Call) {
+  const Function *Callee = calleeOf(Call);
+  return Callee && Callee->IsAlgorithm && Callee->Defined
+             ? onlyLoopIn(Callee->body())
+             : nullptr;
+}
+
+std::vector<StripMining> search(const Node *N, CallChain &Through,
+                                Loops Wanted) {
   constexpr size_t MaxDepth = 4;
   if (!N || aborts(N))
     return {};
   if (const Node *Found = loopOf(N))
     return {{.Loops = {{Found, N, Through}}}};
+  const auto Within = [&](const Node *Part) {
+    return search(Part, Through, Wanted);
+  };
   if (isParallelRegion(N)) {
     const Node *Body = get<Directive>(N).Body;
     if (const Node *Shared = onlyLoopIn(Body))
       return {{.Loops = {{loopOf(Shared), N, Through}}}};
-    return search(Body, Through);
+    return Within(Body);
   }
+  const bool Digs = Wanted == Loops::EvenHidden;
   std::vector<StripMining> Found;
   if (is<Block>(N)) {
     for (const Node *Part : N->Parts)
       if (Found.size() <= MaxStripMinings)
-        std::ranges::move(search(Part, Through), std::back_inserter(Found));
+        std::ranges::move(Within(Part), std::back_inserter(Found));
   } else if (const auto *Branch = as<If>(N)) {
-    Found = search(Branch->Then, Through);
-    const std::vector<StripMining> Else = search(Branch->Else, Through);
-    if (Found.empty() || Else.empty())
-      return Found.empty() ? Else : Found;
-    // Loops in the two arms are alternatives.
-    Found.resize(std::max(Found.size(), Else.size()),
-                 StripMining(Found.back()));
-    for (size_t I = 0; I < Found.size(); ++I)
-      std::ranges::copy(Else[std::min(I, Else.size() - 1)].Loops,
-                        std::back_inserter(Found[I].Loops));
+    Found = Within(Branch->Then);
+    addAlternatives(Found, Within(Branch->Else));
+  } else if (const auto *Cases = as<Switch>(N);
+             Cases && Digs && is<Block>(Cases->Body)) {
+    // Cases that fall through into each other are one arm.
+    std::vector<StripMining> Arm;
+    for (const Node *Part : Cases->Body->Parts) {
+      const Node *Bare = Part;
+      while (is<Label>(Bare))
+        Bare = get<Label>(Bare).Statement;
+      std::ranges::move(Within(Bare), std::back_inserter(Arm));
+      if (endsArm(Part) || Part == Cases->Body->Parts.back())
+        addAlternatives(Found, std::exchange(Arm, {}));
+    }
   } else if (const Node *Call = valueOf(N);
              userCallee(Call) && Through.size() < MaxDepth) {
     Through.push_back(Call);
-    Found = search(userCallee(Call)->body(), Through);
+    Found = Within(userCallee(Call)->body());
     Through.pop_back();
+  } else if (const Node *Inner = Digs ? loopOfAlgorithm(Call) : nullptr) {
+    Found = {{.Loops = {{loopOf(Inner), Inner, Through}}}};
+    Found[0].Loops[0].Through.push_back(Call);
   }
   return Found;
 }
 
 } // namespace
 
-std::vector<StripMining> findStripMinings(const Node *Statement) {
+std::vector<StripMining> findStripMinings(const Node *Statement, Loops Wanted) {
   CallChain Through;
-  return search(Statement, Through);
+  return search(Statement, Through, Wanted);
 }
 
 std::optional<StripMining> fuseLoops(const Node *Statement) {

@@ -11,12 +11,25 @@ namespace shingle::compiler {
 /// The search stops once it has found more than this many ways.
 constexpr size_t MaxStripMinings = 16;
 
+enum class Loops {
+  /// Those that delimit a site, and that its clauses speak of.
+  InSight,
+  /// Also those in the arms of a switch, and in algorithms such as
+  /// `std::transform`.
+  EvenHidden
+};
+
 /// The ways to strip-mine \p Statement, in the order of the source, looking
 /// into blocks, branches and visible callees.
-std::vector<StripMining> findStripMinings(const ir::Node *Statement);
+std::vector<StripMining> findStripMinings(const ir::Node *Statement,
+                                          Loops Wanted = Loops::InSight);
 
 inline bool holdsLoop(const ir::Node *Statement) {
   return !findStripMinings(Statement).empty();
+}
+
+inline bool mayHideLoop(const ir::Node *Statement) {
+  return !findStripMinings(Statement, Loops::EvenHidden).empty();
 }
 
 /// The one that advances all the loops of a block together, if it has several.

@@ -26,7 +26,145 @@ bool mayRound(const ir::Clause &Clause) {
           }));
 }
 
+/// The directives that the whole region stands in, outermost first.
+ir::Nodes directivesAround(const Region &Code) {
+  ir::Nodes Around = pathTo(Code.Statements.front()->Parent);
+  std::erase_if(Around, std::not_fn(ir::is<ir::Directive>));
+  return Around;
+}
+
+/// Whether one thread runs its body, from the start to the end.
+bool isSolo(const ir::Node *Directive) {
+  using enum ir::DirectiveKind;
+  const ir::DirectiveKind Kind = ir::get<ir::Directive>(Directive).Kind;
+  return Kind == Master || Kind == Single || Kind == Critical;
+}
+
+bool privatises(const ir::Node *Directive, const ir::Symbol *Variable) {
+  return std::ranges::any_of(
+      ir::get<ir::Directive>(Directive).Clauses, [&](const ir::Node *Each) {
+        return ir::is<ir::Clause>(Each) &&
+               std::ranges::count(ir::get<ir::Clause>(Each).Items, Variable,
+                                  ir::variableOf) > 0;
+      });
+}
+
+/// A description names the callees' variables where the site stands. Within
+/// \p Directive, such a name may mean a thread's copy, or be forbidden.
+std::optional<Refusal> checkNamesWithin(const FrontEnd &Language,
+                                        const ir::Node *Directive,
+                                        const Evaluation &Evaluated) {
+  const bool Withholds = Language.withholdsVariables(Directive);
+  std::optional<Refusal> Refused;
+  for (const ir::Function *Callee : Evaluated.Facts.Callees)
+    ir::walk(Callee->body(), [&](const ir::Node *N) {
+      const ir::Symbol *Named =
+          ir::is<ir::Variable>(N) ? variableOf(N) : nullptr;
+      if (Named && !Callee->encloses(Named->Owner) && !Named->CompileTime &&
+          (privatises(Directive, Named) ||
+           (Withholds && !mentions(Directive, Named))))
+        Refused = Refusal{Reason::OpenMP, Directive->At,
+                          "'" + Callee->Name + "' uses '" + Named->Name +
+                              "', which this directive does not share",
+                          "pass it as an argument"};
+      return !Refused;
+    });
+  return Refused;
+}
+
+std::optional<Refusal> checkPlace(const FrontEnd &Language, const Region &Code,
+                                  const Work &Made) {
+  const ir::Nodes Around = directivesAround(Code);
+  for (const ir::Node *Each : Around) {
+    // Threads that each made the calls would each be a site.
+    const bool HasOneCaller =
+        Each != Around.back() || Made.RunBy != Crew::Alone;
+    if (!isSolo(Each) && !(isParallelRegion(Each) && HasOneCaller))
+      return insideDirective("site", Each);
+    if (auto Refused = checkNamesWithin(Language, Each, *Made.Evaluated))
+      return Refused;
+  }
+  return std::nullopt;
+}
+
+/// Only an `omp for` may stand in a parallel region that its strips do not
+/// repeat.
+std::optional<Refusal> checkWayToLoop(const FrontEnd &Language,
+                                      const Region &Code, size_t Index,
+                                      const Work &Made) {
+  const StripLoop &Strips = Code.Strips.Loops[Index];
+  const ir::Nodes Way = directivesTo(Code, Strips.Through, Strips.outermost());
+  if (!Way.empty() &&
+      (!isShared(Strips) || Way.size() > 1 || !isParallelRegion(Way.front())))
+    return insideDirective("loop", Way.back());
+  if (!isShared(Strips))
+    return std::nullopt;
+  if (Code.Strips.FusedBlock || Strips.Nest)
+    return Refusal{Reason::OpenMP, Strips.Whole->At,
+                   "an 'omp for' cannot take turns with other loops",
+                   "mark it alone, or make it a 'parallel for'"};
+  if (!Way.empty() && Language.withholdsVariables(Way.front()))
+    return Refusal{Reason::OpenMP, Way.front()->At,
+                   "the 'default' clause keeps the site from these threads",
+                   "drop the clause, or give the loop a region of its own"};
+  // A team meets at the pragma. Only a loop that is sure to follow shows that
+  // all its threads come there.
+  if (Way.empty() && Made.Evaluated->Found.Loops[Index].Self->Outer)
+    return Refusal{Reason::OpenMP, Strips.Whole->At,
+                   "the threads may pass this shared loop by",
+                   "put the test around the pragma, the loop and the call"};
+  return std::nullopt;
+}
+
+/// Each function on the way to \p N gets variables, which must be a thread's
+/// own.
+std::optional<Refusal> checkOwnVariables(const FrontEnd &Language,
+                                         CallChain Through, const ir::Node *N) {
+  Through.push_back(N);
+  for (const ir::Node *Each : Through)
+    if (const ir::Function *Function = functionOf(Each);
+        Language.keepsVariables(Function))
+      return Refusal{Reason::OpenMP, Function->At,
+                     "'" + Function->Name +
+                         "' saves all its variables, so its threads would "
+                         "share those of the site",
+                     "list the variables that are to be saved"};
+  return std::nullopt;
+}
+
 } // namespace
+
+std::optional<Refusal> planThreads(FrontEnd &Language, const Region &Code,
+                                   Work &Made) {
+  Made.RunBy = crewOf(Code);
+  if (auto Refused = checkPlace(Language, Code, Made))
+    return Refused;
+  for (size_t I = 0; I < Made.Loops.size(); ++I) {
+    const StripLoop &Strips = Code.Strips.Loops[I];
+    if (auto Refused = checkWayToLoop(Language, Code, I, Made))
+      return Refused;
+    Made.Loops[I].Shared = isShared(Strips);
+    if (Made.RunBy == Crew::Alone && !isShared(Strips))
+      continue;
+    if (auto Refused = checkOwnVariables(Language, Strips.Through, Strips.Loop))
+      return Refused;
+  }
+  if (Made.RunBy == Crew::Alone)
+    return std::nullopt;
+  for (const auto *Calls : {&Code.Consumed, &Code.Produced})
+    for (const SiteCall &Call : *Calls) {
+      if (auto Refused = checkOwnVariables(Language, Call.Through, Call.Call))
+        return Refused;
+      const ir::Node *Caller = callerOf(Code, Call);
+      if (ir::get<ir::Directive>(Caller).Kind != ir::DirectiveKind::Single)
+        continue;
+      const auto Syntax = Language.singleSyntax(Caller);
+      if (!Syntax)
+        return Syntax.refusal();
+      Made.Singles.push_back(*Syntax);
+    }
+  return std::nullopt;
+}
 
 Refusal insideDirective(const std::string &What, const ir::Node *Directive) {
   return {Reason::OpenMP, Directive->At,
@@ -44,11 +182,9 @@ std::optional<Refusal> checkOutsideDirectives(const std::string &What,
 
 std::optional<Refusal> checkDirectivesOn(const StripLoop &Strips,
                                          LoopSyntax::Kind Form, bool AnyOrder) {
-  if (auto Refused = checkOutsideDirectives("loop", Strips.outermost()))
-    return Refused;
   for (const ir::Node *Around : pathTo(Strips.Loop)) {
     const auto *Directive = ir::as<ir::Directive>(Around);
-    if (!Directive)
+    if (!Directive || !isWithin(Around, Strips.outermost()))
       continue;
     if (Form != LoopSyntax::Kind::Counted)
       return Refusal{Reason::LoopForm, Strips.Loop->At,

@@ -48,9 +48,6 @@ OrRefusal<LoopSyntax> syntaxOf(FrontEnd &Language, const Region &Code,
   const StripLoop &Strips = Code.Strips.Loops[Index];
   const LoopUses &Uses = Evaluated.Scalars.Loops[Index];
   const HeaderFacts &Header = Evaluated.Facts.Headers[Index];
-  for (const ir::Node *Step : Strips.Through)
-    if (const auto Refused = checkOutsideDirectives("loop", Step))
-      return *Refused;
   auto Syntax =
       Language.loopSyntax(Code.Strips, Index,
                           {.MayCutHeader = !Uses.Breaks && Header.Repeatable,
@@ -137,6 +134,8 @@ OrRefusal<BuiltWork> buildRegion(SiteContext &Unit, Region Code) {
       Found->Orders[I].Reorderable = Found->Orders[I].Independent = false;
     Made.Loops.push_back(std::move(*Syntax));
   }
+  if (const auto Refused = planThreads(Language, Code, Made))
+    return *Refused;
   auto Described =
       describe(Evaluated.Found, Found->Orders, Language.notation());
   if (!Described)
@@ -193,6 +192,10 @@ Region regionOf(const RegionPlan &Planned) {
 /// the likeliest to finish the message, and a consumer's first to need it.
 OrRefusal<std::vector<StripMining>> candidatesFor(const RegionPlan &Planned) {
   std::vector<StripMining> Candidates = findStripMinings(Planned.Looping);
+  // Clauses are promises about a loop that is in plain sight, if there is one.
+  if (Candidates.empty() ||
+      !(Planned.Settings.Writes || Planned.Settings.AnyOrder))
+    Candidates = findStripMinings(Planned.Looping, Loops::EvenHidden);
   if (Planned.Consumed.Statements.empty())
     std::ranges::reverse(Candidates);
   const auto Fused = fuseLoops(Planned.Looping);

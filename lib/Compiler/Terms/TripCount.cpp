@@ -6,7 +6,7 @@
 namespace shingle::compiler {
 
 std::optional<Term> tripCount(const Atom &Comparison, Counter Loop,
-                              bool EndsEarly) {
+                              bool EndsEarly, const Term &Reached) {
   if (!Comparison.isComparison() || Comparison.is(Opcode::Equal))
     return std::nullopt;
   const bool Unsigned = Comparison.Op.Unsigned,
@@ -37,7 +37,7 @@ std::optional<Term> tripCount(const Atom &Comparison, Counter Loop,
   };
   Distance = keepingLoads(Distance, Left, Right);
   if (!Step.constant())
-    Distance = Distance.assuming({Step, 1, INT64_MAX});
+    Distance = Distance.assuming({Reached * (Step - 1) + 1, 1, INT64_MAX});
   // A counter that may wrap comes round to a `!=` bound from the other side.
   const bool MayWrap = EndsEarly || !Gap.assumptions().empty();
   if (UntilEqual && Distance.constant().value_or(0) < 0)
@@ -49,11 +49,11 @@ std::optional<Term> tripCount(const Atom &Comparison, Counter Loop,
   // goes all the way to is small, or the loop would never end.
   for (const Term &Side : {Left, Right}) {
     const Term First = Side.substitute(Loop, 0);
-    const bool Reached = !EndsEarly && !Side.counters().contains(Loop) &&
-                         Descends == (Side == Left);
+    const bool GoneTo = !EndsEarly && !Side.counters().contains(Loop) &&
+                        Descends == (Side == Left);
     if (Unsigned && !UntilEqual &&
-        (First.isNonNegative() ? First.mayBeHuge() && !Reached
-                               : !Reached || !First.atom()))
+        (First.isNonNegative() ? First.mayBeHuge() && !GoneTo
+                               : !GoneTo || !First.atom()))
       Distance = Distance.assuming({First, 0, INT64_MAX});
   }
   if (!Gap.assumptions().empty())

@@ -12,9 +12,10 @@ namespace shingle::compiler {
 /// `first + k < n` gives `n - first`. A count below zero means none.
 ///
 /// The result assumes what it needs of values that may wrap. \p EndsEarly says
-/// that the body may leave the loop, which then need never reach its bound.
+/// that the body may leave the loop, which then need never reach its bound. A
+/// step must be positive only where \p Reached is 1, and not 0.
 std::optional<Term> tripCount(const Atom &Comparison, Counter Loop,
-                              bool EndsEarly);
+                              bool EndsEarly, const Term &Reached = 1);
 
 } // namespace shingle::compiler
 

@@ -1,7 +1,8 @@
 include(../Layer.cmake)
 shingle_runtime_layer(Api
   FortranCalls.cpp FortranKernels.cpp FortranSites.cpp FortranTables.cpp FortranWaits.cpp Handle.cpp
-  Interface.cpp InterfaceCalls.cpp InterfaceExchanges.cpp InterfaceWaits.cpp Probes.cpp Strips.cpp)
+  Interface.cpp InterfaceCalls.cpp InterfaceExchanges.cpp InterfaceWaits.cpp Probes.cpp Strips.cpp
+  Teams.cpp)
 # Its sources expand the same headers and tables in different ways.
 set_target_properties(ShingleRuntimeApi PROPERTIES UNITY_BUILD OFF)
 
@@ -25,11 +26,14 @@ set_target_properties(shingle-static PROPERTIES
                       ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
 install(TARGETS shingle EXPORT ShingleTargets)
-install(FILES "${PROJECT_SOURCE_DIR}/include/shingle/arrays.fi"
+install(FILES "${PROJECT_SOURCE_DIR}/include/shingle/algorithms.h"
+              "${PROJECT_SOURCE_DIR}/include/shingle/arrays.fi"
               "${PROJECT_SOURCE_DIR}/include/shingle/exchanges.fi"
               "${PROJECT_SOURCE_DIR}/include/shingle/exchanges.h"
               "${PROJECT_SOURCE_DIR}/include/shingle/kernels.h"
               "${PROJECT_SOURCE_DIR}/include/shingle/shingle.fi"
               "${PROJECT_SOURCE_DIR}/include/shingle/shingle.h"
               "${PROJECT_SOURCE_DIR}/include/shingle/strips.h"
+              "${PROJECT_SOURCE_DIR}/include/shingle/teams.fi"
+              "${PROJECT_SOURCE_DIR}/include/shingle/teams.h"
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/shingle")

@@ -134,3 +134,21 @@ void random_cells(std::vector<double> &cells, const std::function<double(double)
     cell = shape(normal(engine));
   MPI_Bcast(cells.data(), cells.size(), MPI_DOUBLE, 0, comm);
 }
+
+enum class Scheme { Doubling, Adding };
+
+std::pair<int, int> share_of(int count);
+
+void scoped_cases_and_bindings(Scheme how) {
+  const auto [first, last] = share_of(n);
+#pragma shingle overlap // expected-remark {{the work is the loops at}}
+  switch (how) {
+  case Scheme::Doubling:
+    for (int i = first; i < last; i++)
+      a[i] *= 2;
+    break;
+  case Scheme::Adding:
+    std::iota(a + first, a + last, 1.0);
+  }
+  MPI_Allreduce(a, b, n, MPI_DOUBLE, MPI_SUM, comm);
+}

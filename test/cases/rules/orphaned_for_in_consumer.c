@@ -1,5 +1,5 @@
 // A consumer is a parallel region that calls a helper with an orphaned omp for.
-// expect: refuse openmp
+// expect: rewritten
 // ranks: 2
 // flags: -fopenmp
 #include "twice.h"

@@ -1,5 +1,5 @@
 // A helper with an orphaned omp for is the producer.
-// expect: refuse openmp
+// expect: rewritten
 // ranks: 2
 // flags: -fopenmp
 #include "twice.h"

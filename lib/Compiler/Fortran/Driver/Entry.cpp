@@ -125,7 +125,8 @@ private:
                           "; move the site or this code to a file of its own",
                       First.At};
     }
-    RewriteResult Rewritten = rewrite(*Read.Tree, Options, Prepared.Vectors);
+    RewriteResult Rewritten =
+        rewrite(*Read.Tree, Options, Prepared.Vectors, Prepared.FastMath);
     if (Prepared.OnlyFortran2008 && !Rewritten.Files.empty() &&
         Rewritten.Files.front().Text.find("shingle/arrays.fi") !=
             std::string::npos)

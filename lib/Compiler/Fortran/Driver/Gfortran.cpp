@@ -164,6 +164,9 @@ Input prepare(const CompileCommand &Command, const Argument &Source) {
   }
   Result.Options = optionsOf(*Proper, Source);
   Result.Vectors = vectorMathOf(*Proper);
+  Result.FastMath =
+      Proper->has({"-Ofast", "-ffast-math", "-funsafe-math-optimizations",
+                   "-fassociative-math", "-freciprocal-math"});
   Result.Refused = findRefusedFlag(*Proper);
   Result.OnlyFortran2008 = Proper->has({"-std=f2008"});
   if (preprocesses(*Proper))

@@ -21,7 +21,7 @@ struct Obstacle {
 struct Input {
   std::string Text;
   ReadOptions Options = {};
-  bool Preprocessed = false, OnlyFortran2008 = false;
+  bool Preprocessed = false, OnlyFortran2008 = false, FastMath = false;
   VectorMath Vectors = VectorMath::Nowhere;
   /// What the preprocessor had to say.
   std::string Messages = {};

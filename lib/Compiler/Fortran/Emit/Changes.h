@@ -22,7 +22,7 @@ struct Changes {
 
   std::map<const Statement *, OfStatement> ByStatement;
   std::map<const Scope *, OfScope> ByScope;
-  /// Directives, and the comments that take their place.
+  /// Directives, and the lines that take their place.
   std::vector<std::pair<Span, std::string>> Retired;
 };
 

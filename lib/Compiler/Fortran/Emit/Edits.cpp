@@ -93,8 +93,18 @@ void Edits::share(const Statement &Inner, const std::string &Variable) {
   for (const Statement *Around = Inner.Parent; Around; Around = Around->Parent)
     if (const auto *Threads = as<OpenMp>(Around);
         Threads &&
-        std::ranges::count(Threads->Clauses, "default", &OpenMp::Clause::Name))
+        std::ranges::count(Threads->Clauses, "default",
+                           &OpenMp::Clause::Name) &&
+        std::ranges::count(Made.ByStatement[Around].Clauses,
+                           "private(" + Variable + ")") == 0)
       addClause(*Around, "shared(" + Variable + ")");
+}
+
+void Edits::rename(const Statement &Construct, const std::string &Words) {
+  for (const auto &[Old, New] : {std::pair(Construct.Head.Begin, Words),
+                                 {Construct.Tail.Begin, "end " + Words}})
+    Made.Retired.emplace_back(readDirective(Source->Text, Old, "$omp").Whole,
+                              "!$omp " + New);
 }
 
 void Edits::retire(Span Directive) {

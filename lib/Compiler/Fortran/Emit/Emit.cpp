@@ -36,7 +36,16 @@ public:
         Language(Language), Start(Out.statementAt(Sites.front().Start.Begin)) {}
 
 private:
-  std::string handle(size_t Index) const override { return variable(Index); }
+  std::string handle(size_t Index) const override {
+    return isLed() ? Out.freshName(variable(Index) + "_held") : variable(Index);
+  }
+
+  static Lines onMaster(const Lines &Steps) {
+    Lines Text = {"!$omp master"};
+    append(Text, Steps);
+    Text.emplace_back("!$omp end master");
+    return Text;
+  }
 
   Lines declaration(size_t Index) override {
     const Literals Says = literalsOf(Sites[Index]);
@@ -44,10 +53,15 @@ private:
                       Storage =
                           Language.variable("integer(8), target, dimension(16)",
                                             Out.freshName(Site + "_storage"));
-    return {
+    Lines Text = {
         fmt::format("{} = shingle_site_in({}, {}, {}, {}, {}, {}, {}, {}, {})",
                     Site, Storage, Says.Role, Says.Name, Says.File, Says.Line,
                     Says.Match, Says.Tile, Says.Depth, Says.Tuning)};
+    if (isLed()) {
+      Text.push_back(Language.newInteger(handle(Index)));
+      append(Text, onMaster({Language.assignment(handle(Index), Site)}));
+    }
+    return Text;
   }
 
   void openChain(Lines Declarations) override {
@@ -63,7 +77,7 @@ private:
 
   void list(size_t Index, const Lines &Calls) override {
     if (Index == 0)
-      Out.above(Start, {"if (shingle_is_new(" + handle(0) + ") /= 0) then"});
+      Out.above(Start, {"if (shingle_is_new(" + variable(0) + ") /= 0) then"});
     Lines Text;
     append(Text, Calls, 1);
     if (Index + 1 == Sites.size())
@@ -153,12 +167,71 @@ private:
       Out.share(Calling, Holder);
   }
 
-  /// A new variable for \p Loop, which may be in a callee.
-  std::string stateOf(const LoopSyntax &Loop, const std::string &Type) {
-    const std::string Name = Out.freshName(Type + suffix(Loop.Own.Begin));
-    Out.declare(*Out.statementAt(Loop.Body.Begin).In,
-                {"type(" + Type + ") :: " + Name});
+  /// A new variable for \p User, which may be in a callee. Each thread that
+  /// comes there has its own.
+  std::string variableFor(const Statement &User, const std::string &Type,
+                          const std::string &Wanted) {
+    const std::string Name = Out.freshName(Wanted);
+    Out.declare(*User.In, {Type + " :: " + Name});
+    if (const Statement *Team = teamAround(User))
+      Out.addClause(*Team, "private(" + Name + ")");
     return Name;
+  }
+
+  std::string stateOf(const LoopSyntax &Loop, const std::string &Type) {
+    return variableFor(Out.statementAt(Loop.Whole.Begin), "type(" + Type + ")",
+                       Type + suffix(Loop.Own.Begin));
+  }
+
+  Lines teamBarrier() override { return {"!$omp barrier"}; }
+
+  std::string teamFor(const Statement &User, const std::string &Name,
+                      Lines &Text) {
+    const std::string Team =
+        variableFor(User, "integer(8), target, dimension(16)", Name);
+    variableFor(User, "integer(8)", Team + "_host");
+    Out.declare(*User.In, {"include 'shingle/teams.fi'"});
+    append(Text, Language.call("shingle_open_team", {Team}));
+    return Team;
+  }
+
+  std::string openTeam(Location Near, Lines &Text) override {
+    return teamFor(Out.statementAt(Near), "shingle_team" + suffix(Near), Text);
+  }
+
+  Lines meet(const std::string &Team) override {
+    const std::string Host = Out.freshName(Team + "_host");
+    return {"!$omp single", Host + " = shingle_address(" + Team + ")",
+            "!$omp end single copyprivate(" + Host + ")",
+            "call shingle_join_team(" + Team + ", " + Host + ")"};
+  }
+
+  void leaveToMaster(const SingleSyntax &Single) override {
+    const Statement &Construct = Out.statementAt(Single.Whole.Begin);
+    Out.rename(Construct, "master");
+    Out.below(Construct, teamBarrier());
+  }
+
+  /// The master asks for each strip, and the others take a copy.
+  void emitSharedStrips(const std::string &Holder, const LoopSyntax &Loop) {
+    const std::string Strip = stateOf(Loop, "shingle_strip"),
+                      Bytes = "storage_size(" + Strip + ", 8) / 8";
+    const Statement &Whole = Out.statementAt(Loop.Whole.Begin);
+    Lines Opening, Closing = teamBarrier();
+    const std::string Team = teamFor(Whole, Strip + "_team", Opening);
+    const auto Offering = [&](Lines Steps) {
+      append(Steps, Language.call("shingle_offer", {Team, Strip, Bytes}));
+      return onMaster(Steps);
+    };
+    append(Opening, meet(Team));
+    append(Opening, Offering(cutHeader(Strip, Holder, Loop)));
+    append(Opening, {"do", "!$omp barrier"});
+    append(Opening, Language.call("shingle_take", {Team, Strip, Bytes}), 1);
+    Opening.push_back("  if (.not. " + Strip + "%more) exit");
+    append(Closing, Offering(Language.call("shingle_advance", {Strip})));
+    append(Closing, {"end do", "!$omp barrier"});
+    Out.above(Whole, Opening);
+    Out.below(Whole, Closing);
   }
 
   void emitPolling(const std::string &Holder, const LoopSyntax &Loop) override {
@@ -228,6 +301,8 @@ private:
   void emitStrips(const std::string &Holder, const LoopSyntax &Loop,
                   const LoopOrder &Order,
                   const std::string &StepSuffix) override {
+    if (Loop.Shared)
+      return emitSharedStrips(Holder, Loop);
     const std::string Strip = stateOf(Loop, "shingle_strip");
     const Statement &Whole = Out.statementAt(Loop.Whole.Begin),
                     &Own = Out.statementAt(Loop.Own.Begin);

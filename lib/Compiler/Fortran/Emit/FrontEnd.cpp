@@ -181,6 +181,36 @@ OrRefusal<LoopSyntax> FrontEnd::loopSyntax(const StripMining &Strips,
                  "write it as a 'do' loop"};
 }
 
+OrRefusal<SingleSyntax> FrontEnd::singleSyntax(const ir::Node *Single) {
+  const auto Whole = statementAround(Single);
+  if (!Whole)
+    return Whole.refusal();
+  return SingleSyntax{*Whole, Lowered.statementOf(Single)->Head};
+}
+
+bool FrontEnd::withholdsVariables(const ir::Node *Directive) const {
+  return std::ranges::any_of(
+      as<OpenMp>(Lowered.statementOf(Directive))->Clauses,
+      [](const OpenMp::Clause &Each) {
+        return Each.Name == "default" && Each.Modifier != "shared";
+      });
+}
+
+/// A bare `save` shows only in what it does to the variables.
+bool FrontEnd::keepsVariables(const ir::Function *Function) const {
+  const Scope &Unit = *Lowered.scopeOf(Function);
+  bool Saves = false;
+  for (const Symbol *Each : Unit.Variables) {
+    if (Each->Dummy || Each == Unit.Result || Each->Common ||
+        Each->rank() > 0 || Each->Is != Symbol::Kind::Variable)
+      continue;
+    if (!Each->Saved)
+      return false;
+    Saves = true;
+  }
+  return Saves && Unit.Is != Scope::Kind::MainProgram;
+}
+
 std::optional<Refusal> FrontEnd::placeSite(const ir::Node *Statement,
                                            Site &Made) {
   const auto Text = statementSyntax(Statement);

@@ -16,7 +16,8 @@ namespace shingle::compiler::fortran {
 class FrontEnd : public compiler::FrontEnd {
 public:
   /// \p Source must outlive it.
-  explicit FrontEnd(const Program &Source) : Source(Source), Lowered(Source) {}
+  explicit FrontEnd(const Program &Source, bool FastMath = false)
+      : Source(Source), Lowered(Source, FastMath) {}
 
   const Program &program() const { return Source; }
   const Lowering &lowering() const { return Lowered; }
@@ -28,6 +29,9 @@ public:
   OrRefusal<CallSyntax> callSyntax(const SiteCall &Call, CallEdit How) override;
   OrRefusal<LoopSyntax> loopSyntax(const StripMining &Strips, size_t Index,
                                    LoopEdit How) override;
+  OrRefusal<SingleSyntax> singleSyntax(const ir::Node *Single) override;
+  bool withholdsVariables(const ir::Node *Directive) const override;
+  bool keepsVariables(const ir::Function *Function) const override;
   std::optional<Refusal> placeSite(const ir::Node *Statement,
                                    Site &Made) override;
   OrRefusal<std::vector<std::string>>

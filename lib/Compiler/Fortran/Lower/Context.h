@@ -42,6 +42,7 @@ struct Lowering::Context {
   explicit Context(const Program &Source);
 
   const Program &Source;
+  bool FastMath = false;
   ir::Module Out;
   Builder B{Out};
   Types Typed{B};

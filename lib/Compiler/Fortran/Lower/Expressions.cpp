@@ -77,6 +77,16 @@ Node lowerPower(Context &C, const Expr *E, Node Base, Node Exponent) {
   Builder &B = C.B;
   const ir::Type *Ty = C.Typed.of(E);
   const auto Times = literalOf(Exponent);
+  // A negative power of an integer is 0.
+  if (!Times && literalOf(Base) == 2 && Ty->isInteger() && !isImpure(E))
+    return B.choice(
+        B.value(ir::Binary{BinaryOp::GreaterEqual, B.convert(Exponent, B.Long),
+                           B.integer(0)},
+                B.Long),
+        B.value(ir::Binary{BinaryOp::ShiftLeft, B.integer(1, Ty),
+                           B.convert(Exponent, Ty)},
+                Ty),
+        B.integer(0, Ty));
   if (!Times || *Times < 1 || *Times > 4 || isImpure(E))
     return B.unknown(Ty, {Base, Exponent});
   const Node Factor = B.convert(Base, Ty);

@@ -27,8 +27,9 @@ private:
 Lowering::Context::Context(const Program &Source)
     : Source(Source), Out(std::make_unique<BorrowedSources>(Source.Text)) {}
 
-Lowering::Lowering(const Program &Source)
+Lowering::Lowering(const Program &Source, bool FastMath)
     : State(std::make_unique<Context>(Source)) {
+  State->FastMath = FastMath;
   lowerUnits(*State);
 }
 

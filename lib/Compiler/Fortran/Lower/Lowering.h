@@ -19,8 +19,9 @@ namespace shingle::compiler::fortran {
 
 class Lowering {
 public:
-  /// \p Source must outlive it.
-  explicit Lowering(const Program &Source);
+  /// \p Source must outlive it. \p FastMath says that the compiler may
+  /// rearrange floating-point expressions.
+  explicit Lowering(const Program &Source, bool FastMath = false);
   ~Lowering();
 
   const ir::Module &module() const;

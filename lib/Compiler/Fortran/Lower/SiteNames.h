@@ -21,6 +21,7 @@ public:
                                 Vantage From) const override;
   std::optional<std::string> quote(const ir::Node &Argument,
                                    Vantage From) const override;
+  bool roundsAlike() const override { return !C.FastMath; }
   std::optional<std::string> spellInteger(const ir::Type &) const override;
   std::optional<std::string> spellPointerTo(const ir::Type &) const override;
   std::optional<std::string> spellSize(const ir::Type &) const override;

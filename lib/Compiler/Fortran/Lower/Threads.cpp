@@ -19,6 +19,7 @@ std::pair<ir::DirectiveKind, bool> kindOf(const OpenMp &Construct) {
        {"simd", {Simd, true}},
        {"single", {Single, false}},
        {"master", {Master, false}},
+       {"masked", {Master, false}},
        {"barrier", {Barrier, false}},
        {"flush", {Barrier, false}},
        {"atomic", {Atomic, false}},

@@ -109,7 +109,7 @@ void emit(FunctionSites &Function, const FrontEnd &Language,
 } // namespace
 
 RewriteResult rewrite(const Program &Source, const RewriteOptions &Options,
-                      VectorMath Vectors) {
+                      VectorMath Vectors, bool FastMath) {
   const Directives Found = findDirectives(Source);
   RewriteResult Result;
   Result.Diagnostics = Found.Errors;
@@ -117,7 +117,7 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options,
       (Found.Marks.empty() && !Options.Suggest && !Options.Outline &&
        Options.Wanted == Contribution()))
     return Result;
-  FrontEnd Language(Source);
+  FrontEnd Language(Source, FastMath);
   ExchangeFrontEnd OfExchanges(Language, Vectors);
   const MarkedUnit Unit = marked(Language, OfExchanges, Found);
   if (Options.Outline) {

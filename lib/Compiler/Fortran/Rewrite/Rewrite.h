@@ -15,7 +15,7 @@ namespace shingle::compiler::fortran {
 /// folder of `shingle/shingle.fi` on its include path. The options for C's
 /// text, which are KeepLines, Indent and Prelude, have no effect.
 RewriteResult rewrite(const Program &Source, const RewriteOptions &Options,
-                      VectorMath Vectors);
+                      VectorMath Vectors, bool FastMath = false);
 
 } // namespace shingle::compiler::fortran
 

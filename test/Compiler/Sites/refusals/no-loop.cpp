@@ -3,9 +3,9 @@
 #include <algorithm>
 
 void algorithm() {
-  // expected-warning@+1 {{'transform' is the library's, and cannot be cut into strips [shingle-no-loop]}}
+  // expected-warning@+1 {{'replace' is the library's, and cannot be cut into strips [shingle-no-loop]}}
 #pragma shingle overlap
-  std::transform(c, c + n, a, [](double x) { return x * x; }); // expected-note {{as a 'for' loop}}
+  std::replace(a, a + n, 1.0, 2.0); // expected-note {{as a 'for' loop}}
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
 
