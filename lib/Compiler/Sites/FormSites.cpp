@@ -227,7 +227,7 @@ private:
                                Site::Kind::Producer, &Unanalysed);
     }
     refuse(Loop, Group,
-           holdsLoop(Loop.Statement) ||
+           mayHideLoop(Loop.Statement) ||
                    (Loop.Pragma->Settings.AnyOrder &&
                     !findPanelProducts(Loop.Statement).empty())
                ? Why

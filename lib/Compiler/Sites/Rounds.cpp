@@ -3,11 +3,13 @@
 /// stages of the analysis.
 #include "Compiler/Sites/Rounds.h"
 #include "Compiler/Dependences/Pipelining.h"
+#include "Compiler/Effects/Teams.h"
 #include "Compiler/IR/Callees.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Nests.h"
 #include "Compiler/Sites/SiteBuilder.h"
 #include "Compiler/Sites/StripMining.h"
+#include "Compiler/Sites/Threads.h"
 #include "Compiler/Sites/WorkBuilder.h"
 
 namespace shingle::compiler {
@@ -188,6 +190,12 @@ OrRefusal<Work> buildRounds(SiteContext &Unit, const MarkedStatement &Marked) {
               .Strips = {.Loops = {{Loop, Loop}}},
               .Consumed = findSiteCalls(Loop),
               .Settings = Marked.Pragma->Settings};
+  if (const auto Refused = checkOutsideDirectives("site", Loop))
+    return *Refused;
+  if (crewOf(Code) != Crew::Alone)
+    return Refusal{Reason::OpenMP, Loop->At,
+                   "a team of threads cannot take rounds out of turn",
+                   "make the calls outside the parallel region"};
   if (const auto Refused = findPhases(Body, Code))
     return *Refused;
   Work Made;

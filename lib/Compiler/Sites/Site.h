@@ -4,6 +4,7 @@
 #ifndef SHINGLE_COMPILER_SITES_SITE_H
 #define SHINGLE_COMPILER_SITES_SITE_H
 
+#include "Compiler/Effects/Teams.h"
 #include "Compiler/Footprints/Description.h"
 
 namespace shingle::compiler {
@@ -40,6 +41,9 @@ struct LoopSyntax {
     /// A call of the BLAS: its extent, which is Bound, is narrowed, and its
     /// pointers move.
     Panels,
+    /// A call such as `std::transform(...)`, which gets a twin from
+    /// shingle/algorithms.h.
+    Algorithm,
     /// Anything else: the header stays, and the body counts its iterations and
     /// calls the runtime when a strip is full.
     Polling
@@ -52,6 +56,13 @@ struct LoopSyntax {
   Span Body;
   /// Only for Kind::Range.
   Span Range;
+  /// Only for Kind::Algorithm: its plain name, that as it is written, and the
+  /// place just inside the opening bracket.
+  std::string Algorithm;
+  Span Callee;
+  Location Arguments = 0;
+  /// All threads of a team run each strip. See isShared().
+  bool Shared = false;
 
   struct MovingPointer {
     Span Text;
@@ -90,6 +101,14 @@ struct CallSyntax {
   std::string standIn() const {
     return (OfMatchedRequest ? "matched_" : "") + std::string(Op->ShortName);
   }
+};
+
+/// An `omp single` around a call. A site stays on one thread, so the master
+/// takes its place.
+struct SingleSyntax {
+  StatementSpan Whole;
+  /// Its first line.
+  Span Directive;
 };
 
 /// The outermost loop of a nest that runs while messages travel.
@@ -132,6 +151,8 @@ struct Work {
   std::vector<Nest> Nests;
   /// If every nest only copies: a loop beside them that computes, or else 0.
   Location PassedOver = 0;
+  Crew RunBy = Crew::Alone;
+  std::vector<SingleSyntax> Singles;
   /// What the description was made from, for dumps.
   std::shared_ptr<const Evaluation> Evaluated;
 };

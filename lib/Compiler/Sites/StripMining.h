@@ -11,9 +11,20 @@ namespace shingle::compiler {
 /// The search stops once it has found more than this many ways.
 constexpr size_t MaxStripMinings = 16;
 
+enum class Loops {
+  /// Those that delimit a site, and that its clauses speak of.
+  InSight,
+  /// Also those in the arms of a switch, and in algorithms such as
+  /// `std::transform`.
+  EvenHidden,
+  /// Those in sight, and the calls of the BLAS that can be cut.
+  AndPanels
+};
+
 /// The ways to strip-mine \p Statement, in the order of the source, looking
 /// into blocks, branches and visible callees.
-std::vector<StripMining> findStripMinings(const ir::Node *Statement);
+std::vector<StripMining> findStripMinings(const ir::Node *Statement,
+                                          Loops Wanted = Loops::InSight);
 
 /// The same for its calls of the BLAS that are in no loop. Panels may round
 /// differently, so these need `order(any)`.
@@ -21,6 +32,10 @@ std::vector<StripMining> findPanelProducts(const ir::Node *Statement);
 
 inline bool holdsLoop(const ir::Node *Statement) {
   return !findStripMinings(Statement).empty();
+}
+
+inline bool mayHideLoop(const ir::Node *Statement) {
+  return !findStripMinings(Statement, Loops::EvenHidden).empty();
 }
 
 /// Adds to \p Fused the loops of \p Statement, which \p Through leads to. Gives

@@ -137,6 +137,8 @@ OrRefusal<BuiltWork> buildRegion(SiteContext &Unit, Region Code) {
       Found->Orders[I].Reorderable = Found->Orders[I].Independent = false;
     Made.Loops.push_back(std::move(*Syntax));
   }
+  if (const auto Refused = planThreads(Language, Code, Made))
+    return *Refused;
   if (const auto Refused =
           describeWork(Language, Code, Evaluated.Found, Found->Orders, Made))
     return *Refused;
@@ -226,6 +228,10 @@ OrRefusal<std::vector<StripMining>> candidatesFor(const RegionPlan &Planned) {
   if (Planned.Settings.AnyOrder)
     std::ranges::copy(findPanelProducts(Planned.Looping),
                       std::back_inserter(Candidates));
+  // Clauses are promises about a loop that is in plain sight, if there is one.
+  if (Candidates.empty() ||
+      !(Planned.Settings.Writes || Planned.Settings.AnyOrder))
+    Candidates = findStripMinings(Planned.Looping, Loops::EvenHidden);
   if (Planned.Consumed.Statements.empty())
     std::ranges::reverse(Candidates);
   const auto Fused = fuseLoops(Planned.Looping);
@@ -250,9 +256,6 @@ OrRefusal<LoopSyntax> syntaxOf(FrontEnd &Language, const Region &Code,
   const StripLoop &Strips = Code.Strips.Loops[Index];
   const LoopUses &Uses = Evaluated.Scalars.Loops[Index];
   const HeaderFacts &Header = Evaluated.Facts.Headers[Index];
-  for (const ir::Node *Step : Strips.Through)
-    if (const auto Refused = checkOutsideDirectives("loop", Step))
-      return *Refused;
   auto Syntax =
       Language.loopSyntax(Code.Strips, Index,
                           {.MayCutHeader = !Uses.Breaks && Header.Repeatable,

@@ -52,6 +52,8 @@ void RoundProbe::note(const Call &C, int Before, SiteWork &Job) {
 
   if (Data.Out.hasGaps() || Data.In.hasGaps())
     object("the datatype has gaps");
+  if (C.Op == mpi::Op::Exscan || traitsOf(C.Op).Neighbourhood)
+    object("the call may leave a part of its buffer as it was");
   if (C.Status != MPI_STATUS_IGNORE)
     object("the program may read the status");
   if (!errorsAreFatal(C.Comm))
