@@ -19,7 +19,10 @@
 #ifndef SHINGLE_SHINGLE_H
 #define SHINGLE_SHINGLE_H
 
+/* A file that only serves the sites of others may have no MPI to include. */
+#ifndef SHINGLE_WITHOUT_MPI
 #include <mpi.h>
+#endif
 #include <shingle/kernels.h>
 
 #ifdef __cplusplus
@@ -172,6 +175,8 @@ void shingle_list_work(const char *file_, int line_, int kind_);
 /* Says that the program receives from MPI_ANY_SOURCE. It may then use one
  * message to hold back another, so no site sends ahead of what it receives. */
 void shingle_list_wildcards(void);
+
+#ifndef SHINGLE_WITHOUT_MPI
 
 /* The calls. Each takes a site and then the arguments of its MPI namesake. One
  * that returns an error leaves nothing of its site under way. */
@@ -375,6 +380,8 @@ int shingle_mpi_sendrecv(const void *send_, int send_count_,
                          MPI_Datatype recv_type_, int source_, int recv_tag_,
                          MPI_Comm comm_, MPI_Status *status_);
 
+#endif /* SHINGLE_WITHOUT_MPI */
+
 /* Describing the work
  *
  *   while (shingle_describing(site)) { parts and their footprints }
@@ -500,6 +507,82 @@ void shingle_depends_elements(shingle_site *site_, const volatile void *base_,
 void shingle_across_elements(shingle_site *site_, shingle_int count_,
                              shingle_int stride_);
 
+/* Indexed accesses
+ *
+ * A consumer may have these in its loop, and in any statement part but the
+ * first. They keep the loop in order. `count[key[k]]++` is
+ *
+ *   shingle_writes_elements(site, count, sizeof count[0], 0, 1, 0);
+ *   shingle_indexed(site, sizeof count[0], 0);
+ *   shingle_reads_elements(site, key, sizeof key[0], 0, 1, 1);
+ *   shingle_indices(site, sizeof key[0], 1);
+ *
+ * The runtime reads the indices of each strip just before it runs. */
+
+/* The latest footprint is moved on by `scale_ * (index + bias_)` bytes. */
+void shingle_indexed(shingle_site *site_, shingle_int scale_,
+                     shingle_int bias_);
+
+enum {
+  SHINGLE_QUOTIENT = 1, /* `/` or `>>` */
+  SHINGLE_REMAINDER,    /* `%` */
+  SHINGLE_MASK          /* `&` */
+};
+
+/* Applies an operation to `index + bias_`, before that is scaled. */
+void shingle_index_operation(shingle_site *site_, int operation_,
+                             shingle_int operand_);
+
+/* The calls complete ahead of an index for which `index + addend_` is not
+ * within [low_, high_]. */
+void shingle_index_fits(shingle_site *site_, shingle_int low_,
+                        shingle_int high_, shingle_int addend_);
+
+/* The latest footprint, which is a read with at most two repeats, holds indices
+ * of `size_` bytes. The work must be sure to load each of them. It may be
+ * given for one iteration after another. */
+void shingle_indices(shingle_site *site_, shingle_int size_, int is_signed_);
+
+/* Describing the rest of the work
+ *
+ *   while (shingle_describing_anew(site)) { parts and their footprints }
+ *
+ * A consumer does this between two statement parts, if its loop needs values
+ * that they compute. Its calls then follow the new work, which begins here. */
+int shingle_describing_anew(shingle_site *site_);
+
+/* Functions of other files
+ *
+ * These name a function by a routine among the file's inspectors that only
+ * calls it; see kernels.h. */
+
+/* Lists a call that any part may make, any number of times. An argument may be
+ * anything, unless it is given: as `base_ + value_`, or as the address of a
+ * temporary whose first `size_` bytes hold `value_`. */
+void shingle_calls(shingle_site *site_, const shingle_int *symbols_,
+                   int routine_);
+SHINGLE_ADDRESS_ONLY
+void shingle_passes(shingle_site *site_, const volatile void *base_,
+                    shingle_int value_, int position_);
+void shingle_passes_copy(shingle_site *site_, shingle_int size_,
+                         shingle_int value_, int position_);
+
+/* Ends that list, and adds what the inspectors of the callees touch. It means
+ * doubt if one has none, or communicates. */
+void shingle_inspect_calls(shingle_site *site_);
+
+/* A producer's work begins with the call of that function, and the description
+ * is of the rest. The function begins with
+ *
+ *   shingle_site *site = shingle_serve(its file's symbols, its own routine);
+ *   while (shingle_describing_anew(site)) { all that it does }
+ *
+ * The site is null for any other caller. Unless the function takes the site, no
+ * tile leaves ahead of the call. */
+void shingle_hands_to(shingle_site *site_, const shingle_int *symbols_,
+                      int routine_);
+shingle_site *shingle_serve(const shingle_int *symbols_, int routine_);
+
 /* Running the work */
 
 /* Comes to a statement part. The one after the loop is reached by leaving it.
@@ -534,7 +617,9 @@ int shingle_next_round(shingle_site *site_);
 }
 #endif
 
+#ifndef SHINGLE_WITHOUT_MPI
 #include <shingle/exchanges.h>
+#endif
 #include <shingle/strips.h>
 
 #endif

@@ -52,6 +52,7 @@ SHINGLE_INLINE shingle_int shingle_trips(shingle_int distance_,
   return distance_ > 0 && step_ > 0 ? (distance_ - 1) / step_ + 1 : 0;
 }
 
+#ifndef SHINGLE_WITHOUT_MPI
 SHINGLE_INLINE int shingle_rank(MPI_Comm comm_) {
   int rank_ = 0;
   MPI_Comm_rank(comm_, &rank_);
@@ -63,6 +64,7 @@ SHINGLE_INLINE int shingle_size(MPI_Comm comm_) {
   MPI_Comm_size(comm_, &size_);
   return size_;
 }
+#endif
 
 typedef struct shingle_strip {
   shingle_site *site_;

@@ -43,6 +43,10 @@ enum BoundFlags : uint8_t {
   Unsigned = 8
 };
 
+/// The text of an Effect that is known to use no file, and that of a Copy or a
+/// Write which may set the descriptor of an array.
+constexpr std::string_view NoFile = "no file", SetsDescriptor = "descriptor";
+
 /// The register of a routine's result, and the label of its body.
 constexpr int Result = 0;
 

@@ -1,7 +1,8 @@
 include(../Layer.cmake)
 shingle_runtime_layer(Api
   FortranCalls.cpp FortranKernels.cpp FortranSites.cpp FortranTables.cpp FortranWaits.cpp Handle.cpp
-  Interface.cpp InterfaceCalls.cpp InterfaceExchanges.cpp InterfaceWaits.cpp Probes.cpp Strips.cpp)
+  Interface.cpp InterfaceCalls.cpp InterfaceExchanges.cpp InterfaceWaits.cpp Probes.cpp Strips.cpp
+  InterfaceInspection.cpp)
 # Its sources expand the same headers and tables in different ways.
 set_target_properties(ShingleRuntimeApi PROPERTIES UNITY_BUILD OFF)
 

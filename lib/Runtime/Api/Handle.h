@@ -36,6 +36,12 @@ inline Execution *currentExecution(const shingle_site *Handle) {
   return Handle ? static_cast<Execution *>(Handle->state_) : nullptr;
 }
 
+/// Null unless the description of \p Handle is open.
+inline Description *descriptionOf(const shingle_site *Handle) {
+  Execution *E = currentExecution(Handle);
+  return E ? E->work().description() : nullptr;
+}
+
 namespace exchange {
 class Task;
 } // namespace exchange

@@ -29,11 +29,6 @@ const char *keep(std::string_view Text) {
   return (Found != Kept.end() ? Found : Kept.emplace(Text).first)->c_str();
 }
 
-Description *descriptionOf(shingle_site *Handle) {
-  Execution *E = currentExecution(Handle);
-  return E ? E->work().description() : nullptr;
-}
-
 /// Runs \p Act on the scheduler that \p Enter gives. Does nothing if the work
 /// runs in one piece.
 template <auto Enter = &Execution::enterWork, class Action>

@@ -151,7 +151,7 @@ void Auditor::selectFootprints() {
 
 bool Auditor::isDeclared(Interval Memory, bool Writes) const {
   for (int64_t At = Memory.Begin; At < Memory.End;) {
-    int64_t End = At;
+    int64_t End = Strips.inspector().coveredUntil(At, Writes);
     for (const Access &Each : Present)
       if (End < Memory.End && (Each.Writes || !Writes))
         End = std::max(End, coveredUntil(Each.Where, At));

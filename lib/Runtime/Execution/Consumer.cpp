@@ -31,8 +31,24 @@ void Consumer::beforeDescription() {
 }
 
 void Consumer::afterDescription() {
-  if (!Chain.earlier() && !Job.audited())
+  if (!Chain.earlier() && !Job.audited() && Job.accesses().Indexed.empty())
     Before = Precedent::take(Where, Job.accesses());
+}
+
+bool Consumer::toggleSecondDescription() {
+  if (Job.phase() == SiteWork::Phase::Describing) {
+    Job.endDescription();
+    Job.takeOverCalls();
+    return false;
+  }
+  if (later() || LoopBegan)
+    Job.doubt("the work is described anew where it cannot be");
+  if (!Job.trusted())
+    return false;
+  Before.reset();
+  Job.dropDescription();
+  Job.beginDescription();
+  return true;
 }
 
 /// By now the calls have all been made, so it is known what the loop waits for.

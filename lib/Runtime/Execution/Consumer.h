@@ -19,6 +19,7 @@ public:
   Consumer(const Site &Where, void *&Slot) : Execution(Where, Slot) {}
 
   int call(const Call &Fresh) override;
+  bool toggleSecondDescription() override;
   /// Takes the call that the producer before it has just issued.
   void takeOverLatest(CallList &From, Account &FromTiming,
                       const char *FallbackReason);

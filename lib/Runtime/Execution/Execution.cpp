@@ -106,6 +106,10 @@ bool Execution::mayStream() const {
 bool Execution::toggleDescription() {
   if (Job.phase() == SiteWork::Phase::Describing) {
     Job.endDescription();
+    // A tile that has left ahead of its call cannot be taken back.
+    if (!Job.accesses().Indexed.empty() &&
+        (Where.Role != SiteRole::Consumer || Chain.later()))
+      Job.doubt("only a consumer's indices can be inspected");
     if (Job.trusted())
       afterDescription();
     return false;
@@ -121,6 +125,9 @@ bool Execution::toggleDescription() {
 
 bool Execution::checkForDoubt() {
   Job.checkNewInvariants(callsBeforeInvariants());
+  // The program will leave the description, and may be past its calls.
+  if (Job.inDoubt())
+    Calls.completeIssued();
   return Job.inDoubt();
 }
 

@@ -30,6 +30,12 @@ public:
   /// Begins the description if there is any use for one, or ends it. Returns
   /// whether it is open now.
   bool toggleDescription();
+  /// The same for a second description; see shingle_describing_anew.
+  virtual bool toggleSecondDescription() { return false; }
+  /// While the description is open; see shingle_hands_to.
+  virtual void handTo(shingle_site * /*Handle*/, int64_t /*Callee*/) {
+    Job.doubt("only a producer can leave its work to a callee");
+  }
   SiteWork &work() { return Job; }
   /// Checks the description so far, and says whether there is doubt.
   bool checkForDoubt();

@@ -23,9 +23,33 @@ std::span<const PendingCall> Producer::callsBeforeInvariants() const {
   return calls().first(calls().empty() ? 0 : calls().size() - 1);
 }
 
+void Producer::afterDescription() {
+  if (!Handed)
+    return openEarly(Job);
+  Handed->offer(Job.accesses());
+  Job.dropDescription();
+}
+
+bool Producer::toggleSecondDescription() {
+  if (!Handed || Job.inDoubt() || Job.phase() == SiteWork::Phase::Described)
+    return false;
+  if (Job.phase() == SiteWork::Phase::Undescribed) {
+    Job.beginDescription();
+    return true;
+  }
+  Job.description()->calledFrom(Handed->Caller);
+  Job.endDescription();
+  if (Job.trusted() && Job.accesses().Indexed.empty())
+    openEarly(Job);
+  return false;
+}
+
 const char *Producer::fallbackReason() const {
   if (const Execution *Earlier = Chain.earlier())
     return Earlier->fallbackReason();
+  if (Handed && !Job.inDoubt() && Job.phase() == SiteWork::Phase::Undescribed)
+    return "the function with the loop was not rewritten for the site: compile "
+           "its file, too, with --project";
   return Chain.inheritedReason() ? Chain.inheritedReason()
                                  : Execution::fallbackReason();
 }

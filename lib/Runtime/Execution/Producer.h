@@ -7,6 +7,7 @@
 #define SHINGLE_RUNTIME_EXECUTION_PRODUCER_H
 
 #include "Runtime/Execution/Execution.h"
+#include "Runtime/Execution/Handover.h"
 
 namespace shingle::runtime {
 
@@ -19,6 +20,10 @@ public:
   /// Finishes the execution with the last call that was expected.
   int call(const Call &Fresh) override;
   const char *fallbackReason() const override;
+  bool toggleSecondDescription() override;
+  void handTo(shingle_site *Handle, int64_t Callee) override {
+    Handed.emplace(Handle, Callee);
+  }
 
   /// Opens as many of the expected calls as can start during \p Feeding. The
   /// others run when they are made. Any rank may open none, so this never
@@ -28,13 +33,15 @@ public:
 private:
   bool wantsDescription() const override;
   std::span<const PendingCall> callsBeforeInvariants() const override;
-  void afterDescription() override { openEarly(Job); }
+  void afterDescription() override;
   void conclude() override;
 
   Consumer *later() const;
   std::vector<CallBuffers> resolveExpected(SiteWork &Feeding);
   bool openOne(PendingCall &Next, CallBuffers Data, SiteWork &Feeding,
                const Backlog &Before);
+
+  std::optional<Handover> Handed;
 };
 
 } // namespace shingle::runtime

@@ -55,6 +55,29 @@ void SiteWork::endDescription() {
     Audit = std::make_unique<Auditor>(Where, Job, Strips);
 }
 
+void SiteWork::dropDescription() {
+  assert(trusted());
+  Now = Phase::Undescribed;
+  Audit.reset();
+  Strips.rewind();
+  InvariantsChecked = 0;
+  Announced.clear();
+  Streams.forEachOf(Job, [&](const Stream &S) {
+    std::ranges::copy(S.buffers().written(), std::back_inserter(Announced));
+  });
+}
+
+void SiteWork::takeOverCalls() {
+  Streams.forEachOf(
+      Job, [&](Stream &S) { checkCall(S.buffers(), S.call().Reduction); });
+  if (!trusted())
+    return Calls.completeIssued();
+  Streams.forEachOf(Job, [](Stream &S) {
+    S.followNewWork();
+    S.completeThrough(0);
+  });
+}
+
 void SiteWork::leaveDescription() {
   if (Now != Phase::Describing)
     return;
@@ -113,6 +136,7 @@ static bool keepsToBuffers(const Work &W, const CallBuffers &Data) {
   for (const Interval Block : Data.In.blockMemory())
     Received = hull(Received, Block);
   return !W.OtherAllocations && !W.PrivateState && W.Variables.empty() &&
+         std::ranges::none_of(W.Indexed, &IndexedAccess::Writes) &&
          std::ranges::all_of(W.Accesses, [&](const Access &Each) {
            const Interval Memory = Each.Where.memory();
            return !Each.Writes || hull(Sent, Memory) == Sent ||

@@ -41,6 +41,12 @@ public:
   /// Notes what a call, which comes after the description, will receive into.
   void announce(const Call &C);
   void endDescription();
+  /// Drops a trusted description, so that another can begin. Calls that were
+  /// made beside it stay under way, until `takeOverCalls`.
+  void dropDescription();
+  /// Lets the calls that are under way follow the new description, or completes
+  /// them if that is in doubt.
+  void takeOverCalls();
   /// The program has moved on. If it left the description open, by `break`,
   /// that ends in doubt.
   void leaveDescription();

@@ -2,6 +2,7 @@
 // most MPI libraries move data only inside MPI calls.
 #include "Runtime/Execution/StripScheduler.h"
 
+#include "Runtime/Execution/Auditor.h"
 #include "Runtime/Stream/StreamSet.h"
 
 #include <algorithm>
@@ -82,6 +83,36 @@ bool StripScheduler::serveStreams() {
   return Any;
 }
 
+/// Gives the end of the steps from Now on whose indexed accesses may run, which
+/// is at most \p End. It is Never if no later step need be inspected.
+Step StripScheduler::inspect(Step End, Step Unit) {
+  bool Any = Singly;
+  forEachStream([&](const Stream &) { Any = true; });
+  const auto Admitted = Any ? Inspector.admit({Now, End}, Unit) : std::nullopt;
+  if (Singly && Admitted)
+    Inspector.record({Now, *Admitted});
+  // The footprints may now be false, which no call is left to mind.
+  else if (std::exchange(Singly, false))
+    Auditor::stopAny();
+  return Admitted.value_or(Never);
+}
+
+/// The same for a strip, given that the one before ran \p Ran iterations.
+Step StripScheduler::inspectStrip(Step Ran) {
+  // So many indices stay in the cache until the loop loads them.
+  constexpr Step MostAtOnce = 1 << 14;
+  // There is no point in reading indices for a message that has arrived.
+  forEachStream([&](Stream &S) {
+    if (Ran > 0 && S.hasArrived())
+      S.completeThrough(Never);
+  });
+  const Step Unit = Uncut ? std::max<Step>(StripEnd - Now, 1) : forThreads(1);
+  // A strip that is cut short has been surveyed in vain.
+  const Step Units = std::max<Step>(std::min(8 * Ran, MostAtOnce) / Unit, 1);
+  return std::min(inspect(std::min(StripEnd, Now + Units * Unit), Unit),
+                  W.LoopSteps.End);
+}
+
 void StripScheduler::reach(Step Target) {
   InLoop = InRounds = false;
   if (Target >= W.LoopSteps.End && !W.Loops.empty())
@@ -89,6 +120,8 @@ void StripScheduler::reach(Step Target) {
   Now = std::max(Now, Target);
   serveStreams();
   completeThrough(Now);
+  if (!W.Indexed.empty())
+    inspect(Now + 1, 1);
 }
 
 /// How many iterations fit between two polls, given that the last strip ran
@@ -148,6 +181,8 @@ shingle_range StripScheduler::strip() {
   if (Singly && !Uncut)
     StripEnd = std::min(StripEnd, Now + 1);
   completeThrough(StripEnd - 1);
+  if (!W.Indexed.empty())
+    StripEnd = inspectStrip(Ran);
   if (StripEnd == W.LoopSteps.End)
     forEachStream([](Stream &S) { S.meter().endOverlap(); });
   // The time is needed only to space polls.

@@ -3,7 +3,7 @@
 #ifndef SHINGLE_RUNTIME_EXECUTION_STRIPSCHEDULER_H
 #define SHINGLE_RUNTIME_EXECUTION_STRIPSCHEDULER_H
 
-#include "Runtime/Schedule/Work.h"
+#include "Runtime/Execution/StripInspector.h"
 #include "shingle/shingle.h"
 
 namespace shingle::runtime {
@@ -24,6 +24,10 @@ public:
   /// The steps under way, and in a loop the iterations that they are.
   Interval steps() const { return {Now, InLoop ? StripEnd : Now + 1}; }
   Interval iterations() const { return Latest; }
+
+  const StripInspector &inspector() const { return Inspector; }
+  /// The work has been described anew, before its loop.
+  void rewind() { Now = 0; }
 
   /// Runs the iterations whose data is here before those that must wait.
   void putBoundaryLast();
@@ -55,9 +59,12 @@ private:
   Step stepsUntilPoll(double Elapsed, Step Ran);
   Step forThreads(Step Length) const;
   void completeThrough(Step Last);
+  Step inspect(Step End, Step Unit);
+  Step inspectStrip(Step Ran);
 
   Work &W;
   StreamSet &Streams;
+  StripInspector Inspector{W, Streams};
   Step Now = 0, StripEnd = 0;
   /// In a reordered loop, the run of `W.Runs` that holds Now, and its first
   /// step.

@@ -1,7 +1,7 @@
 include(../Layer.cmake)
 shingle_runtime_layer(Inspector
-  AddressSet.cpp Digest.cpp Inputs.cpp Interpreter.cpp Loops.cpp Memory.cpp Messages.cpp Range.cpp
-  RequestRecords.cpp Routines.cpp)
+  AddressSet.cpp Callees.cpp Digest.cpp Inputs.cpp Interpreter.cpp Loops.cpp Memory.cpp Messages.cpp
+  Range.cpp RequestRecords.cpp Routines.cpp)
 target_include_directories(ShingleRuntimeInspector SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_compile_definitions(ShingleRuntimeInspector PRIVATE SHINGLE_DIGEST=digest)
 

@@ -41,6 +41,15 @@ void Interpreter::runSite(const Routine &Site,
   run(std::span(Site.Body.Operands).subspan(1));
 }
 
+void Interpreter::runPerhaps(const Routine &Callee,
+                             std::span<const Range> Arguments) {
+  Home = Callee.Home;
+  Registers.assign(Callee.Registers, {});
+  for (int64_t I = 0; I < std::min(std::ssize(Arguments), Callee.Body.A); ++I)
+    at(I + 1) = Arguments[I];
+  branch(Range(), [&] { run(Callee.Body.Operands); }, [] {});
+}
+
 // Control
 
 double processorTime() {
@@ -201,7 +210,9 @@ const Routine *Interpreter::calleeOf(const Code &Call) {
                    " has no inspector: compile its file, too, with --project"
              : "where " + std::string(Call.Text) +
                    " leads cannot be told in advance");
-  return Found;
+  else if (Found->Home == Barred)
+    halt(std::string(Call.Text) + " leads back into the site's own file");
+  return halted() ? nullptr : Found;
 }
 
 void Interpreter::call(const Code &Call, const Routine &Callee) {
@@ -316,11 +327,17 @@ Range Interpreter::compute(const Code &Value) {
 
 // Statements
 
+static bool movesArray(const Code &Statement, const Range &Target) {
+  return *Statement.Text && Statement.Text == inspector::SetsDescriptor &&
+         !InspectedMemory::isPrivate(Target);
+}
+
 void Interpreter::touch(const Code &Statement) {
   const Range At = evaluate(Statement.Operands[0]),
               Bytes = evaluate(Statement.Operands[1]);
   // A length is unsigned, so one that seems negative is vast.
   const int64_t Most = Bytes.Low < 0 ? INT64_MAX : Bytes.High;
+  MovesArray |= movesArray(Statement, At);
   if (At.Table > 0 && !Coarse)
     Memory.gather(At, Most, Statement.Op != Op::Read);
   else
@@ -371,6 +388,7 @@ void Interpreter::execute(const Code &Statement) {
   }
   case Op::Copy: {
     const Range To = evaluate(Parts[0]), From = evaluate(Parts[1]);
+    MovesArray |= movesArray(Statement, To);
     if (InExchange && Mpi.mayHoldOthers(From, Statement.A))
       Mpi.overwrite(To, Statement.A);
     return Memory.copy(To, From, Statement.A);
@@ -414,6 +432,7 @@ void Interpreter::execute(const Code &Statement) {
     return halt(Statement.Text);
   case Op::Effect:
     HasEffect = true;
+    UsesFiles |= Statement.Text != inspector::NoFile;
     return;
   case Op::Allocate:
     // An early entry would not come to where it is freed.

@@ -28,6 +28,9 @@ public:
 
   /// Runs the statements of a site.
   void runSite(const Routine &Site, std::span<const Range> SiteKeys);
+  /// Runs a call that the program may or may not make, and so reads only memory
+  /// that is mapped.
+  void runPerhaps(const Routine &Callee, std::span<const Range> Arguments);
   void run(std::span<const Code> Statements) {
     for (const Code &Each : Statements)
       if (Leaving == Stays)
@@ -108,6 +111,10 @@ public:
 
   /// The code did something whose order shows.
   bool HasEffect = false;
+  /// It may use a file, or change where an array of Fortran is.
+  bool UsesFiles = false, MovesArray = false;
+  /// A call that leads into this file ends the run.
+  const Unit *Barred = nullptr;
   std::string Failure;
   /// The failure may not come again, though all inputs are the same.
   bool MayPass = false;

@@ -79,6 +79,12 @@ void InspectedMemory::noteInputs(AddressSet &Into) const {
       Into.add(Each.Memory);
 }
 
+void InspectedMemory::noteInputs(std::vector<Interval> &Into) const {
+  for (const Loaded &Each : Loads)
+    if (Each.IsInput)
+      Into.push_back(Each.Memory.hull());
+}
+
 Range InspectedMemory::fresh() {
   int64_t &Next = Replaying ? NextKept : NextScratch;
   if (Next >= (Replaying ? FirstScratch : EndOfPrivate))

@@ -61,6 +61,7 @@ public:
   void noteInputs(InputCollector &Into) const;
   /// The same memory, without contents.
   void noteInputs(AddressSet &Into) const;
+  void noteInputs(std::vector<Interval> &Into) const;
 
   /// Any, once the blocks have run out.
   Range fresh();

@@ -41,6 +41,8 @@ bool loopReadsVariables(const Work &W) {
 }
 
 bool independent(const Work &W, int Loop) {
+  if (!W.Indexed.empty())
+    return false;
   if (W.Loops[Loop].Independent)
     return true;
   return !loopReadsVariables(W) &&
@@ -98,7 +100,7 @@ bool mayCut(const Work &W) {
     if (W.Loops[I].Trips != W.Loops[0].Trips ||
         (W.Loops[I].Nested && !independent(W, static_cast<int>(I))))
       return false;
-  return W.Loops.size() < 2 || (!loopReadsVariables(W) &&
+  return W.Loops.size() < 2 || (W.Indexed.empty() && !loopReadsVariables(W) &&
                                 !anyConflict(W, W.Accesses, fusionReverses));
 }
 

@@ -1,16 +1,21 @@
 // Numbers the parts of the work, and turns overflow into doubt.
 #include "Runtime/Schedule/Description.h"
 
+#include "Runtime/Schedule/IntervalIndex.h"
+
 #include <algorithm>
 #include <numeric>
 
 namespace shingle::runtime {
 
 static constexpr const char *Overflow = "a subscript may overflow";
+static constexpr const char *Misplaced = "these indices cannot be inspected";
 
 void Description::open(Work &Target) {
   W = &Target;
   W->Accesses.clear();
+  W->Indexed.clear();
+  CalleesHaveInputs = false;
   W->Invariants.clear();
   W->Variables.clear();
   W->Loops.clear();
@@ -192,8 +197,111 @@ void Description::verify(const RangeCheck &C) {
                           : "a subscript may wrap around");
 }
 
+void Description::indexed(int64_t Scale, int64_t Bias) {
+  // Nothing inspects the first statement, which holds the calls.
+  if (!OpenFootprint || OpenFootprint->Kind == Use::Invariant ||
+      Steps.Begin == 0)
+    return doubt(Misplaced);
+  const size_t Before = W->Accesses.size();
+  flush();
+  const Access Origin =
+      W->Accesses.size() > Before ? W->Accesses.back() : Access();
+  W->Accesses.resize(Before);
+  W->Indexed.push_back({Origin.Where, Origin.Writes, Scale, Bias});
+}
+
+IndexedAccess *Description::latestIndexed() {
+  if (!W->Indexed.empty())
+    return &W->Indexed.back();
+  doubt(Misplaced);
+  return nullptr;
+}
+
+void Description::indexOperation(IndexedAccess::Operation What,
+                                 int64_t Operand) {
+  if (Operand < (What == IndexedAccess::Operation::Mask ? 0 : 1))
+    return doubt("the divisor or the mask of an index is not positive");
+  if (IndexedAccess *Latest = latestIndexed()) {
+    Latest->Applies = What;
+    Latest->Operand = Operand;
+  }
+}
+
+void Description::indexFits(Bounds Sum, int64_t Addend) {
+  const auto Less = [Addend](int64_t Limit) {
+    return !__builtin_sub_overflow(Limit, Addend, &Limit) ? Limit
+           : Addend < 0                                   ? INT64_MAX
+                                                          : INT64_MIN;
+  };
+  if (IndexedAccess *Latest = latestIndexed())
+    Latest->Allowed = {std::max(Latest->Allowed.Low, Less(Sum.Low)),
+                       std::min(Latest->Allowed.High, Less(Sum.High))};
+}
+
+void Description::indices(int64_t Size, bool Signed) {
+  IndexedAccess *Latest = latestIndexed();
+  IndexList List;
+  if (!Latest || !OpenFootprint || OpenFootprint->Kind != Use::Read ||
+      Repeats.size() > List.Repeats.size() || Size < 1 || 8 % Size != 0 ||
+      OpenFootprint->Width % Size != 0)
+    return doubt(Misplaced);
+  const Draft Loaded = *OpenFootprint;
+  std::ranges::copy(Repeats, List.Repeats.begin());
+  const size_t Before = W->Accesses.size();
+  flush();
+  // It is now known to be neither empty nor beyond the horizon.
+  if (W->Accesses.size() == Before)
+    return;
+  if (!Latest->Lists.empty() &&
+      (Steps.Begin < Latest->Lists.back().Steps.Begin ||
+       Steps.End < Latest->Lists.back().Steps.End))
+    return doubt(Misplaced);
+  Latest->Size = Size;
+  Latest->Signed = Signed;
+  Latest->Lists.push_back({Loaded.Base + Loaded.Offset, Loaded.Width,
+                           Loaded.Advance, Steps, List.Repeats});
+}
+
+void Description::callees(const Callees &Found) {
+  flush();
+  static constexpr Interval AnyStep = {0, Horizon};
+  const auto Whenever = [](Interval Memory) {
+    return Footprint{Memory.Begin, Memory.size(), 0, AnyStep};
+  };
+  for (const Interval Each : Found.Read)
+    W->Accesses.push_back({Whenever(Each), /*Writes=*/false});
+  for (const Interval Each : Found.Written)
+    W->Accesses.push_back({Whenever(Each), /*Writes=*/true});
+  for (const Interval Each : Found.Inputs)
+    W->Invariants.push_back(Whenever(Each));
+  if (Found.UseFiles)
+    W->FileSteps = AnyStep;
+  CalleesHaveInputs |= !Found.Inputs.empty();
+}
+
+void Description::calledFrom(const Work &Caller) {
+  flush();
+  // Each has followed the variable's value without the other's assignments.
+  if (anyOverlap(W->Variables, Caller.Variables))
+    doubt("a function and its caller assign the same variable");
+  // The function may return ahead of its loop, or after it.
+  for (const Step Now : {Step{0}, W->LoopSteps.End})
+    for (Access Each : Caller.Accesses) {
+      Each.Where.Steps = {Now, Now + 1};
+      W->Accesses.push_back(Each);
+    }
+  if (!Caller.FileSteps.empty())
+    W->FileSteps = hull(W->FileSteps, {W->LoopSteps.End, Horizon});
+  std::ranges::copy(Caller.Invariants, std::back_inserter(W->Invariants));
+  std::ranges::copy(Caller.Variables, std::back_inserter(W->Variables));
+  W->OtherAllocations |= Caller.OtherAllocations;
+  W->PrivateState |= Caller.PrivateState;
+}
+
 void Description::close() {
   flush();
+  if (CalleesHaveInputs && W->OtherAllocations)
+    doubt("a write without a footprint may change what a callee touches");
   checkInvariants(W->Invariants);
 }
 

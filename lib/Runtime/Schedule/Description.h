@@ -34,6 +34,25 @@ public:
   void acrossElements(Repeat R);
   void doubt(const char *Why);
 
+  /// Makes the latest footprint the origin of an indexed access. The other
+  /// three add to that access.
+  void indexed(int64_t Scale, int64_t Bias);
+  void indexOperation(IndexedAccess::Operation What, int64_t Operand);
+  void indexFits(Bounds Sum, int64_t Addend);
+  void indices(int64_t Size, bool Signed);
+
+  /// What functions of other files do, at any step.
+  struct Callees {
+    std::vector<Interval> Read, Written;
+    /// What they find their addresses by.
+    std::vector<Interval> Inputs;
+    bool UseFiles = false;
+  };
+  void callees(const Callees &Found);
+
+  /// This describes a function, which \p Caller calls before its statements.
+  void calledFrom(const Work &Caller);
+
   /// Enters an open invariant as it stands. `across` may still repeat it.
   void showOpenInvariant();
 
@@ -56,6 +75,7 @@ private:
   void flush();
   void add(const Draft &D);
   void verify(const RangeCheck &C);
+  IndexedAccess *latestIndexed();
 
   Work *W = nullptr;
   Interval Steps; ///< Of the footprints that follow.
@@ -65,6 +85,7 @@ private:
   std::optional<RangeCheck> OpenCheck;
   std::vector<Repeat> Repeats;
   int64_t ElementSize = 1; ///< Of the open footprint.
+  bool CalleesHaveInputs = false;
 };
 
 } // namespace shingle::runtime

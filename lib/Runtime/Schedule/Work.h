@@ -5,7 +5,7 @@
 #ifndef SHINGLE_RUNTIME_SCHEDULE_WORK_H
 #define SHINGLE_RUNTIME_SCHEDULE_WORK_H
 
-#include "Runtime/Schedule/Footprint.h"
+#include "Runtime/Schedule/IndexedAccess.h"
 
 #include <vector>
 
@@ -33,6 +33,9 @@ using Order = std::vector<Interval>;
 
 struct Work {
   std::vector<Access> Accesses;
+  /// Only StripInspector knows where these lead. The questions below leave them
+  /// out, except that they keep the loop in order.
+  std::vector<IndexedAccess> Indexed;
   /// Memory that subscripts, bounds and arguments were loaded from. The
   /// description holds only if nothing changes it.
   std::vector<Footprint> Invariants;

@@ -308,6 +308,58 @@ Step Stream::nextDue() const {
                   Status == MPI_STATUS_IGNORE ? Never : Planned.StatusDue);
 }
 
+// For accesses that the plan knew nothing of
+
+void Stream::followNewWork() {
+  CallStep = 0;
+  replanDues();
+  // The report must not take these for overlapped with the new work.
+  for (Event &E : Planned.Dues.Events)
+    if (tileOf(E).State == Tile::Complete)
+      E.At = CallStep;
+}
+
+bool Stream::hasArrived() const {
+  return Issued && !Provisional && InFlight == 0 && Leaving == 0 &&
+         Arrived >= Data.In.Tiles.size();
+}
+
+Interval Stream::reservedBy(const Tile &T, bool Writes) const {
+  if (T.State == Tile::Complete)
+    return {};
+  return T.Way == Direction::In ? Data.In.memory(T)
+         : Writes && Borrowed   ? Data.Out.memory(T)
+                                : Interval();
+}
+
+void Stream::listConflicts(Interval Memory, bool Writes,
+                           std::vector<Interval> &Into) const {
+  if (memoryOf(Status).overlaps(Memory))
+    Into.push_back(memoryOf(Status));
+  if (!Data.In.overlaps(Memory) &&
+      !(Writes && Borrowed && Data.Out.overlaps(Memory)))
+    return;
+  for (const Side *S : {&Data.In, &Data.Out})
+    for (const Tile &T : S->Tiles)
+      if (const Interval Held = reservedBy(T, Writes); Held.overlaps(Memory))
+        Into.push_back(Held);
+}
+
+void Stream::resolveConflicts(Interval Memory, bool Writes, Step Now) {
+  // The tiles must not be cut anew under the loop below.
+  waitUntil([&] { return !Provisional; });
+  if (DuesAreStale)
+    replanDues();
+  for (Event &E : std::span(Planned.Dues.Events).subspan(NextDue))
+    if (reservedBy(tileOf(E), Writes).overlaps(Memory)) {
+      E.At = Now;
+      complete(tileOf(E));
+    }
+  skipCompleteTiles();
+  if (memoryOf(Status).overlaps(Memory))
+    writeStatus();
+}
+
 // The same call again
 
 bool Stream::mayRestart() const {

@@ -68,6 +68,19 @@ public:
   bool isComplete() const { return Complete; }
   int error() const { return Error; }
 
+  // For accesses that the plan knew nothing of
+
+  /// The consumer has been described anew, and is at its first step.
+  void followNewWork();
+  /// Whether it could be completed without waiting.
+  bool hasArrived() const;
+  /// Adds what is still in use for the call, and overlaps \p Memory. Only an
+  /// access that \p Writes conflicts with a send.
+  void listConflicts(Interval Memory, bool Writes,
+                     std::vector<Interval> &Into) const;
+  /// Blocks until there is no such conflict, as step \p Now needs.
+  void resolveConflicts(Interval Memory, bool Writes, Step Now);
+
   // The same call again, as with a persistent request
 
   /// Whether a complete stream is just as it would be opened again.
@@ -170,6 +183,8 @@ private:
   void skipCompleteTiles();
   void complete(Tile &T);
   void writeStatus();
+  /// What an access must keep out of until \p T is complete.
+  Interval reservedBy(const Tile &T, bool Writes) const;
   template <class Condition> void waitUntil(Condition Done);
 
   Plan Planned;

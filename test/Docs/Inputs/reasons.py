@@ -15,7 +15,9 @@ OTHER_CALLS = re.compile(r"fatal|fail|assert|unreachable|error|printf|^read", re
 OTHER_FILES = re.compile(r"Audit|Check")
 OTHER_PHRASES = {"s in all", "the baked-in file", "rank 0's file",
                  " has no inspector: compile its file, too, with --project",
-                 " leads cannot be told in advance"}
+                 " leads cannot be told in advance", " may write any memory",
+                 " cannot be inspected", " may move an array that the site uses",
+                 " leads back into the site's own file"}
 
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 TOKEN = re.compile(
