@@ -46,9 +46,13 @@ std::string inlinePrelude(const Installation &Tree,
     Text += "#define OPEN_MPI\n";
   else if (Declares("MPIR_Dup_fn"))
     Text += "#define MPICH_VERSION\n";
-  for (const char *Header :
+  const bool HasMpi = Declares("MPI_Comm_rank");
+  if (!HasMpi)
+    Text += "#define SHINGLE_WITHOUT_MPI\n";
+  for (const std::string_view Header :
        {"kernels.h", "shingle.h", "exchanges.h", "strips.h"})
-    Text += expand(readFile(Tree.Root / "include/shingle" / Header));
+    if (HasMpi || Header != "exchanges.h")
+      Text += expand(readFile(Tree.Root / "include/shingle" / Header));
   return Text + "# 1 \"\" 2\n";
 }
 

@@ -70,6 +70,16 @@ std::string ClangExchanges::signatureIfTaken(const ir::Function &Defined) {
   return Addresses::signatureIfTaken(L.Declared.origin<FunctionDecl>(Defined));
 }
 
+/// The table is static, which an `inline` function of C may not use.
+bool ClangExchanges::seesTable(const ir::Function &Defined) {
+  const auto *Function = L.Declared.origin<FunctionDecl>(Defined);
+  return L.TU.Context.getSourceManager().isInMainFile(
+             Function->getBody()->getBeginLoc()) &&
+         !Function->isConstexpr() &&
+         (L.TU.Context.getLangOpts().CPlusPlus || !Function->isInlined() ||
+          !Function->isExternallyVisible());
+}
+
 std::optional<LoopSyntax>
 ClangExchanges::levelSyntax(const LoopNest::Level &Cut) {
   const auto Whole = editStatement(L, Cut.Whole),

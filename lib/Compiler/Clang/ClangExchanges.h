@@ -22,6 +22,7 @@ public:
   std::string idOf(const ir::Function &Defined) override;
   std::string signatureOf(const ir::Function &Defined) override;
   std::string signatureIfTaken(const ir::Function &Defined) override;
+  bool seesTable(const ir::Function &Defined) override;
   std::optional<LoopSyntax> levelSyntax(const LoopNest::Level &Cut) override;
   Location defaultClauseOf(const ir::Node *Directive) override;
   std::optional<Span> expressionSyntax(const ir::Node *Expression) override;

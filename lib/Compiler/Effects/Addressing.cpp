@@ -297,6 +297,7 @@ Value Addressing::valueAt(const LValue &Where, const ir::Type *Ty) const {
   Loaded.MayTrap = Where.MayTrap;
   if (Source)
     Loaded.Sources.push_back(*Source);
+  Loaded.WithinSource = Where.MayRange.has_value();
   const AtomRef Made = makeAtom(std::move(Loaded));
   // Each load of a chain is checked for all later ones, which doubles the work.
   constexpr int MaxLoads = 7;

@@ -91,6 +91,24 @@ struct RareCase {
   Location At = 0;
 };
 
+/// A call of a function in another file, whose inspector says what it touches.
+struct ExternalCall {
+  const ir::Function *Callee;
+  Location At = 0;
+  GuardRef Guards = {};
+  struct Argument {
+    /// An integer, or with a Base the address so many bytes from that.
+    std::optional<Term> Value = {};
+    AtomRef Base = {};
+    /// If set, it leads to a slot, which begins with Value in so many bytes.
+    std::optional<int64_t> SlotBytes = {};
+    /// Unless it is known, the callee may touch anything.
+    bool Needed = false;
+  };
+  /// The object comes first, if there is one.
+  std::vector<Argument> Arguments = {};
+};
+
 struct Effects {
   std::vector<Access> Accesses = {};
   /// Fused loops in order, or else the alternatives of a branch.
@@ -112,6 +130,10 @@ struct Effects {
   /// A pointer of unknown origin may lead to memory that other ranks share.
   bool SharesMemory = false;
   std::vector<RareCase> RuledOut = {};
+  std::vector<ExternalCall> External = {};
+  /// See Region. A region that Resumes is one with an Earlier.
+  bool MayInspect = false, Resumes = false, Serves = false;
+  const ir::Node *HandsTo = nullptr;
 };
 
 } // namespace shingle::compiler

@@ -3,6 +3,7 @@
 #include "Compiler/Effects/ExternalCalls.h"
 #include "Compiler/Effects/Calls.h"
 #include "Compiler/Effects/ControlFlow.h"
+#include "Compiler/Effects/InspectedCalls.h"
 #include "Compiler/Effects/Lifetimes.h"
 #include "Compiler/Effects/Sections.h"
 
@@ -95,6 +96,11 @@ void callExternal(Context &C, const ir::Node *Cause, const ir::Function *Callee,
     return;
   if (Callee && Callee->Promise == ir::Purity::WritesNothing)
     return C.Mem.touchAnything(Access::Kind::Read, Cause->At);
+  const auto [Slots, Advice] = Callee == calleeOf(Cause)
+                                   ? tryToInspect(C, Cause, Arguments)
+                                   : InspectionAttempt();
+  if (Slots)
+    return clobberSlots(C, *Slots, Cause->At);
   const std::string Name =
       Callee ? "'" + Callee->Name + "'" : "a call through a pointer";
   if (Callee && Callee->NoReturn)
@@ -104,7 +110,7 @@ void callExternal(Context &C, const ir::Node *Cause, const ir::Function *Callee,
   ++C.Run.Tally.ExternalCalls;
   if (!C.Code.OverlookTimers || C.Where.LoopDepth > 0 || !Callee ||
       Callee->Does != ir::Purpose::Timer)
-    applySections(C, Cause->At, Name);
+    applySections(C, Cause->At, Name, Advice);
   // A handler around the site would see how far the loop got.
   if (SlotUse *Use = C.Scalars.current(); Use && MayThrow)
     Use->KeepsOrder |= C.Code.isInTry();

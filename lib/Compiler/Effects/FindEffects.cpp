@@ -1,6 +1,7 @@
 /// \file
 /// Runs the statements of a region in turn, and gathers the results.
 #include "Compiler/Effects/Context.h"
+#include "Compiler/Effects/Lifetimes.h"
 
 namespace shingle::compiler {
 namespace {
@@ -20,6 +21,17 @@ void copyPastSkippedLoop(Effects &Found, size_t First) {
     }
 }
 
+/// \p Made as a later region knows it. A buffer's name is now only a hint,
+/// since it may have come to mean other memory.
+CallEffects recalled(CallEffects Made) {
+  Made.Guards = nullptr;
+  for (CallEffects::Argument &Each : Made.Arguments) {
+    Each.Value.reset();
+    Each.Base = Each.Base ? leadingInto(Each.Base, {}) : nullptr;
+  }
+  return Made;
+}
+
 } // namespace
 
 Evaluation findEffects(const ir::Module &Program, const Region &Code,
@@ -31,6 +43,9 @@ Evaluation findEffects(const ir::Module &Program, const Region &Code,
   C.Run.Frames.push_back({Code.function(), nullptr,
                           Method ? C.Address.self(Method->Object) : LValue()});
   C.Facts.Headers.resize(Code.Strips.Loops.size());
+  if (Code.Earlier)
+    std::ranges::transform(Code.Earlier->Calls, std::back_inserter(Found.Calls),
+                           recalled);
 
   for (const ir::Node *Statement : Code.Statements) {
     if (Code.PartStarts.contains(Statement))
@@ -41,6 +56,11 @@ Evaluation findEffects(const ir::Module &Program, const Region &Code,
         Code.Produced.empty() &&
         (Code.Strips.Loops.empty() ? C.Run.Tally.ExternalCalls
                                    : C.Where.StripLoopsDone) > 0;
+    copyPastSkippedLoop(Found, First);
+  }
+  if (Code.Serves) {
+    const size_t First = Found.Accesses.size();
+    leaveScope(C, 0);
     copyPastSkippedLoop(Found, First);
   }
   Found.Statements = C.Where.Statement + 1;

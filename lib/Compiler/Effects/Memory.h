@@ -32,6 +32,8 @@ public:
   void touchBytes(Access::Kind Mode, const LValue &First,
                   const std::optional<Term> &Bytes, Location At);
   void touchAnything(Access::Kind Mode, Location At);
+  /// Code runs whose accesses only the runtime will know.
+  void noteUnseenStores() { Stores.addUnseen(); }
 
   /// A slot that the region makes. A \p Weak one is a block of memory.
   LValue create(SlotId Id, const Value &Initial, bool Weak = false);

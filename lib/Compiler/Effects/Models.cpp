@@ -125,7 +125,8 @@ void transfer(Context &C, const ir::Node *N, const ir::Free &Freed) {
 /// elements have passed into one, anything may have been written.
 void transfer(Context &C, const ir::Node *N, const ir::Move &Moved) {
   if ((!Moved.To || locate(C, Moved.To).Local) &&
-      !locate(C, Moved.From).Local && !C.Code.Produced.empty())
+      !locate(C, Moved.From).Local &&
+      (!C.Code.Produced.empty() || C.Code.Serves))
     C.Mem.touchAnything(Access::Kind::Write, N->At);
 }
 

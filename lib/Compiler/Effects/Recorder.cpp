@@ -8,6 +8,10 @@ Recorder::Recorder(Machine &Run) : Run(Run) {
   Found.Loops.resize(Run.Code.Strips.Loops.size());
   Found.Fused = Run.Code.Strips.FusedBlock;
   Found.SharesMemory = Run.Program.Facts.SharedMemory;
+  Found.MayInspect = Run.Code.MayInspect;
+  Found.Resumes = Run.Code.Earlier;
+  Found.Serves = Run.Code.Serves;
+  Found.HandsTo = Run.Code.HandsTo;
 }
 
 void Recorder::record(Access::Kind Mode, const LValue &Where,

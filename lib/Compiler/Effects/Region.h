@@ -4,12 +4,15 @@
 #ifndef SHINGLE_COMPILER_EFFECTS_REGION_H
 #define SHINGLE_COMPILER_EFFECTS_REGION_H
 
+#include "Compiler/Effects/OtherFiles.h"
 #include "Compiler/IR/Pragma.h"
 #include "Compiler/IR/Queries.h"
 
 #include <set>
 
 namespace shingle::compiler {
+
+struct Effects;
 
 /// Deeper calls and loop nests are refused.
 constexpr size_t MaxCallDepth = 16, MaxLoopDepth = 10;
@@ -82,6 +85,18 @@ struct Region {
   /// External calls outside loops count as harmless if they look like timers.
   /// That is unsound, and serves only to find what else is at fault.
   bool OverlookTimers = false;
+
+  /// The runtime may inspect indices, and the functions of `Others`.
+  bool MayInspect = false;
+  OtherFiles Others = {};
+  /// If set, the consumed calls were made by an earlier region, with these
+  /// effects.
+  const Effects *Earlier = nullptr;
+  /// The call of a function in another file that has the loop, if any.
+  const ir::Node *HandsTo = nullptr;
+  /// The statements are the body of such a function, and the produced calls are
+  /// its caller's.
+  bool Serves = false;
 
   const ir::Function *function() const {
     return ir::functionOf(Statements.front());

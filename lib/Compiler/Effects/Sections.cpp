@@ -243,16 +243,19 @@ bool appliesHere(const Context &C, const Section &Each) {
 
 } // namespace
 
-void applySections(Context &C, Location At, const std::string &Name) {
+void applySections(Context &C, Location At, const std::string &Name,
+                   const std::string &Otherwise) {
   const Region &Code = C.Code;
   if (!Code.Settings.Writes || C.Where.PastClauses)
     return C.Run.refuse(
         Reason::UnknownCallee, At, Name + " may write any memory",
-        !C.Where.StripLoop && !Code.Aggregates && !Code.Strips.Loops.empty()
-            ? "its body is not visible here; say what all such calls write, or "
-              "add 'writes() reads()' if they are only timers"
-            : "its body is not visible here; say what it writes, as in "
-              "'writes(u[i*n:n])'");
+        (!C.Where.StripLoop && !Code.Aggregates && !Code.Strips.Loops.empty()
+             ? "its body is not visible here; say what all such calls write, "
+               "or "
+               "add 'writes() reads()' if they are only timers"
+             : "its body is not visible here; say what it writes, as in "
+               "'writes(u[i*n:n])'") +
+            Otherwise);
 
   const auto Apply = [&](const std::vector<Section> &Sections,
                          Access::Kind Mode) {

@@ -9,8 +9,10 @@
 namespace shingle::compiler {
 
 /// Makes the accesses of the clauses, for the call at \p At that \p Name words.
-/// Refuses the site if they do not describe that call.
-void applySections(Context &C, Location At, const std::string &Name);
+/// Refuses the site if they do not describe that call. Where there are none,
+/// \p Otherwise ends the remedy.
+void applySections(Context &C, Location At, const std::string &Name,
+                   const std::string &Otherwise);
 
 } // namespace shingle::compiler
 

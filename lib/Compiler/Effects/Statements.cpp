@@ -86,7 +86,7 @@ void leaveFunction(Context &C, const ir::Node *N, const ir::Jump &Return) {
   // Neither the site's function nor a strip may be left.
   if (C.Run.Frames.size() > (C.Where.StripLoop ? C.Where.StripFrame : 0) + 1)
     C.Run.Frames.back().Returns.push_back(C.Now);
-  else
+  else if (!C.Code.Serves || C.Where.StripLoop)
     refuseJump(C, N);
   C.Now.Dead = C.Now.Jumped = true;
 }

@@ -33,6 +33,8 @@ void StoreHistory::add(const LValue &Written) {
 }
 
 bool StoreHistory::mayHaveSet(const LValue &Loaded, const ir::Type *Ty) const {
+  if (Unseen && (Ty->pointee() || Loaded.IsField))
+    return true;
   const auto Found = Stored.find(Ty->pointee() ? Class(Ty->Element->Canonical)
                                                : Class(Loaded.Declaration));
   return Found != Stored.end() &&

@@ -15,6 +15,8 @@ namespace shingle::compiler {
 class StoreHistory {
 public:
   void add(const LValue &Written);
+  /// Code has run that may store anywhere.
+  void addUnseen() { Unseen = true; }
   /// Whether a store so far may have set \p Loaded: a pointer to the same type,
   /// or the same integer field, in an allocation that may be the same.
   bool mayHaveSet(const LValue &Loaded, const ir::Type *Ty) const;
@@ -27,6 +29,7 @@ private:
   void add(Class Key, const Allocation &In);
 
   std::map<Class, std::vector<Allocation>> Stored;
+  bool Unseen = false;
 };
 
 } // namespace shingle::compiler

@@ -26,9 +26,12 @@ void forEachWork(FunctionSites &Function, void (*Visit)(Work &)) {
 }
 
 void dropComments(Work &Commented) {
-  for (Part &Each : Commented.Described.Parts)
+  for (Part &Each : Commented.Described.Parts) {
     for (Footprint &Touched : Each.Footprints)
       Touched.Comment.clear();
+    for (IndexedFootprint &Touched : Each.Indexed)
+      Touched.Origin.Comment.clear();
+  }
 }
 
 class Consumer : public ASTConsumer {
@@ -67,18 +70,21 @@ public:
       routeProbes(Context, Functions, All);
     emitExchanges(Exchanges, Options, All);
     if (!Diagnostics.hasErrorOccurred())
-      Result.Files = All.apply(prelude(), Options.NameOriginal);
+      Result.Files = All.apply(prelude(Exchanges), Options.NameOriginal);
   }
 
 private:
-  /// A file that only has kernels may be compiled without MPI's headers.
-  std::string prelude() const {
+  /// A file that only has kernels and servers may be compiled without MPI's
+  /// headers.
+  std::string prelude(const ExchangeCode &Exchanges) const {
     if (Options.Emit == EmitKind::Plain)
       return plainPrelude();
-    return Marks.empty() && Options.Prelude == RewriteOptions().Prelude &&
-                   !Compiler.getPreprocessor().isMacroDefined("MPI_VERSION")
+    if (!Marks.empty() || Options.Prelude != RewriteOptions().Prelude ||
+        Compiler.getPreprocessor().isMacroDefined("MPI_VERSION"))
+      return Options.Prelude;
+    return Exchanges.TableUsers.empty()
                ? "#include <shingle/kernels.h>\n"
-               : Options.Prelude;
+               : "#define SHINGLE_WITHOUT_MPI\n" + Options.Prelude;
   }
 
   Edits emit(const ASTContext &Context, FunctionSites &Function) const {

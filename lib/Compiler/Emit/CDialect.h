@@ -10,12 +10,13 @@ namespace shingle::compiler {
 class CDialect : public Dialect {
 public:
   /// In \p C89, a `for` header cannot declare its variable.
-  explicit CDialect(bool C89) : C89(C89) {}
+  CDialect(bool C89, std::string Table) : C89(C89), Table(std::move(Table)) {}
 
   std::string value(const Term &Value) override;
   std::string constants(const Lines &Names) override;
   std::string string(const std::string &Text) override;
   std::string comment(const std::string &Text) override;
+  std::string table() override { return Table; }
   Lines call(const std::string &Function, const Lines &Arguments) override;
   std::string assignment(const std::string &Variable,
                          const std::string &Value) override;
@@ -30,6 +31,7 @@ public:
 
 private:
   bool C89;
+  std::string Table;
 };
 
 /// `Function(Arguments...)` and \p Tail, broken into lines if it is long.

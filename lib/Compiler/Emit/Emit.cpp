@@ -2,6 +2,7 @@
 /// Turns a chain of sites into calls of libshingle. Only loop headers and the
 /// names of calls are changed; the rest is added around them.
 #include "Emit.h"
+#include "Exchanges.h"
 
 #include "Compiler/Rewrite/ChainEmitter.h"
 
@@ -41,7 +42,11 @@ private:
   }
 
   std::string handle(size_t Index) const override {
-    return "&" + variable(Index);
+    return (Sites[Index].Serves ? "" : "&") + variable(Index);
+  }
+
+  Lines serverDeclaration(const std::string &Taken) override {
+    return {fmt::format("shingle_site *const {} = {};", variable(0), Taken)};
   }
 
   void retire(Span Pragma) override { compiler::retire(Out, Pragma); }
@@ -213,7 +218,7 @@ void forceInline(const Lending &Callee, Edits &Out) {
 
 void emitRuntime(const Chain &Sites, const RewriteOptions &Options,
                  Edits &Out) {
-  CDialect Language(Out.isC89());
+  CDialect Language(Out.isC89(), tableName(Out));
   Emitter(Sites, Options, Out, Language).run();
 }
 

@@ -60,6 +60,10 @@ public:
            Visible.spell(Variable) == Variable.Name;
   }
 
+  /// Whether generated code in \p Defined can pass the file's table of
+  /// addresses to the runtime.
+  virtual bool seesTable(const ir::Function &Defined) = 0;
+
   /// The text of \p Statement, if it can be edited \p As that kind of step.
   virtual OrRefusal<StatementSpan> stepSyntax(const ir::Node *Statement,
                                               Step::Kind /*As*/) {

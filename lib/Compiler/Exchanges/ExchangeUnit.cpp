@@ -6,6 +6,7 @@
 #include "Compiler/IR/Dump.h"
 #include "Compiler/Sites/StripMining.h"
 #include "LoopNests.h"
+#include "StreamCallees.h"
 
 #include <cctype>
 
@@ -127,9 +128,11 @@ std::string newName(const std::string &Call, const char *Prefix) {
 class Assembler {
 public:
   Assembler(const ExchangeRequest &Asked, KernelFinder &Finder,
-            ExchangeCode &Out, const std::set<Location> &Claimed)
+            ExchangeCode &Out, const std::set<Location> &Claimed,
+            UnitSites &Streams, const Occupied &Edited)
       : Asked(Asked), Language(Asked.Language), Finder(Finder), Out(Out),
-        Claimed(Claimed), Program(Language.general().module()) {}
+        Claimed(Claimed), Program(Language.general().module()),
+        Callees(Finder.Code, Streams), Edited(Edited) {}
 
   void run() {
     for (const ExchangeSite &Each : Out.Sites)
@@ -137,9 +140,15 @@ public:
     if (!Asked.Wanted.Inspected.empty())
       std::ranges::for_each(Program.Functions,
                             [&](const Function *Each) { contribute(Each); });
+    for (const Function *Each : Program.Functions)
+      if (Published.contains(Each) && !Kernels.contains(Each) &&
+          Asked.Wanted.Servers.contains(Each->Id) &&
+          !Edited.overlaps(Each->body()))
+        Callees.serve(*Each);
+    Callees.require(Out);
     if (Out.Needs.RecordsRequests || Asked.Wanted.RecordsRequests)
       recordRequests();
-    if (!Out.Sites.empty() || !Published.empty() ||
+    if (!Out.Sites.empty() || !Published.empty() || !Out.TableUsers.empty() ||
         (Asked.Wanted.TellsOfSharing && Program.Facts.SharedMemory))
       inspect();
   }
@@ -224,7 +233,9 @@ private:
             Finder.kernelOf(Each).Entry.ForceInlineAt) &&
           All.publish(All.routineOf(Each)))
         Roots.insert(All.routineOf(Each));
+    Callees.addRoutines(All, Roots);
     Out.Inspectors = All.extract(Roots);
+    Callees.renumber(Out.Inspectors.Indices);
     for (ExchangeSite &Each : Out.Sites)
       Each.Routine = Out.Inspectors.Indices.at(Each.Routine);
     for (const Inspector &Each : Out.Inspectors.Routines) {
@@ -253,6 +264,8 @@ private:
   ExchangeCode &Out;
   const std::set<Location> &Claimed;
   const Module &Program;
+  StreamCallees Callees;
+  const Occupied &Edited;
   std::map<const Function *, const Steps *> Kernels;
   std::set<const Function *> Published;
 };
@@ -305,7 +318,8 @@ ExchangeCode formAllSites(const ExchangeRequest &Asked, UnitSites &Into) {
   FrontEnd &Language = Asked.Language.general();
   std::set<Location> Claimed = Asked.Ordinary({}, Into);
   std::map<const Mark *, std::string> Tried = pragmasToTry(Asked, Into);
-  if (Tried.empty() && Asked.Wanted == Contribution())
+  if (Tried.empty() && Asked.Wanted == Contribution() &&
+      !StreamCallees::anyIn(Into))
     return {};
 
   CodeSurvey Code(Asked.Language, Asked.Others);
@@ -377,10 +391,12 @@ ExchangeCode formAllSites(const ExchangeRequest &Asked, UnitSites &Into) {
           loopUnder(Statement) ? Verdict::Kind::Loop : Verdict::Kind::Call;
     }
     for (const Location At : WantProject)
-      if (Verdict *Given = verdictOf(Into, At); Given && Given->Refused)
+      if (Verdict *Given = verdictOf(Into, At);
+          Given && Given->Refused &&
+          Given->Refused->Remedy.find("--project") == std::string::npos)
         Given->Refused->Remedy += "; or, if this is a halo exchange, name the "
                                   "program's other sources with '--project'";
-    Assembler(Asked, Finder, Out, Claimed).run();
+    Assembler(Asked, Finder, Out, Claimed, Into, Edited).run();
     return Out;
   }
 }
@@ -396,7 +412,7 @@ std::string dump(const ExchangeCode &Dumped, DumpStage Wanted,
     const Function *Own =
         Each.Function ? Each.Function : functionOf(Site->Code.Exchange[0]);
     if (Wanted == DumpStage::IR) {
-      Text += ir::dump(*Own, Sources) + "\n";
+      Text += Own->Defined ? ir::dump(*Own, Sources) + "\n" : "";
       continue;
     }
     Text += "inspector " + std::to_string(I) + " of " +
@@ -417,6 +433,7 @@ std::vector<FunctionOutline> outline(ExchangeFrontEnd &Language,
   KernelFinder Finder(Code, /*Outlines=*/true, [&](const Function *Own) {
     return Marked.overlaps(Own->body());
   });
+  SiteContext Unit(Language.general());
   std::vector<FunctionOutline> All;
   for (const Function *Each : Language.general().module().Functions) {
     const std::string Signature = Language.signatureOf(*Each);
@@ -448,6 +465,10 @@ std::vector<FunctionOutline> outline(ExchangeFrontEnd &Language,
                    .WhyNoNest = Steps.WhyNoNest,
                    .TiedBy = Steps.TiedBy,
                    .SharesLoops = Steps.SharesLoops});
+    if (Marked.overlaps(Each->body()))
+      All.back().WhyNotServes.Text = "it has a pragma of its own";
+    else
+      outlineServer(Unit, Language, *Each, All.back());
   }
   return All;
 }

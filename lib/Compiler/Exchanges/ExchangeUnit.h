@@ -22,6 +22,8 @@ struct ExchangeCode {
   std::map<size_t, StatementSpan> Statics = {};
   ExchangeFrontEnd::Premises Given = {};
   bool SharesMemory = false;
+  /// The functions whose streaming sites pass the table to the runtime.
+  std::set<const ir::Function *> TableUsers = {};
 
   /// The MPI calls that go through the runtime, with their new names.
   std::map<Location, std::pair<Span, std::string>> Renamed = {};

@@ -32,6 +32,12 @@ public:
   /// \p Statements are of one function.
   Reach reachOf(const ir::Nodes &Statements);
   Reach reachOf(const ir::Function *Defined);
+  Reach reachOf(const CallTarget &Called) {
+    Conduct Calling;
+    Calling.Calls = {Called};
+    Calling.SureCalls = {Called};
+    return close(Calling);
+  }
   std::vector<bool> mattersTo(const ir::Function *Defined) {
     return Plain[Plain.routineOf(Defined)].Matters;
   }

@@ -1,8 +1,9 @@
 /// \file
 /// Builds a region's description, and decides what an access that cannot be
 /// described means for the site.
+#include "Compiler/Footprints/Callees.h"
 #include "Compiler/Footprints/Coalescing.h"
-#include "Compiler/Footprints/Footprints.h"
+#include "Compiler/Footprints/Indexing.h"
 #include "Compiler/Footprints/StaleLoads.h"
 
 #include <algorithm>
@@ -45,6 +46,7 @@ public:
       if (Each.Mode == Access::Kind::Assign && Each.Base)
         Assigned.insert(Each.Base->Id);
     Result.PrivateState = Region.PrivateState;
+    Result.IsSecond = Region.Resumes || Region.Serves;
   }
 
   OrRefusal<Description> run() {
@@ -60,6 +62,8 @@ public:
     for (const Access &Each : Region.Accesses)
       if (const auto Refused = add(Each))
         return *Refused;
+    if (const auto Refused = nameCallees(Region, Builder, Result))
+      return *Refused;
     if (const auto Refused = checkIgnored())
       return *Refused;
     if (const auto Refused =
@@ -199,8 +203,9 @@ private:
         "pass contiguous arrays, and assign to 'a(:)' and not to 'a'"};
   }
 
-  std::vector<Footprint> footprintsOf(const Access &Each,
-                                      Footprint::Kind Mode) {
+  /// Gives nothing if it has added \p Each to the indexed accesses of \p Home.
+  std::optional<std::vector<Footprint>>
+  footprintsOf(const Access &Each, Footprint::Kind Mode, Part &Home) {
     const LoopEffects *Loop = !Each.Loop || Mode == Footprint::Kind::Depends
                                   ? nullptr
                                   : &Region.Loops[*Each.Loop];
@@ -214,6 +219,13 @@ private:
         Each.Object)
       Allowed = Budget::None;
 
+    if (mayIndex(Region, Each) && !isApartFromBuffers(Each.Base) &&
+        (loadsFromMessage(Region, *Each.Exact) ||
+         !Builder.footprint(Mode, *Each.Exact, Each.Guards, Stepping, Allowed)))
+      if (auto Indexed = describeByIndex(Region, Each, Builder)) {
+        addIndexed(Home, std::move(*Indexed));
+        return std::nullopt;
+      }
     Obstacle = "goes through a pointer or a subscript that is not known before "
                "the loop";
     if (Each.Exact) {
@@ -275,8 +287,10 @@ private:
     if (Mode == Reads && (Home.ReadsAnything || isAssigned(Each.Base)))
       return std::nullopt;
 
-    std::vector<Footprint> Covering = footprintsOf(Each, Mode);
-    for (Footprint &Described : Covering) {
+    auto Covering = footprintsOf(Each, Mode, Home);
+    if (!Covering)
+      return std::nullopt;
+    for (Footprint &Described : *Covering) {
       Described.At = Each.At;
       if (Each.Cause)
         Described.Causes = {Each.Cause};
@@ -289,7 +303,7 @@ private:
                                    std::ssize(Home.Within));
       addFootprint(IsCheck ? Builder.Checks : Home.Footprints, Described);
     }
-    if (!Covering.empty())
+    if (!Covering->empty())
       return std::nullopt;
 
     Refusal Refused = undescribed(Each);
@@ -311,10 +325,11 @@ private:
   bool mayBeShared(const AtomRef &Base) const {
     return Region.SharesMemory &&
            (!Base || Base->In.Form == Allocation::Kind::Unknown) &&
-           std::ranges::none_of(Region.Calls, [&](const CallEffects &Call) {
-             return sameBase(Base, sentBase(Call)) ||
-                    sameBase(Base, receivedBase(Call));
-           });
+           (Region.Resumes ||
+            std::ranges::none_of(Region.Calls, [&](const CallEffects &Call) {
+              return sameBase(Base, sentBase(Call)) ||
+                     sameBase(Base, receivedBase(Call));
+            }));
   }
 
   bool isAssigned(const AtomRef &Base) const {
@@ -326,6 +341,8 @@ private:
   }
 
   bool isApartFromBuffers(const AtomRef &Base) const {
+    if (Region.Serves)
+      return false;
     return std::ranges::all_of(Region.Calls, [&](const CallEffects &Call) {
       return std::ranges::all_of(
           Call.Arguments, [&](const CallEffects::Argument &Argument) {
@@ -335,10 +352,16 @@ private:
     });
   }
 
-  /// A write that goes undescribed must not reach the terms either.
+  /// A write that goes undescribed must not reach the terms either, nor the
+  /// indices.
   std::optional<Refusal> checkIgnored() const {
+    std::vector<Footprint> ReliedOn = Builder.Checks;
+    for (const auto *Parts : {&Statements, &Loops})
+      for (const Part &Each : *Parts)
+        for (const IndexedFootprint &Indexed : Each.Indexed)
+          ReliedOn.push_back(Indexed.Indices);
     for (const auto &[Base, Refused] : Ignored)
-      for (const Footprint &Check : Builder.Checks)
+      for (const Footprint &Check : ReliedOn)
         if (Check.First.Base && !isApart(Base, Check.First.Base))
           return Refused;
     return std::nullopt;

@@ -62,6 +62,33 @@ struct Footprint {
   AtomRef elementSize() const;
 };
 
+/// An access whose address comes from an index in memory, as `count[key[i]]`
+/// does. For each integer in Indices it may touch Origin, moved on by `Scale *
+/// (index + Bias)` bytes. The runtime reads those as the work goes on.
+struct IndexedFootprint {
+  Footprint Origin;
+  /// Its guards stand within those of Origin.
+  Footprint Indices;
+  Term IndexBytes;
+  bool Signed = false;
+  Term Scale, Bias;
+  /// Divide, Remainder or And, which applies to the sum before it is scaled.
+  std::optional<Opcode> Operation = {};
+  Term Operand = {};
+  /// Ranges that the index must stay in, each once its Value is added.
+  std::vector<Assumption> Limits = {};
+};
+
+/// A function of another file, as a description names it.
+struct NamedCallee {
+  const ir::Function *Function;
+  std::vector<GuardCode> Within = {};
+  /// Any whose Value is missing may be anything.
+  std::vector<ExternalCall::Argument> Arguments = {};
+  /// The routine that calls it, once the file's inspectors have been made.
+  size_t Routine = 0;
+};
+
 /// A piece of the work: a run of statements, or a strip loop.
 struct Part {
   /// Set for a loop.
@@ -72,6 +99,7 @@ struct Part {
   std::vector<GuardCode> Within;
   std::vector<Footprint> Footprints;
   bool ReadsAnything = false, UsesFiles = false;
+  std::vector<IndexedFootprint> Indexed = {};
 };
 
 /// A call's arguments, given early so that the runtime can post receives and
@@ -99,6 +127,12 @@ struct Description {
   bool OtherAllocations = false, PrivateState = false;
   /// The preprocessor conditions under which the analysis saw the code.
   std::vector<std::string> Conditions;
+  /// The functions whose inspectors the runtime is to run.
+  std::vector<NamedCallee> Inspected;
+  /// The function that has the loop, and describes that itself.
+  std::optional<NamedCallee> HandsTo;
+  /// It follows another description in the same execution.
+  bool IsSecond = false;
 };
 
 /// Turns accesses into footprints, or says why nothing could overlap. There is

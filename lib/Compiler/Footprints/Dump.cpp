@@ -36,6 +36,22 @@ std::string textOf(const Footprint &Each, const SourceMap &Sources,
                   : "\n");
 }
 
+std::string textOf(const IndexedFootprint &Each, const SourceMap &Sources,
+                   Notation Print) {
+  std::string Index =
+      Each.Bias == 0 ? "index" : "(index + " + Print(Each.Bias) + ")";
+  if (Each.Operation)
+    Index = fmt::format("({} {} {})", Index,
+                        Each.Operation == Opcode::Divide      ? "/"
+                        : Each.Operation == Opcode::Remainder ? "%"
+                                                              : "&",
+                        Print(Each.Operand));
+  return textOf(Each.Origin, Sources, Print) +
+         fmt::format("    moved on by {} * {}, for each index that it\n  ",
+                     Print(Each.Scale), Index) +
+         textOf(Each.Indices, Sources, Print);
+}
+
 std::string headingOf(const Part &Each, Notation Print) {
   if (!Each.Loop)
     return "statements";
@@ -60,15 +76,22 @@ std::string dump(const Description &Dumped, const SourceMap &Sources,
     for (const Footprint &Each : Footprints)
       Text += textOf(Each, Sources, Print);
   };
+  if (Dumped.HandsTo)
+    Text += "hands the site to " + Dumped.HandsTo->Function->Name + "\n";
+  for (const NamedCallee &Each : Dumped.Inspected)
+    Text +=
+        "inspects " + Each.Function->Name + textOf(Each.Within, Print) + "\n";
   if (!Dumped.EarlyWrites.empty())
     List("early writes", Dumped.EarlyWrites);
   if (!Dumped.Checks.empty())
     List("checks", Dumped.Checks);
   for (const Part &Each : Dumped.Parts) {
     if (!Each.Loop && Each.Footprints.empty() && !Each.ReadsAnything &&
-        !Each.UsesFiles)
+        !Each.UsesFiles && Each.Indexed.empty())
       continue;
     List(headingOf(Each, Print), Each.Footprints);
+    for (const IndexedFootprint &Indexed : Each.Indexed)
+      Text += textOf(Indexed, Sources, Print);
     Text += Each.ReadsAnything ? "  reads anything\n" : "";
     Text += Each.UsesFiles ? "  uses files\n" : "";
   }

@@ -204,11 +204,12 @@ void FootprintBuilder::settle(bool Succeeded) {
       addFootprint(Checks, std::move(Each));
 }
 
-std::optional<Footprint> FootprintBuilder::build(Footprint Result,
-                                                 const GuardRef &Guards,
-                                                 Counter Stepping,
-                                                 Budget Allowed) {
+std::optional<Footprint>
+FootprintBuilder::build(Footprint Result, const GuardRef &Guards,
+                        Counter Stepping, Budget Allowed, const Atom *Load) {
   Plan Nest(Guards);
+  if (Load && !makeSafe(Nest, *Load))
+    return std::nullopt;
   ByteRange &First = Result.First;
   if (!require(Nest, First.Offset) || !require(Nest, First.Width) ||
       (First.Base && !require(Nest, First.Base)))
@@ -258,13 +259,12 @@ std::optional<Footprint> FootprintBuilder::build(Footprint Result,
   return Result;
 }
 
-std::optional<Footprint> FootprintBuilder::footprint(Footprint::Kind Mode,
-                                                     const ByteRange &Where,
-                                                     const GuardRef &Guards,
-                                                     Counter Stepping,
-                                                     Budget Allowed) {
+std::optional<Footprint>
+FootprintBuilder::footprint(Footprint::Kind Mode, const ByteRange &Where,
+                            const GuardRef &Guards, Counter Stepping,
+                            Budget Allowed, const Atom *Load) {
   auto Result =
-      build({.Mode = Mode, .First = Where}, Guards, Stepping, Allowed);
+      build({.Mode = Mode, .First = Where}, Guards, Stepping, Allowed, Load);
   settle(Result.has_value());
   return Result;
 }

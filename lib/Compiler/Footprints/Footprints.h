@@ -16,10 +16,13 @@ public:
   enum class Budget { None, OuterLoops, AllLoops };
 
   /// \p Stepping is the loop whose iterations the footprint tells apart, or 0.
+  /// With \p Load, which reads \p Where, it holds only bytes that the program
+  /// is sure to load.
   std::optional<Footprint> footprint(Footprint::Kind Mode,
                                      const ByteRange &Where,
                                      const GuardRef &Guards, Counter Stepping,
-                                     Budget Allowed);
+                                     Budget Allowed,
+                                     const Atom *Load = nullptr);
 
   /// The same, as several footprints if a subscript that is not linear has
   /// bounds that are. Empty if that fails too.
@@ -54,7 +57,8 @@ private:
   /// Ends an attempt, and keeps its checks if it succeeded.
   void settle(bool Succeeded);
   std::optional<Footprint> build(Footprint Result, const GuardRef &Guards,
-                                 Counter Stepping, Budget Allowed);
+                                 Counter Stepping, Budget Allowed,
+                                 const Atom *Load = nullptr);
 
   const Effects &Region;
   Notation Print;

@@ -88,6 +88,15 @@ Indirection indirectionOf(const Description &Described) {
     Indirection Own(Next.Trips);
     for (const Footprint &Each : Next.Footprints)
       Own.merge(Indirection(Each));
+    for (const IndexedFootprint &Each : Next.Indexed) {
+      Own.merge(Indirection(Each.Origin));
+      Own.merge(Indirection(Each.Indices));
+      for (const Term &Value : {Each.Scale, Each.Bias, Each.Operand})
+        Own.note(Value);
+      for (const Assumption &Limit : Each.Limits)
+        Own.note(Limit.Value);
+      Own.noteGuards(Each.Origin.Within);
+    }
     Own.noteGuards(Next.Within);
     All.merge(std::move(Own));
   }
@@ -163,6 +172,12 @@ std::optional<Refusal> guardStaleLoads(const Effects &Region, Notation Print,
   const Indirection Found = indirectionOf(Described);
   if (!Found.Any)
     return std::nullopt;
+  // What that function writes is said only once it has been called.
+  if (Region.HandsTo)
+    return Refusal{Reason::LateArgument, Region.HandsTo->At,
+                   "the code after '" + calleeOf(Region.HandsTo)->Name +
+                       "' goes through a pointer or an index that it may set",
+                   "compute the addresses into variables above the pragma"};
   FootprintBuilder Builder(Region, Print);
   Described.EarlyWrites = earlyWrites(Region, Found.ThroughTable, Builder);
 

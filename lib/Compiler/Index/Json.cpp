@@ -20,8 +20,9 @@ SHINGLE_JSON(Finding, File, Line, Text)
 SHINGLE_JSON(FunctionOutline, Id, Signature, IfTaken, Calls, SureCalls,
              KernelCalls, Matters, Communicates, Waits, Receives, Starts, Posts,
              Completes, Collective, Obstacle, StoreByData, Nests, WhyNoNest,
-             TiedBy, SharesLoops)
-SHINGLE_JSON(Contribution, Inspected, Kernels, RecordsRequests, TellsOfSharing)
+             TiedBy, SharesLoops, Serves, WhyNotServes)
+SHINGLE_JSON(Contribution, Inspected, Kernels, Servers, RecordsRequests,
+             TellsOfSharing)
 SHINGLE_JSON(Analysis, Outlines, Needs, Errors)
 // NOLINTEND(readability-identifier-naming)
 

@@ -46,6 +46,7 @@ private:
       Reached.insert(&Marked);
     Wanted.Inspected.merge(Found.Needs.Inspected);
     Wanted.Kernels.merge(Found.Needs.Kernels);
+    Wanted.Servers.merge(Found.Needs.Servers);
     Wanted.RecordsRequests |= Found.Needs.RecordsRequests;
     for (const SurveyedUnit *Each : Used)
       if (Consulted.insert(Each).second)
@@ -77,6 +78,8 @@ private:
           Part.push_back("inspected " + Each.Id);
         if (Wanted.Kernels.contains(Each.Id))
           Part.push_back("kernel " + Each.Id);
+        if (Wanted.Servers.contains(Each.Id))
+          Part.push_back("server " + Each.Id);
       }
     if (!Part.empty())
       Reached.insert(&Compile);

@@ -47,6 +47,25 @@ size_t InspectorSet::addSite(const SiteCode &Site,
   return All.size() - 1;
 }
 
+size_t InspectorSet::stubFor(const ir::Function &Callee, size_t Arguments) {
+  const auto Entry =
+      static_cast<int64_t>(entryFor(*Language.addressOf(Callee)));
+  const auto Count = static_cast<int64_t>(Arguments);
+  Instruction Call{Op::Call,
+                   inspector::Result,
+                   0,
+                   {{Op::Symbol, Entry}},
+                   "'" + Callee.Name + "'"};
+  for (int64_t I = 1; I <= Count; ++I)
+    Call.Operands.push_back(inRegister(I));
+  const Instruction Code{Op::Routine, Count, -1, {Call}};
+  const size_t Index =
+      std::ranges::find(All, Code, &Inspector::Code) - All.begin();
+  if (Index == All.size())
+    All.push_back({&Callee, Code});
+  return Index;
+}
+
 Conduct InspectorSet::conductOf(const ir::Nodes &Statements) {
   Translation T(*this, functionOf(Statements.front()), nullptr);
   translateSite(T, {.Exchange = Statements,

@@ -84,6 +84,9 @@ public:
 
   size_t routineOf(const ir::Function *Defined);
   size_t addSite(const SiteCode &Site, std::vector<FrameSlot> &Frame);
+  /// A routine that only passes its arguments on to a function of another file,
+  /// whose address can be taken.
+  size_t stubFor(const ir::Function &Callee, size_t Arguments);
   /// What \p Statements of a function would do in a site.
   Conduct conductOf(const ir::Nodes &Statements);
 

@@ -24,14 +24,15 @@ Instruction loadWord(Instruction Address) {
   return {Op::Load, PointerBytes, 1, {std::move(Address)}};
 }
 
-void access(Translation &T, bool Writes, Instruction Address,
-            Instruction Bytes) {
+void access(Translation &T, bool Writes, Instruction Address, Instruction Bytes,
+            std::string Text = "") {
   T.add({!Writes   ? Op::Read
          : T.Fills ? Op::Fill
                    : Op::Write,
          0,
          0,
-         {std::move(Address), std::move(Bytes)}});
+         {std::move(Address), std::move(Bytes)},
+         std::move(Text)});
 }
 
 /// A bit-field may begin anywhere in its first byte.
@@ -231,14 +232,17 @@ void store(Translation &T, const Operand &Object, const ir::Type *Ty,
   if (isRequest(Ty) && (Value == awaitedRequest() || Value.is(Op::Constant) ||
                         Value.is(Op::Symbol)))
     return T.add({Op::Request, 0, 0, {Object.Value}});
+  const std::string Text(holdsDescriptor(Ty) ? inspector::SetsDescriptor : "");
   // A record that was loaded is a copy, so an unknown one was read from
   // nowhere.
   if (isHeldInMemory(Ty) && Ty->Bytes && !T.Shared && !Value.is(Op::Unknown))
-    return T.add({Op::Copy, *Ty->Bytes, 0, {Object.Value, std::move(Value)}});
+    return T.add(
+        {Op::Copy, *Ty->Bytes, 0, {Object.Value, std::move(Value)}, Text});
   if (!checkVolatile(T, Ty, At) || !isTracked(Ty) || Object.IsBitField ||
       T.Shared) {
     T.discard(std::move(Value));
-    return access(T, /*Writes=*/true, Object.Value, widthOf(T, Object, Ty));
+    return access(T, /*Writes=*/true, Object.Value, widthOf(T, Object, Ty),
+                  Text);
   }
   // Another function may need it, unless it looks like data or a counter.
   const Stored Kept = !Ty->is(ir::TypeKind::Integer) || T.Loops == 0 ? Always

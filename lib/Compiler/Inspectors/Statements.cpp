@@ -271,7 +271,8 @@ void transfer(Translation &T, const Node *N, const ir::Effect &Other) {
            : Other.Kind == ThreadNumber
                ? !T.InReplay
                : Other.Kind <= HiddenState || Other.Kind == SetsLastResult)
-    T.add({Op::Effect});
+    T.add({.Code = Op::Effect,
+           .Text = std::string(Other.Kind == File ? "" : inspector::NoFile)});
 }
 
 void transfer(Translation &T, const Node *, const ir::Free &Freed) {

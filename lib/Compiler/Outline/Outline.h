@@ -68,6 +68,10 @@ struct FunctionOutline {
   /// One of the nests is shared among threads that were started elsewhere.
   bool SharesLoops = false;
 
+  /// The loop with which it can serve a producer, whose text says whether it
+  /// only copies. Or else why it has none.
+  Finding Serves = {}, WhyNotServes = {};
+
   bool operator==(const FunctionOutline &) const = default;
 };
 
@@ -75,6 +79,8 @@ struct FunctionOutline {
 struct Contribution {
   /// These get an inspector. Kernels also have their loops edited.
   std::set<std::string> Inspected = {}, Kernels = {};
+  /// These are edited to serve a producer, unless they are kernels.
+  std::set<std::string> Servers = {};
   /// Each file must record the requests that it makes.
   bool RecordsRequests = false;
   /// Each file that lets other ranks reach its memory must tell the runtime.

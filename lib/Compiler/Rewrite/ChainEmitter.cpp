@@ -7,6 +7,12 @@
 namespace shingle::compiler {
 
 void ChainEmitter::run() {
+  if (const auto Routine = Sites.front().Serves) {
+    openChain(serverDeclaration(
+        fmt::format("shingle_serve({}, {})", Language.table(), *Routine)));
+    emitWork(0, Sites.front().Works.front());
+    return closeChain();
+  }
   Lines Declarations, Links;
   for (size_t I = 0; I < Sites.size(); ++I) {
     append(Declarations, declaration(I));
@@ -62,13 +68,15 @@ Lines ChainEmitter::listing(const Site &Listed,
       Language.call("shingle_list_site",
                     {Says.Name, Says.File, Says.Line, Says.Match, Says.Tile});
   for (const Work &Each : Works)
-    for (const auto &[At, Copies] : Each.Nests)
-      append(Calls,
-             Language.call(
-                 "shingle_list_work",
-                 {Text.fileLiteral(At), std::to_string(Text.where(At).second),
-                  Language.constants(
-                      {Copies ? "SHINGLE_COPIES" : "SHINGLE_COMPUTES"})}));
+    for (const auto &[At, Copies, Elsewhere] : Each.Nests) {
+      const auto [File, Line] =
+          At ? Text.where(At) : std::pair(Elsewhere.File, Elsewhere.Line);
+      append(Calls, Language.call(
+                        "shingle_list_work",
+                        {Text.fileLiteral(File), std::to_string(Line),
+                         Language.constants({Copies ? "SHINGLE_COPIES"
+                                                    : "SHINGLE_COMPUTES"})}));
+    }
   if (Listed.BesideWildcards)
     append(Calls, Language.call("shingle_list_wildcards", {}));
   return Calls;

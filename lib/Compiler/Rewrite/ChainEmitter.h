@@ -40,6 +40,8 @@ private:
   virtual std::string handle(size_t Index) const = 0;
   /// The statements that make a site's variable ready.
   virtual Lines declaration(size_t Index) = 0;
+  /// The same for a server, whose handle is the value of \p Taken.
+  virtual Lines serverDeclaration(const std::string &Taken) = 0;
   /// The first and the last edit of the chain.
   virtual void openChain(Lines Declarations) = 0;
   virtual void closeChain() {}

@@ -45,6 +45,45 @@ public:
     print(Within, callsFor(Each));
   }
 
+  void print(std::vector<GuardCode> Within, const IndexedFootprint &Each) {
+    static const std::map<Opcode, std::string> Operations = {
+        {Opcode::Divide, "SHINGLE_QUOTIENT"},
+        {Opcode::Remainder, "SHINGLE_REMAINDER"},
+        {Opcode::And, "SHINGLE_MASK"}};
+    print(Within, Each.Origin);
+    std::ranges::copy(Each.Origin.Within, std::back_inserter(Within));
+    print(Within, call("indexed", {value(Each.Scale), value(Each.Bias)}));
+    if (Each.Operation)
+      print(Within, call("index_operation",
+                         {Language.constants({Operations.at(*Each.Operation)}),
+                          value(Each.Operand)}));
+    for (const auto &[Addend, Low, High] : Each.Limits)
+      print(Within,
+            call("index_fits", {value(Low), value(High), value(Addend)}));
+    print(Within, Each.Indices);
+    std::ranges::copy(Each.Indices.Within, std::back_inserter(Within));
+    print(Within,
+          call("indices", {value(Each.IndexBytes), Each.Signed ? "1" : "0"}));
+  }
+
+  /// \p Function is `calls` or `hands_to`.
+  void print(const std::string &Function, const NamedCallee &Each) {
+    Lines Text =
+        call(Function, {Language.table(), std::to_string(Each.Routine)});
+    Text.back() += " " + Language.comment(Each.Function->Name);
+    for (size_t I = 0; I < Each.Arguments.size(); ++I) {
+      const auto &[Value, Base, SlotBytes, Needed] = Each.Arguments[I];
+      if (SlotBytes)
+        append(Text, call("passes_copy",
+                          {value(Value ? *SlotBytes : 0),
+                           value(Value.value_or(0)), std::to_string(I)}));
+      else if (Value)
+        append(Text, call("passes", {value(Base ? Term(Base) : Term()),
+                                     value(*Value), std::to_string(I)}));
+    }
+    print(Each.Within, Text);
+  }
+
   void print(const Expectation &Each) {
     Lines Arguments;
     for (const auto &Argument : Each.Arguments)
@@ -167,8 +206,17 @@ std::string flagsOf(Dialect &Language, const Part &Each,
 void printChecks(Printer &Out, const Description &Described, Site::Kind Role) {
   for (const Expectation &Each : Described.EarlyReceives)
     Out.print(Each);
-  const bool MayBeStale =
-      Role == Site::Kind::Consumer || !Described.EarlyWrites.empty();
+  if (Described.HandsTo)
+    Out.print("hands_to", *Described.HandsTo);
+  for (const NamedCallee &Each : Described.Inspected)
+    Out.print("calls", Each);
+  if (!Described.Inspected.empty()) {
+    Out.print({}, Out.call("inspect_calls", {}));
+    Out.print({}, Out.breakInDoubt());
+  }
+  const bool MayBeStale = Role == Site::Kind::Consumer ||
+                          !Described.EarlyWrites.empty() ||
+                          !Described.Inspected.empty();
   bool Unchecked = false;
   for (const auto *List : {&Described.EarlyWrites, &Described.Checks})
     for (const Footprint &Each : *List) {
@@ -247,8 +295,8 @@ Lines describeTo(Dialect &Language, const std::string &Site,
     // The runtime adds an empty part after the loop by itself.
     const bool IsImplied = &Each == &Described.Parts.back() &&
                            Each.Footprints.empty() && !Each.ReadsAnything &&
-                           !Each.UsesFiles && Loops > 0 &&
-                           Described.Parts.size() == Loops + 2;
+                           Each.Indexed.empty() && !Each.UsesFiles &&
+                           Loops > 0 && Described.Parts.size() == Loops + 2;
     if (Each.Loop)
       append(Text,
              printLoop(Out, Each, Suffix + "_" + std::to_string(Loops++)));
@@ -260,9 +308,11 @@ Lines describeTo(Dialect &Language, const std::string &Site,
       Out.print(Each.Within, Out.call("reads_anything", {}));
     for (const Footprint &Touched : Each.Footprints)
       Out.print(Each.Within, Touched);
+    for (const IndexedFootprint &Touched : Each.Indexed)
+      Out.print(Each.Within, Touched);
   }
-  const auto [Head, End] =
-      Language.repeatWhile("shingle_describing(" + Site + ")");
+  const auto [Head, End] = Language.repeatWhile(fmt::format(
+      "shingle_describing{}({})", Described.IsSecond ? "_anew" : "", Site));
   Text.push_back(Head);
   append(Text, Language.provided(Described.Conditions, Site, Out.finish(), 1));
   Text.push_back(End);

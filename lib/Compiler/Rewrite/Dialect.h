@@ -23,6 +23,8 @@ public:
   virtual std::string string(const std::string &Text) = 0;
   /// It may end a line.
   virtual std::string comment(const std::string &Text) = 0;
+  /// The file's table of addresses, by which the runtime knows its inspectors.
+  virtual std::string table() = 0;
 
   virtual Lines call(const std::string &Function, const Lines &Arguments) = 0;
   virtual std::string assignment(const std::string &Variable,

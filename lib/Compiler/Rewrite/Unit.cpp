@@ -1,6 +1,7 @@
 /// \file
 /// Hands each function's marked statements to site formation.
 #include "Compiler/Rewrite/Unit.h"
+#include "Compiler/Exchanges/StreamCallees.h"
 #include "Compiler/Sites/Dump.h"
 
 namespace shingle::compiler {
@@ -48,6 +49,8 @@ FormedUnit formUnit(const MarkedUnit &Marked, const RewriteOptions &Options,
 
   FormedUnit Made;
   if (Marked.Exchanges && Options.Emit == EmitKind::Runtime) {
+    if (Options.Others)
+      Unit.Others = otherFilesOf(*Marked.Exchanges, *Options.Others);
     ExchangeRequest Asked{
         *Marked.Exchanges, Options.Others, Options.Wanted, {}, Ordinary};
     for (const auto &[At, Instances] : ByText)

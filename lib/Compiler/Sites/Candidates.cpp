@@ -12,7 +12,7 @@ namespace {
 bool hasLoop(const FunctionSites &Tried) {
   for (const Chain &Sites : Tried.Chains)
     for (const Site &Each : Sites)
-      if (!Each.Works.empty() && !Each.Works.front().Nests.empty())
+      if (!Each.Works.empty() && !Each.Works.back().Nests.empty())
         return true;
   return false;
 }

@@ -1,6 +1,7 @@
 /// \file
 /// A plan grows a loop at a time, and shrinks a statement at a time.
 #include "Compiler/Sites/Consumers.h"
+#include "Compiler/Sites/Bookkeeping.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Missing.h"
 
@@ -9,7 +10,7 @@ namespace shingle::compiler {
 RegionPlan planConsumer(SiteContext &Unit, const Marks &Marked,
                         const Clauses &Settings, const CallGroup &Group) {
   // How many loops it may pass on its way to one that needs the message.
-  constexpr size_t MaxPassed = 4;
+  constexpr size_t MaxPassed = 8;
   RegionPlan First{.Settings = Settings,
                    .Statements = Group.Statements,
                    .Consumed = Group,
@@ -19,6 +20,7 @@ RegionPlan planConsumer(SiteContext &Unit, const Marks &Marked,
   if (!First.Looping || Settings.Writes || Settings.AnyOrder)
     return First;
   RegionPlan Tried = First;
+  std::optional<RegionPlan> Glancing;
   for (size_t Passed = 0; Passed <= MaxPassed && Tried.Looping; ++Passed) {
     RegionPlan Next = Tried;
     Next.Looping = Marked.on(Tried.Looping)
@@ -26,14 +28,20 @@ RegionPlan planConsumer(SiteContext &Unit, const Marks &Marked,
                        : Marked.extendToLoop(Next.Statements);
     if (Passed == 0 && !Next.Looping)
       break;
-    const auto Built = buildWork(Unit, Tried);
-    if (!Built)
-      break;
-    if (Built->Needs)
-      return Tried;
+    const MessageUse Use = useOfMessage(Unit, Tried);
+    // A loop that is passed over need not be fit to cut.
+    if (Use != MessageUse::None || !Tried.mayInspect()) {
+      const bool Fits = static_cast<bool>(buildPastBookkeeping(Unit, Tried));
+      if (Fits && Use == MessageUse::Works)
+        return Tried;
+      if (!Fits && Use != MessageUse::Glances)
+        break;
+      if (Fits && Use == MessageUse::Glances && !Glancing)
+        Glancing = Tried;
+    }
     Tried = std::move(Next);
   }
-  return First;
+  return Glancing.value_or(First);
 }
 
 OrRefusal<BuiltWork> buildConsumer(SiteContext &Unit, const Marks &Marked,
@@ -50,7 +58,7 @@ OrRefusal<BuiltWork> buildConsumer(SiteContext &Unit, const Marks &Marked,
     Planned.Statements.push_back(Next);
   }
   for (;; Planned.Statements.pop_back()) {
-    auto Built = buildWork(Unit, Planned);
+    auto Built = buildPastBookkeeping(Unit, Planned);
     if (Built || Planned.Statements.size() == Least)
       return Built;
   }

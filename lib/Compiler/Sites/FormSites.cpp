@@ -7,6 +7,7 @@
 #include "Compiler/Sites/FormSites.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Consumers.h"
+#include "Compiler/Sites/Handover.h"
 #include "Compiler/Sites/Missing.h"
 #include "Compiler/Sites/Producers.h"
 #include "Compiler/Sites/SiteBuilder.h"
@@ -161,6 +162,8 @@ private:
     if (!Last)
       return Last.refusal();
     Made->Works = {Built->Made};
+    if (Built->Later)
+      Made->Works.push_back(*Built->Later);
     Made->FinishAt = Last->End;
     return Consumer{std::move(*Made), std::move(Next)};
   }
@@ -185,7 +188,9 @@ private:
       Group = Marked.groupFrom(Way->Statements.back(), Loop.Pragma->Settings,
                                Site::Kind::Producer);
     refuse(Loop, Group,
-           holdsLoop(Loop.Statement) ? Why : noLoopIn(Loop.Statement));
+           holdsLoop(Loop.Statement) || findHandover(Unit, Loop.Statement)
+               ? Why
+               : noLoopIn(Loop.Statement));
   }
 
   /// The peers of a matched site will stream, so its calls are rewritten all

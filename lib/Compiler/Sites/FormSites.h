@@ -64,6 +64,7 @@ struct SiteContext {
   /// pragmas.
   std::map<Location, std::string> Names;
   std::shared_ptr<const Evaluation> LastAttempt;
+  OtherFiles Others;
 };
 
 /// \p Marked are of one function, in the order of the source. Each gets a

@@ -58,7 +58,9 @@ Refusal noLoopIn(const Node *Marked) {
     return {Reason::NoLoop, Call->At,
             "the body of " + quotedName(Call) +
                 " is not visible, and so neither is a loop or an MPI call",
-            ShowBody};
+            ShowBody +
+                std::string(
+                    "; or name the program's other sources with '--project'")};
   if (const Node *Call = firstCall(Marked, isAlgorithm))
     return {Reason::NoLoop, Call->At,
             quotedName(Call) +

@@ -2,6 +2,7 @@
 /// Each search tries its candidates from the longest to the shortest.
 #include "Compiler/Sites/Producers.h"
 #include "Compiler/Sites/CallSearch.h"
+#include "Compiler/Sites/Handover.h"
 #include "Compiler/Sites/SiteBuilder.h"
 #include "Compiler/Sites/StripMining.h"
 
@@ -29,7 +30,7 @@ bool canPart(std::span<const SiteCall> Calls, size_t Count) {
 OrRefusal<BuiltWork> feed(SiteContext &Unit, const RegionPlan &Planned,
                           const Clauses &Settings) {
   const auto Refused = checkCalls(Unit, Planned.Produced, Settings, Role);
-  return Refused ? *Refused : buildWork(Unit, Planned);
+  return Refused ? *Refused : buildOrHandOver(Unit, Planned);
 }
 
 /// A wrapper may go on to collectives that the loop does not feed, and that

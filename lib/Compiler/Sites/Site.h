@@ -80,6 +80,12 @@ struct Nest {
   Location At = 0;
   /// It only copies memory, or fills it with one value.
   bool Copies = false;
+  /// Its place, if it is in another file and At is 0.
+  FilePosition Elsewhere = {};
+
+  FilePosition position(const SourceMap &Sources) const {
+    return At ? Sources.resolve(At) : Elsewhere;
+  }
 };
 
 /// The code that runs while messages travel.
@@ -139,7 +145,8 @@ struct Site {
   /// How many calls of one kind its first statement makes in a row.
   int CallsInARow = 1;
   /// None for a call alone, and for a producer that shares a consumer's.
-  /// Several for loops in different branches, each with its pragma.
+  /// Several for loops in different branches, each with its pragma. Two for a
+  /// consumer whose loop is described only as it begins.
   std::vector<Work> Works;
   /// After the statement that ends a consumer or an aggregation.
   Location FinishAt = 0;
@@ -149,6 +156,9 @@ struct Site {
   bool BesideWildcards = false;
   /// The pragmas that have been merged into this one.
   std::vector<Span> OtherPragmas;
+  /// If set, it has no pragma and no calls. It is the body of a function that
+  /// takes the sites of other files, and this is that function's routine.
+  std::optional<size_t> Serves;
 
   bool isMatched() const { return Speaks == Protocol::Matched; }
   /// The name of its match, or empty.

@@ -9,8 +9,9 @@ namespace shingle::compiler {
 namespace {
 
 /// "line 12", with the file if it is not that of \p Pragma.
-std::string lineOf(const SourceMap &Sources, Location At, Location Pragma) {
-  const auto [File, Line, Column] = Sources.resolve(At);
+std::string lineOf(const SourceMap &Sources, const FilePosition &Place,
+                   Location Pragma) {
+  const auto &[File, Line, Column] = Place;
   return "line " + std::to_string(Line) +
          (File == Sources.resolve(Pragma).File
               ? ""
@@ -24,7 +25,7 @@ std::string workOf(const SourceMap &Sources, const Site &Made,
   Location PassedOver = 0;
   for (const Work &Each : Works) {
     for (const Nest &Loop : Each.Nests) {
-      Lines.push_back(lineOf(Sources, Loop.At, Made.At));
+      Lines.push_back(lineOf(Sources, Loop.position(Sources), Made.At));
       Copies &= Loop.Copies;
     }
     PassedOver = PassedOver ? PassedOver : Each.PassedOver;
@@ -39,8 +40,8 @@ std::string workOf(const SourceMap &Sources, const Site &Made,
     Text += One ? ", which only copies or clears memory"
                 : ", which only copy or clear memory";
   if (Copies && PassedOver)
-    Text +=
-        ", and not the heavier loop at " + lineOf(Sources, PassedOver, Made.At);
+    Text += ", and not the heavier loop at " +
+            lineOf(Sources, Sources.resolve(PassedOver), Made.At);
   return Text;
 }
 

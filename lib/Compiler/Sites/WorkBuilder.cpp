@@ -143,9 +143,12 @@ OrRefusal<BuiltWork> buildRegion(SiteContext &Unit, Region Code) {
     return Described.refusal();
   Made.Described = std::move(*Described);
   Made.Described.Conditions = std::move(*Conditions);
-  for (Part &Each : Made.Described.Parts)
+  for (Part &Each : Made.Described.Parts) {
     for (Footprint &Touched : Each.Footprints)
       Touched.Comment = commentOn(Language, Touched.Causes);
+    for (IndexedFootprint &Touched : Each.Indexed)
+      Touched.Origin.Comment = commentOn(Language, Touched.Origin.Causes);
+  }
   Made.Nests = overlappedNests(Code, Evaluated);
   for (const CallEffects &Call : Evaluated.Found.Calls)
     if (Call.Produced)
@@ -168,11 +171,16 @@ OrRefusal<BuiltWork> buildOrBlame(SiteContext &Unit, Region Code) {
   return Without ? Built : Without;
 }
 
-Region regionOf(const RegionPlan &Planned) {
+Region regionOf(const SiteContext &Unit, const RegionPlan &Planned) {
   Region Code{.Statements = Planned.Statements,
               .Consumed = Planned.Consumed.calls(),
               .Produced = Planned.Produced.calls(),
               .Settings = Planned.Settings};
+  Code.MayInspect = Planned.mayInspect();
+  Code.Others = Unit.Others;
+  Code.Earlier = Planned.Earlier;
+  Code.HandsTo = Planned.HandsTo;
+  Code.Serves = Planned.Serves;
   const size_t Leading =
       std::max<size_t>(Planned.Consumed.Statements.size(), 1);
   // The end of the loop begins a new part without being told, so the statement
@@ -212,8 +220,20 @@ OrRefusal<std::vector<StripMining>> candidatesFor(const RegionPlan &Planned) {
 
 } // namespace
 
+bool RegionPlan::mayInspect() const {
+  const CallGroup &First = Consumed.Statements.empty() ? Produced : Consumed;
+  return !Serves && protocolOf(First, Settings) != Protocol::Ordinary &&
+         !ir::enclosing<ir::Directive>(Statements.front());
+}
+
+Evaluation evaluateUncut(SiteContext &Unit, RegionPlan Planned) {
+  Planned.Looping = nullptr;
+  return findEffects(Unit.Language.module(), regionOf(Unit, Planned),
+                     *Unit.Language.namesAt(Planned.Statements.front()));
+}
+
 OrRefusal<BuiltWork> buildWork(SiteContext &Unit, const RegionPlan &Planned) {
-  Region Code = regionOf(Planned);
+  Region Code = regionOf(Unit, Planned);
   if (!Planned.Looping)
     return buildOrBlame(Unit, Code);
   const auto Candidates = candidatesFor(Planned);

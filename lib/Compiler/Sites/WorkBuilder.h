@@ -24,6 +24,14 @@ struct RegionPlan {
   /// Its statements become parts of their own, each of which waits only for
   /// what it needs.
   bool InParts = false;
+  /// As in Region.
+  const Effects *Earlier = nullptr;
+  const ir::Node *HandsTo = nullptr;
+  bool Serves = false;
+
+  /// Whole point-to-point messages are left to exchange sites, which inspect
+  /// all of their work.
+  bool mayInspect() const;
 };
 
 struct BuiltWork {
@@ -32,9 +40,14 @@ struct BuiltWork {
   std::vector<bool> Fed = {};
   /// Whether the loop is seen to use what a consumed call receives.
   bool Needs = false;
+  /// The loop, if it is described apart from the statements before it.
+  std::optional<Work> Later = {};
 };
 
 OrRefusal<BuiltWork> buildWork(SiteContext &Unit, const RegionPlan &Planned);
+
+/// The effects of \p Planned if no loop is cut.
+Evaluation evaluateUncut(SiteContext &Unit, RegionPlan Planned);
 
 /// Refuses \p Loop if its calls cannot be aggregated.
 std::optional<Refusal> checkAggregation(SiteContext &Unit, const ir::Node *Loop,

@@ -147,6 +147,8 @@ struct Atom {
   Allocation In = {};
   /// The memory that evaluating it reads.
   std::vector<ByteRange> Sources = {};
+  /// Its source is all of a record that it is somewhere within.
+  bool WithinSource = false;
   Trap MayTrap = {};
   /// Set by makeAtom.
   Key Id = {};

@@ -40,13 +40,23 @@ std::string Dialect::value(const Term &Value) {
 /// They are not in shingle.fi, where those that go unused would draw warnings.
 std::string Dialect::constants(const Lines &Names) {
   static const std::map<std::string, int> Values = {
-      {"SHINGLE_PRODUCER", 0},        {"SHINGLE_CONSUMER", 1},
-      {"SHINGLE_AGGREGATOR", 2},      {"SHINGLE_EXCHANGE", 3},
-      {"SHINGLE_WHOLE", -1},          {"SHINGLE_COMPUTES", 0},
-      {"SHINGLE_COPIES", 1},          {"SHINGLE_THREADED", 1},
-      {"SHINGLE_REORDERABLE", 2},     {"SHINGLE_INDEPENDENT", 4},
-      {"SHINGLE_LAST_STAYS_LAST", 8}, {"SHINGLE_FUSED", 16},
-      {"SHINGLE_NESTED", 32},         {"SHINGLE_OTHER_ALLOCATIONS", 1},
+      {"SHINGLE_QUOTIENT", 1},
+      {"SHINGLE_REMAINDER", 2},
+      {"SHINGLE_MASK", 3},
+      {"SHINGLE_PRODUCER", 0},
+      {"SHINGLE_CONSUMER", 1},
+      {"SHINGLE_AGGREGATOR", 2},
+      {"SHINGLE_EXCHANGE", 3},
+      {"SHINGLE_WHOLE", -1},
+      {"SHINGLE_COMPUTES", 0},
+      {"SHINGLE_COPIES", 1},
+      {"SHINGLE_THREADED", 1},
+      {"SHINGLE_REORDERABLE", 2},
+      {"SHINGLE_INDEPENDENT", 4},
+      {"SHINGLE_LAST_STAYS_LAST", 8},
+      {"SHINGLE_FUSED", 16},
+      {"SHINGLE_NESTED", 32},
+      {"SHINGLE_OTHER_ALLOCATIONS", 1},
       {"SHINGLE_PRIVATE_STATE", 2}};
   for (const std::string &Each : Names)
     Out.declare(In, {fmt::format("integer{}, parameter :: {} = {}",

@@ -9,6 +9,10 @@
 
 namespace shingle::compiler::fortran {
 
+/// The variable that has the address of the file's table, in each procedure
+/// that uses it.
+inline constexpr const char *TableName = "shingle_table";
+
 /// Writes statements for one procedure, and declares there what they use.
 class Dialect : public compiler::Dialect {
 public:
@@ -25,6 +29,7 @@ public:
   std::string constants(const Lines &Names) override;
   std::string string(const std::string &Text) override;
   std::string comment(const std::string &Text) override;
+  std::string table() override { return TableName; }
   Lines call(const std::string &Function, const Lines &Arguments) override;
   std::string assignment(const std::string &Variable,
                          const std::string &Value) override;

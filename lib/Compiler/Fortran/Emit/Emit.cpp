@@ -50,6 +50,10 @@ private:
                     Says.Match, Says.Tile, Says.Depth, Says.Tuning)};
   }
 
+  Lines serverDeclaration(const std::string &Taken) override {
+    return {Language.variable("integer(8)", variable(0)) + " = " + Taken};
+  }
+
   void openChain(Lines Declarations) override {
     Out.above(Start, Declarations);
   }

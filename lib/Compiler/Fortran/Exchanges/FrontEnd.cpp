@@ -75,6 +75,12 @@ std::string ExchangeFrontEnd::idOf(const ir::Function &Defined) {
   return Defined.Host ? idOf(*Defined.Host) + ":" + Defined.Name : Defined.Id;
 }
 
+bool ExchangeFrontEnd::seesTable(const ir::Function &Defined) {
+  const Scope &Unit = *Lowered.scopeOf(&Defined);
+  return !checkEditable(Source.Text, Unit) && !hidesIntrinsic(&Unit) &&
+         (!Unit.Self || (!Unit.Self->Pure && !Unit.Self->Elemental));
+}
+
 bool ExchangeFrontEnd::isAtHand(const ir::Symbol &Variable,
                                 const ir::Node *Start, const Names &Visible) {
   const Symbol *Own = Lowered.symbolOf(&Variable);

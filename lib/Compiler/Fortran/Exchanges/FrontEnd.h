@@ -41,6 +41,7 @@ public:
   compiler::FrontEnd &general() override { return General; }
   std::string idOf(const ir::Function &Defined) override;
   std::string signatureOf(const ir::Function &) override { return ""; }
+  bool seesTable(const ir::Function &Defined) override;
   bool isAtHand(const ir::Symbol &Variable, const ir::Node *Start,
                 const Names &Visible) override;
   std::optional<LoopSyntax> levelSyntax(const LoopNest::Level &Cut) override;

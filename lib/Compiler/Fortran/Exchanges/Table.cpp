@@ -107,6 +107,7 @@ private:
     for (const ExchangeSite &Each : Code.Sites)
       Inspected.insert(functionOf(Each.Code.Exchange.front()));
     std::set<const ir::Function *> Loading = Inspected, Small;
+    Loading.insert(Code.TableUsers.begin(), Code.TableUsers.end());
     for (const Inspector &Each : Routines) {
       Inspected.insert(Each.Does.Inlined.begin(), Each.Does.Inlined.end());
       if (!Each.Function)

@@ -5,13 +5,10 @@
 #define SHINGLE_COMPILER_FORTRAN_EXCHANGES_TABLE_H
 
 #include "Compiler/Exchanges/ExchangeUnit.h"
-#include "Compiler/Fortran/Emit/Edits.h"
+#include "Compiler/Fortran/Emit/Dialect.h"
 #include "Compiler/Fortran/Exchanges/FrontEnd.h"
 
 namespace shingle::compiler::fortran {
-
-/// The variable that has the table's address, in each procedure with a site.
-inline constexpr const char *TableName = "shingle_table";
 
 void emitTable(const ExchangeCode &Code, const ExchangeFrontEnd &Language,
                Edits &Out);
