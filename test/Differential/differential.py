@@ -4,6 +4,7 @@
   differential.py 0:2000       tests these seeds, and prints the faults and a tally
   differential.py 17 --print   prints the program of one seed
   differential.py 0:500 --family exchanges   tests halo exchanges, in programs of several files
+  differential.py 0:500 --family inspection  tests streams with indices, and callees in other files
   differential.py 0:1000 --family fortran    tests both kinds in Fortran
 
 Each rewritten program runs under several settings, and also built with `shingle-cc --audit`.

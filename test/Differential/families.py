@@ -10,6 +10,7 @@ from pathlib import Path
 
 import exchanges.sites
 import fortran.sites
+import inspection
 import sites
 from batch import HERE, WARNINGS, Batch, Settings, Tally, Warnings, execute
 from exchanges.project import HEADER, PLAIN, UNLISTED
@@ -90,6 +91,7 @@ class Exchanges(Batch):
     """Halo exchanges beside kernels, in files that the prefix compiles one by one."""
 
     SIZE, RANKS = 25, (1, 2, 3)
+    files = staticmethod(exchanges.sites.sources)
 
     def __init__(self, options: argparse.Namespace, tally: Tally, seeds: list[int]) -> None:
         super().__init__(options, tally, seeds)
@@ -98,7 +100,7 @@ class Exchanges(Batch):
         shutil.rmtree(self.project, ignore_errors=True)
         self.project.mkdir()
         self.owners, self.sources = {}, []
-        for stem, (text, owners) in exchanges.sites.sources(seeds).items():
+        for stem, (text, owners) in self.files(seeds).items():
             path = self.project / (stem + (".h" if stem == HEADER else self.suffix))
             path.write_text(text)
             self.owners[path.name] = dict(enumerate(owners))
@@ -156,6 +158,25 @@ class Exchanges(Batch):
         if not synchronous:
             return {"SHINGLE_MODE": "stream", "SHINGLE_CHECK": "1"}
         return {"SHINGLE_MODE": chooser.choice(["stream", "stream", "auto"])}
+
+
+class Inspection(Exchanges):
+    """Streams with indices, and with functions in other files."""
+
+    SIZE = 60
+    files = staticmethod(inspection.sources)
+
+    @staticmethod
+    def kinds(seed: int) -> list[str]:
+        return sorted(set(inspection.generate(seed)[0].traits))
+
+    @staticmethod
+    def listing(seed: int) -> str:
+        return "\n".join(f"// file: {stem}\n{text}"
+                         for stem, (text, _) in inspection.sources([seed]).items())
+
+    def settings(self, chooser: random.Random, synchronous: bool) -> Settings:
+        return stream_settings(chooser)
 
 
 class Fortran(Batch):
@@ -224,4 +245,9 @@ class Fortran(Batch):
         return {"SHINGLE_MODE": "stream", **stream_settings(chooser)}
 
 
-FAMILIES: dict[str, type[Batch]] = {"streams": Streams, "exchanges": Exchanges, "fortran": Fortran}
+FAMILIES: dict[str, type[Batch]] = {
+    "streams": Streams,
+    "exchanges": Exchanges,
+    "inspection": Inspection,
+    "fortran": Fortran,
+}

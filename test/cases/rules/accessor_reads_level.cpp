@@ -1,5 +1,5 @@
 // An accessor uses a global time level that flips between call and loop.
-// expect: refuse unknown-read
+// expect: rewritten
 // ranks: 2
 #include "twice.h"
 static int level;

@@ -1,5 +1,5 @@
 // An index method adds a global base that is set after the pragma.
-// expect: refuse unknown-read
+// expect: rewritten
 // ranks: 2
 #include "twice.h"
 static int base;
