@@ -4,6 +4,8 @@
 
 #include "Compiler/Sites/Handover.h"
 
+#include <utility>
+
 namespace shingle::compiler {
 namespace {
 

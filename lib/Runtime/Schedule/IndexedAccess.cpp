@@ -19,12 +19,12 @@ template <class Integer> Integer indexAt(int64_t Address) {
 /// Calls \p Act with a value of the type that the indices of \p A have.
 template <class Action> void withIndexType(const IndexedAccess &A, Action Act) {
   if (A.Size == 1)
-    return A.Signed ? Act(int8_t()) : Act(uint8_t());
+    return A.Signed ? Act(int8_t{0}) : Act(uint8_t{0});
   if (A.Size == 2)
-    return A.Signed ? Act(int16_t()) : Act(uint16_t());
+    return A.Signed ? Act(int16_t{0}) : Act(uint16_t{0});
   if (A.Size == 4)
-    return A.Signed ? Act(int32_t()) : Act(uint32_t());
-  Act(int64_t());
+    return A.Signed ? Act(int32_t{0}) : Act(uint32_t{0});
+  Act(int64_t{0});
 }
 
 /// Visits each run of adjoining indices, with its step. \p Steps may shrink

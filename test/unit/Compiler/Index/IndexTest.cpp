@@ -342,7 +342,7 @@ TEST(Json, ReadsWhatItWrote) {
                             .Matters = {true, false},
                             .Waits = true,
                             .Nests = {{"a.c", 3, "é"}}}},
-                          {{"f"}, {"g"}, true}};
+                          {{"f"}, {"g"}, {"h"}, true}};
   EXPECT_EQ(analysisFromJson(toJson(Found)), Found);
   EXPECT_EQ(analysisFromJson("{\"Outlines\": 1}"), std::nullopt);
 }
