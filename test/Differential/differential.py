@@ -5,6 +5,7 @@
   differential.py 17 --print   prints the program of one seed
   differential.py 0:500 --family shapes      tests fusion, interchange, hoisting and rounds
   differential.py 0:500 --family exchanges   tests halo exchanges, in programs of several files
+  differential.py 0:500 --family inspection  tests streams with indices, and callees in other files
   differential.py 0:1000 --family fortran    tests both kinds in Fortran
 
 Each rewritten program runs under several settings, and also built with `shingle-cc --audit`.

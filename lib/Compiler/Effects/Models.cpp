@@ -6,8 +6,8 @@
 #include "Compiler/Effects/ControlFlow.h"
 #include "Compiler/Effects/Expressions.h"
 #include "Compiler/Effects/ExternalCalls.h"
-#include "Compiler/Effects/Panels.h"
 #include "Compiler/Effects/Formulas.h"
+#include "Compiler/Effects/Panels.h"
 #include "Compiler/Effects/Teams.h"
 #include "Compiler/IR/Callees.h"
 
@@ -155,7 +155,8 @@ void transfer(Context &C, const ir::Node *N, const ir::Free &Freed) {
 /// elements have passed into one, anything may have been written.
 void transfer(Context &C, const ir::Node *N, const ir::Move &Moved) {
   if ((!Moved.To || locate(C, Moved.To).Local) &&
-      !locate(C, Moved.From).Local && !C.Code.Produced.empty())
+      !locate(C, Moved.From).Local &&
+      (!C.Code.Produced.empty() || C.Code.Serves))
     C.Mem.touchAnything(Access::Kind::Write, N->At);
 }
 

@@ -9,6 +9,10 @@ Recorder::Recorder(Machine &Run) : Run(Run) {
   Found.Fused = Run.Code.Strips.isFused();
   Found.Plain = Run.Code.Plain;
   Found.SharesMemory = Run.Program.Facts.SharedMemory;
+  Found.MayInspect = Run.Code.MayInspect;
+  Found.Resumes = Run.Code.Earlier;
+  Found.Serves = Run.Code.Serves;
+  Found.HandsTo = Run.Code.HandsTo;
 }
 
 void Recorder::record(Access::Kind Mode, const LValue &Where,

@@ -4,6 +4,7 @@
 #ifndef SHINGLE_COMPILER_EFFECTS_REGION_H
 #define SHINGLE_COMPILER_EFFECTS_REGION_H
 
+#include "Compiler/Effects/OtherFiles.h"
 #include "Compiler/IR/Pragma.h"
 #include "Compiler/IR/Queries.h"
 
@@ -11,6 +12,8 @@
 #include <set>
 
 namespace shingle::compiler {
+
+struct Effects;
 
 /// Deeper calls and loop nests are refused.
 constexpr size_t MaxCallDepth = 16, MaxLoopDepth = 10;
@@ -119,6 +122,18 @@ struct Region {
   /// Where the names hold that the description may use, if statements with
   /// declarations have moved ahead of it.
   const ir::Node *Scope = nullptr;
+
+  /// The runtime may inspect indices, and the functions of `Others`.
+  bool MayInspect = false;
+  OtherFiles Others = {};
+  /// If set, the consumed calls were made by an earlier region, with these
+  /// effects.
+  const Effects *Earlier = nullptr;
+  /// The call of a function in another file that has the loop, if any.
+  const ir::Node *HandsTo = nullptr;
+  /// The statements are the body of such a function, and the produced calls are
+  /// its caller's.
+  bool Serves = false;
 
   const ir::Node *scope() const { return Scope ? Scope : Statements.front(); }
   const ir::Function *function() const {

@@ -45,7 +45,8 @@ const ir::Symbol *registerSetBy(const Node *N) {
 }
 
 const Lookups &lookupsAround(Translation &T, const Node *N) {
-  const ir::Function *Function = functionOf(N);
+  // What a front end has made up may stand in no function.
+  const ir::Function *Function = pathTo(N).front()->Home;
   return T.LookupsIn.try_emplace(Function, Function).first->second;
 }
 
@@ -181,6 +182,8 @@ Instruction rangeOfConversion(Instruction Sign, const ir::Type *To) {
 } // namespace
 
 Lookups::Lookups(const ir::Function *Function) {
+  if (!Function)
+    return;
   ir::Nodes Slice, Definitions;
   ir::walk(Function->body(), [&](const Node *N) {
     const auto *Part = ir::as<ir::Element>(N);

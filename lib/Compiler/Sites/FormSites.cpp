@@ -8,6 +8,7 @@
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Consumers.h"
 #include "Compiler/Sites/Fusion.h"
+#include "Compiler/Sites/Handover.h"
 #include "Compiler/Sites/Missing.h"
 #include "Compiler/Sites/Producers.h"
 #include "Compiler/Sites/Rounds.h"
@@ -181,8 +182,8 @@ private:
     const auto Fused =
         Next || Whole ? std::nullopt : fuseWithUnpack(Unit, Marked, Planned);
     auto Built = Next    ? Next->Built
-                       : Fused ? *Fused
-                               : buildConsumer(Unit, Marked, Planned, Whole);
+                 : Fused ? *Fused
+                         : buildConsumer(Unit, Marked, Planned, Whole);
     // With no loop, a receive may still overlap the send that passes it on.
     if (!Built && !Whole && forwards(Group)) {
       Planned = {.Statements = Group.Statements, .Consumed = Group};
@@ -199,6 +200,8 @@ private:
     if (!Last)
       return Last.refusal();
     attachWork(*Made, Built->Made);
+    if (Built->Later)
+      Made->Works.push_back(*Built->Later);
     Made->FinishAt = Last->End;
     return Consumer{std::move(*Made), std::move(Next)};
   }
@@ -227,7 +230,7 @@ private:
                                Site::Kind::Producer, &Unanalysed);
     }
     refuse(Loop, Group,
-           mayHideLoop(Loop.Statement) ||
+           mayHideLoop(Loop.Statement) || findHandover(Unit, Loop.Statement) ||
                    (Loop.Pragma->Settings.AnyOrder &&
                     !findPanelProducts(Loop.Statement).empty())
                ? Why

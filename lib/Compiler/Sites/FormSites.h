@@ -64,6 +64,7 @@ struct SiteContext {
   /// pragmas.
   std::map<Location, std::string> Names;
   std::shared_ptr<const Evaluation> LastAttempt;
+  OtherFiles Others;
   /// Sites are to be written out without the runtime, so loops keep their
   /// shape.
   bool Plain = false;

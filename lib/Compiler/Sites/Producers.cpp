@@ -4,6 +4,7 @@
 #include "Compiler/Effects/SmallCalls.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Fusion.h"
+#include "Compiler/Sites/Handover.h"
 #include "Compiler/Sites/Hoisting.h"
 #include "Compiler/Sites/Nests.h"
 #include "Compiler/Sites/SiteBuilder.h"
@@ -35,7 +36,7 @@ OrRefusal<BuiltWork> feed(SiteContext &Unit, const RegionPlan &Planned,
   const auto Refused = checkCalls(Unit, Planned.Produced, Settings, Role);
   if (Refused)
     return *Refused;
-  auto Built = buildWork(Unit, Planned);
+  auto Built = buildOrHandOver(Unit, Planned);
   if (!Planned.Consumed.Statements.empty() ||
       (Built && !holdsMessageBack(*Built->Made.Evaluated)))
     return Built;
@@ -114,7 +115,8 @@ OrRefusal<Producer> finishProducer(SiteContext &Unit, const Marks &Marked,
   auto Built = feedCalls(Unit, Marked, Planned, Pragma.Settings, Way);
   if (!Built)
     return Built.refusal();
-  auto Made = buildSite(Unit.Language, Role, Pragma, Way.Start, Planned.Produced);
+  auto Made =
+      buildSite(Unit.Language, Role, Pragma, Way.Start, Planned.Produced);
   if (!Made)
     return Made.refusal();
   for (const ir::Node *Each : Planned.Hoisted)

@@ -125,7 +125,8 @@ std::vector<StripMining> findStripMinings(const Node *Statement, Loops Wanted) {
 }
 
 std::vector<StripMining> findPanelProducts(const Node *Statement) {
-  std::vector<StripMining> Found = findStripMinings(Statement, Loops::AndPanels);
+  std::vector<StripMining> Found =
+      findStripMinings(Statement, Loops::AndPanels);
   std::erase_if(Found, [](const StripMining &Each) {
     return Each.Loops.size() != 1 || is<Loop>(Each.Loops[0].Loop);
   });

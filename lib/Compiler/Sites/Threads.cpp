@@ -103,6 +103,8 @@ std::optional<Refusal> checkWayToLoop(const FrontEnd &Language,
     return Refusal{Reason::OpenMP, Strips.Whole->At,
                    "an 'omp for' cannot take turns with other loops",
                    "mark it alone, or make it a 'parallel for'"};
+  if (Code.Serves || Code.Earlier)
+    return insideDirective("loop", Strips.Whole);
   if (!Way.empty() && Language.withholdsVariables(Way.front()))
     return Refusal{Reason::OpenMP, Way.front()->At,
                    "the 'default' clause keeps the site from these threads",
@@ -135,6 +137,7 @@ std::optional<Refusal> checkOwnVariables(const FrontEnd &Language,
 /// Whether the site changes more than the ends of one loop.
 bool isReshaped(const Region &Code) {
   return Code.Strips.isFused() || Code.PassesCalls || Code.Scope ||
+         Code.Earlier || Code.HandsTo ||
          !std::ranges::all_of(Code.Strips.Loops, ir::is<ir::Loop>,
                               &StripLoop::Loop);
 }

@@ -1,6 +1,7 @@
 /// \file
 /// Effects, dependences, the loops' syntax, and footprints, in that order.
 #include "Compiler/Sites/WorkBuilder.h"
+#include "Compiler/Effects/Teams.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Interchange.h"
 #include "Compiler/Sites/Missing.h"
@@ -122,6 +123,8 @@ std::optional<Refusal> placeWork(FrontEnd &Language, const Region &Code,
 
 OrRefusal<BuiltWork> buildRegion(SiteContext &Unit, Region Code) {
   FrontEnd &Language = Unit.Language;
+  Code.MayInspect &= crewOf(Code) == Crew::Alone &&
+                     std::ranges::none_of(Code.Strips.Loops, isShared);
   auto Found = analyseAligned(Unit, Code);
   if (!Found)
     return Found.refusal();
@@ -172,8 +175,9 @@ OrRefusal<BuiltWork> buildAlongMessage(SiteContext &Unit,
   auto Built = buildOrBlame(Unit, Code);
   const CallGroup &Group =
       Code.Produced.empty() ? Planned.Consumed : Planned.Produced;
-  if (Unit.Plain || Code.Strips.isFused() || Code.Strips.Loops.size() != 1 ||
-      Code.Settings.Writes || Code.Settings.AnyOrder || Code.Settings.Whole ||
+  if (Unit.Plain || Code.Serves || Code.Earlier || Code.Strips.isFused() ||
+      Code.Strips.Loops.size() != 1 || Code.Settings.Writes ||
+      Code.Settings.AnyOrder || Code.Settings.Whole ||
       protocolOf(Group, Code.Settings) == Protocol::Ordinary ||
       (!Code.Produced.empty() && !Code.Consumed.empty()) ||
       (!Built && Built.refusal().Why != Reason::NothingEarly))
@@ -184,6 +188,7 @@ OrRefusal<BuiltWork> buildAlongMessage(SiteContext &Unit,
                          : findWalkingLoop(Code.Strips.Loops[0], First->Found);
   if (!Inner)
     return Built;
+  Code.MayInspect = false;
   Code.Strips = {.Loops = {*Inner}, .Fused = {Planned.Looping}};
   auto Swapped = ir::is<ir::Declarations>(Planned.Looping)
                      ? Built
@@ -198,7 +203,12 @@ Region regionOf(const SiteContext &Unit, const RegionPlan &Planned) {
               .Produced = Planned.Produced.calls(),
               .Settings = Planned.Settings,
               .Plain = Unit.Plain,
-              .PassesCalls = Planned.PassesCalls};
+              .PassesCalls = Planned.PassesCalls,
+              .MayInspect = Planned.mayInspect(),
+              .Others = Unit.Others,
+              .Earlier = Planned.Earlier,
+              .HandsTo = Planned.HandsTo,
+              .Serves = Planned.Serves};
   if (!Planned.Hoisted.empty())
     Code.Scope = followers(Planned.Hoisted.back()).front();
   const ir::Nodes Looping =
@@ -295,9 +305,12 @@ std::optional<Refusal> describeWork(FrontEnd &Language, const Region &Code,
     return Described.refusal();
   Made.Described = std::move(*Described);
   Made.Described.Conditions = std::move(*Conditions);
-  for (Part &Each : Made.Described.Parts)
+  for (Part &Each : Made.Described.Parts) {
     for (Footprint &Touched : Each.Footprints)
       Touched.Comment = commentOn(Language, Touched.Causes);
+    for (IndexedFootprint &Touched : Each.Indexed)
+      Touched.Origin.Comment = commentOn(Language, Touched.Origin.Causes);
+  }
   return std::nullopt;
 }
 
@@ -307,6 +320,19 @@ OrRefusal<Span> spanOf(FrontEnd &Language, const ir::Nodes &Statements) {
   if (!First || !Last)
     return (First ? Last : First).refusal();
   return Span{First->Begin, Last->End};
+}
+
+bool RegionPlan::mayInspect() const {
+  const CallGroup &First = Consumed.Statements.empty() ? Produced : Consumed;
+  return !Serves && !Strips && Hoisted.empty() && !PassesCalls &&
+         protocolOf(First, Settings) != Protocol::Ordinary &&
+         !ir::enclosing<ir::Directive>(Statements.front());
+}
+
+Evaluation evaluateUncut(SiteContext &Unit, RegionPlan Planned) {
+  Planned.Looping = nullptr;
+  return findEffects(Unit.Language.module(), regionOf(Unit, Planned),
+                     *Unit.Language.namesAt(Planned.Statements.front()));
 }
 
 OrRefusal<BuiltWork> buildWork(SiteContext &Unit, const RegionPlan &Planned) {

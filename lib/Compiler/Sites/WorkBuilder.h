@@ -30,6 +30,14 @@ struct RegionPlan {
   ir::Nodes Hoisted = {};
   /// See Region::PassesCalls.
   bool PassesCalls = false;
+  /// As in Region.
+  const Effects *Earlier = nullptr;
+  const ir::Node *HandsTo = nullptr;
+  bool Serves = false;
+
+  /// Whole point-to-point messages are left to exchange sites, which inspect
+  /// all of their work.
+  bool mayInspect() const;
 };
 
 struct BuiltWork {
@@ -38,9 +46,14 @@ struct BuiltWork {
   std::vector<bool> Fed = {};
   /// Whether the loop is seen to use what a consumed call receives.
   bool Needs = false;
+  /// The loop, if it is described apart from the statements before it.
+  std::optional<Work> Later = {};
 };
 
 OrRefusal<BuiltWork> buildWork(SiteContext &Unit, const RegionPlan &Planned);
+
+/// The effects of \p Planned if no loop is cut.
+Evaluation evaluateUncut(SiteContext &Unit, RegionPlan Planned);
 
 /// The syntax of the strip loop \p Index, if it can be cut as \p Code needs.
 OrRefusal<LoopSyntax> syntaxOf(FrontEnd &Language, const Region &Code,

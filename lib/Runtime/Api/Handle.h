@@ -43,6 +43,12 @@ inline Rounds *currentRounds(const shingle_site *Handle) {
              : nullptr;
 }
 
+/// Null unless the description of \p Handle is open.
+inline Description *descriptionOf(const shingle_site *Handle) {
+  Execution *E = currentExecution(Handle);
+  return E ? E->work().description() : nullptr;
+}
+
 namespace exchange {
 class Task;
 } // namespace exchange

@@ -7,6 +7,7 @@
 #define SHINGLE_RUNTIME_EXECUTION_PRODUCER_H
 
 #include "Runtime/Execution/Execution.h"
+#include "Runtime/Execution/Handover.h"
 
 namespace shingle::runtime {
 
@@ -20,6 +21,10 @@ public:
   /// last wait does.
   int call(const Call &Fresh) override;
   const char *fallbackReason() const override;
+  bool toggleSecondDescription() override;
+  void handTo(shingle_site *Handle, int64_t Callee) override {
+    Handed.emplace(Handle, Callee);
+  }
 
   /// Opens as many of the expected calls as can start during \p Feeding. The
   /// others run when they are made. Any rank may open none, so this never
@@ -29,7 +34,7 @@ public:
 private:
   bool wantsDescription() const override;
   std::span<const PendingCall> callsBeforeInvariants() const override;
-  void afterDescription() override { openEarly(Job); }
+  void afterDescription() override;
   SiteWork *consumingWork() override;
   void finishIfDone() override;
   void conclude() override;
@@ -38,6 +43,8 @@ private:
   std::vector<CallBuffers> resolveExpected(SiteWork &Feeding);
   bool openOne(PendingCall &Next, CallBuffers Data, SiteWork &Feeding,
                const Backlog &Before);
+
+  std::optional<Handover> Handed;
 };
 
 } // namespace shingle::runtime

@@ -40,6 +40,9 @@ std::string Dialect::value(const Term &Value) {
 /// They are not in shingle.fi, where those that go unused would draw warnings.
 std::string Dialect::constants(const Lines &Names) {
   static const std::map<std::string, int> Values = {
+      {"SHINGLE_QUOTIENT", 1},
+      {"SHINGLE_REMAINDER", 2},
+      {"SHINGLE_MASK", 3},
       {"SHINGLE_PRODUCER", 0},
       {"SHINGLE_CONSUMER", 1},
       {"SHINGLE_AGGREGATOR", 2},

@@ -64,6 +64,10 @@ private:
     return Text;
   }
 
+  Lines serverDeclaration(const std::string &Taken) override {
+    return {Language.variable("integer(8)", variable(0)) + " = " + Taken};
+  }
+
   void openChain(Lines Declarations) override {
     Out.above(Start, Declarations);
   }
