@@ -53,7 +53,7 @@ void small_send_comes_first(int offset) {
   // expected-error@+1 {{the next call, 'MPI_Send', sends a single variable}}
 #pragma shingle overlap match(cells)
   for (int i = 0; i < n; i++)
-    a[i] = i;
+    offset += a[i] = i;
   MPI_Send(&offset, 1, MPI_INT, right, 0, comm); // expected-note {{sends the loop's array first}}
   MPI_Send(a, n, MPI_DOUBLE, right, 0, comm);
 }

@@ -20,7 +20,7 @@ subroutine sites(a, grid, n, m, alpha)
 
   ! CHECK-LABEL: site shape
   ! CHECK: writes a at 0, 8 bytes, step 8, m times (ubound(a, 1, 8) - lbound(a, 1, 8) + 1) * 8 apart
-  !$shingle overlap name(shape)
+  !$shingle overlap name(shape) order(any)
   do i = 1, n
     a(i, 0:m - 1) = i
   end do

@@ -4,9 +4,12 @@
 void wrong_loop_outermost(void) {
   // expected-warning@+1 {{the last iteration may write the same cells as the first, so none is final before it [shingle-nothing-early]}}
 #pragma shingle overlap
-  for (int k = 0; k < m; k++)
+  for (int k = 0; k < m; k++) {
     for (int i = 0; i < n; i++)
       a[i] += c[k * n + i]; // expected-note {{make that loop the outermost}}
+    for (int i = 0; i < n; i++)
+      c[i] /= 2;
+  }
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
 

@@ -1,12 +1,13 @@
 // RUN: %verify
 #include "program.h"
 
-void barrier_in_between(void) {
+void barrier_in_the_loop(void) {
   // expected-warning@+1 {{'MPI_Barrier' would be called while the message is under way [shingle-other-mpi-call]}}
 #pragma shingle overlap
-  for (int i = 0; i < n; i++)
+  for (int i = 0; i < n; i++) {
     a[i] = i;
-  MPI_Barrier(comm); // expected-note {{remove the barrier}}
+    MPI_Barrier(comm); // expected-note {{remove the barrier}}
+  }
   MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
 

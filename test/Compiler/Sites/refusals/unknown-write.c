@@ -55,11 +55,11 @@ void keeps_some(void) {
 }
 
 // Describing each element would cost as much as writing it.
-void transposes_a_flat_index(void) {
+void squares_its_index(void) {
   // expected-warning@+1 {{it has a subscript that is not linear in the loop variables}}
 #pragma shingle overlap
   for (int i = 0; i < n * m; i++)
-    a[i % m * n + i / m] = c[i]; // expected-note {{no part of the message}}
+    a[i * i] = c[i]; // expected-note {{no part of the message}}
   MPI_Alltoall(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
 

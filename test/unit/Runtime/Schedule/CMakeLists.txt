@@ -1,4 +1,4 @@
 shingle_unit_test(ScheduleTest
-                  SOURCES PlanTest.cpp RouteTest.cpp ScheduleTest.cpp SegmentationTest.cpp
-                          IndexedAccessTest.cpp
+                  SOURCES CycleTest.cpp IndexedAccessTest.cpp PlanTest.cpp RouteTest.cpp
+                          ScheduleTest.cpp SegmentationTest.cpp
                   LIBRARIES ShingleSchedule)
