@@ -241,7 +241,7 @@ private:
                                            Stepping, Budget::None)
                        : std::nullopt) {
       Sum->Accumulates = true;
-      return {*Sum};
+      return std::vector{*Sum};
     }
     if (Each.Exact) {
       if (auto Exact =

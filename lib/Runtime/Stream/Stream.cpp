@@ -383,7 +383,7 @@ void Stream::resolveConflicts(Interval Memory, bool Writes, Step Now) {
     }
   skipCompleteTiles();
   if (memoryOf(Status).overlaps(Memory))
-    writeStatus();
+    writeStatus(*std::exchange(Status, MPI_STATUS_IGNORE));
 }
 
 // The same call again

@@ -20,7 +20,7 @@ protected:
                Block = block({Ahead, A, B});
     function("site", block({Block}));
     const Region Code{.Statements = {Block},
-                      .Strips = {{{A, A}, {B, B}}, Block}};
+                      .Strips = {{{A, A}, {B, B}}, {Block}}};
     return findDependences(Code, effectsOf(Code));
   }
 
