@@ -56,6 +56,8 @@ config.test_exec_root = str(build / "test")
 config.environment.update(
     PATH=os.pathsep.join([str(build / "bin"), str(build / "test/bin"), os.environ["PATH"]]),
     XDG_CACHE_HOME=str(build / "test/cache"),
+    # Looking for devices and processor models takes a quarter of a small job's time.
+    HWLOC_COMPONENTS="-gl,-linuxio,-opencl,-pci,-x86",
     OMP_WAIT_POLICY="passive",
     OMPI_ALLOW_RUN_AS_ROOT="1",
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",

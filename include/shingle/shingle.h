@@ -616,7 +616,7 @@ int shingle_in_last_round(shingle_site *site_, int statement_);
  * first statement of calls, the next goes on to the second, and the last holds
  * the tail. What the calls' arguments and the unguarded statements read is
  * listed by shingle_depends. */
-enum { SHINGLE_HEAD = 1, SHINGLE_CALLS = 2, SHINGLE_TAIL = 4 };
+enum { SHINGLE_HEAD = 1, SHINGLE_MESSAGES = 2, SHINGLE_TAIL = 4 };
 int shingle_runs(shingle_site *site_, int phase_);
 
 /* Lets the messages of the next round move on, if this thread runs a tail. */

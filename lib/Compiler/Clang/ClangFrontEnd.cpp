@@ -11,6 +11,7 @@
 
 #include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -93,6 +94,17 @@ ClangFrontEnd::statementSyntax(const ir::Node *Statement) {
 }
 
 /// Of all directives, only OpenMP's and our own change nothing that follows.
+bool ClangFrontEnd::spells(const ir::Node *Statement, const std::string &Name) {
+  if (!TU.Context.getLangOpts().CPlusPlus)
+    return false;
+  const auto Where = statementSyntax(Statement);
+  return !Where || llvm::Regex("(^|[^[:alnum:]_])" + llvm::Regex::escape(Name) +
+                               "($|[^[:alnum:]_])")
+                       .match({TU.Context.getSourceManager().getCharacterData(
+                                   decode(Where->Begin)),
+                               Where->End - Where->Begin});
+}
+
 bool ClangFrontEnd::canMoveAcross(Span Between) {
   const SourceManager &SM = TU.Context.getSourceManager();
   if (!SM.isWrittenInSameFile(decode(Between.Begin), decode(Between.End)))

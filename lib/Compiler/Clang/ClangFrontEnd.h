@@ -27,6 +27,7 @@ public:
   std::unique_ptr<Names> namesAt(const ir::Node *Statement) override;
   OrRefusal<StatementSpan> statementSyntax(const ir::Node *Statement) override;
   bool canMoveAcross(Span Between) override;
+  bool spells(const ir::Node *Statement, const std::string &Name) override;
   OrRefusal<CallSyntax> callSyntax(const SiteCall &Call, CallEdit How) override;
   OrRefusal<LoopSyntax> loopSyntax(const StripMining &Strips, size_t Index,
                                    LoopEdit How) override;

@@ -117,6 +117,11 @@ CallEffects::Argument consumeArgument(Context &C, const SiteCall &Call,
              IsBuffer = IsSent || Position == Call.Op->receiveBuffer();
   if (C.Code.Aggregates ||
       (!IsBuffer && Call.Op->Roles[Position] != mpi::Role::Status)) {
+    // Another phase may have filled the counts, and a probe runs no other.
+    if (C.Where.InRoundCalls && Target.Local && Argument->Ty->isPointer() &&
+        Call.Op->Roles[Position] != mpi::Role::Request)
+      C.Mem.touch(Access::Kind::Read, anywhereIn(Target), std::nullopt,
+                  Early.At);
     // Requests are written by the call itself.
     if (Target.Local && Argument->Ty->isPointer() &&
         !Argument->Ty->Element->Const)

@@ -112,7 +112,7 @@ void ChainEmitter::openGuard(const std::string &Site, const Guarded &Each) {
           : fmt::format(
                 "shingle_runs({}, {})", Holder,
                 Language.constants({Each.Runs == Head    ? "SHINGLE_HEAD"
-                                    : Each.Runs == Calls ? "SHINGLE_CALLS"
+                                    : Each.Runs == Calls ? "SHINGLE_MESSAGES"
                                                          : "SHINGLE_TAIL"}));
   Text.once(fmt::format("guard {}", Each.Statements.Begin), [&] {
     Text.above(Each.Statements.Begin, {Language.branchOnFlag(Test).Head});

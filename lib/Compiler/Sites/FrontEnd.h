@@ -33,6 +33,12 @@ public:
   /// Whether text at the end of \p Between would mean the same at its start,
   /// for all that a preprocessor has to say.
   virtual bool canMoveAcross(Span /*Between*/) { return true; }
+  /// Whether the text of \p Statement may hold \p Name in a meaning that Names
+  /// does not know, as after a `using namespace`.
+  virtual bool spells(const ir::Node * /*Statement*/,
+                      const std::string & /*Name*/) {
+    return false;
+  }
 
   struct CallEdit {
     /// If the call is in a callee: how many of that callee's MPI calls the site

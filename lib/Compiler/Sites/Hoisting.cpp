@@ -65,7 +65,8 @@ bool cannotReach(const Access &Other, const Access &Own,
     return Each->isAutomatic() && Each->Owner == Site;
   };
   if (Pointer && Pointer->Unchanging && IsLocal(Pointer) && IsLocal(Holder) &&
-      (Pointer->Kept == ir::Storage::Parameter ||
+      ((Pointer->Kept == ir::Storage::Parameter &&
+        !(Pointer->Ty->isReference() && Pointer->Ty->Element->isPointer())) ||
        (Pointer->Ty->isPointer() && Sources.isBefore(Pointer->At, Holder->At) &&
         !contains(Site->body(), [](const ir::Node *N) {
           return isJump(N, ir::JumpKind::Goto);
@@ -123,7 +124,9 @@ private:
     return !ir::reaches(Statement, [](const ir::Node *N) {
       const auto *Declared = ir::as<ir::Declare>(N);
       const auto *Group = ir::as<ir::Declarations>(N);
-      return ir::is<ir::Free, ir::Synchronize, ir::Callback>(N) ||
+      return ir::is<ir::Free, ir::Synchronize, ir::Callback, ir::Directive>(
+                 N) ||
+             (N->Ty && (N->Ty->Atomic || N->Ty->Volatile)) ||
              (ir::is<ir::Call>(N) && !userCallee(N)) ||
              (Declared &&
               (Declared->IsGuard || !Declared->Named->isAutomatic())) ||
@@ -141,13 +144,34 @@ private:
              const std::string &Name = Declared->Named->Name;
              const auto Uses = [&](const ir::Node *N) {
                return (calleeOf(N) && calleeOf(N)->Name == Name) ||
+                      (variableOf(N) && variableOf(N)->Name == Name &&
+                       !variableOf(N)->isAutomatic()) ||
                       (N->Ty && N->Ty->Name == Name);
              };
              return Visible->lookUp(Name).index() != 0 ||
                     std::ranges::any_of(Kept, [&](const ir::Node *Each) {
-                      return contains(Each, Uses);
+                      return contains(Each, Uses) ||
+                             Language.spells(Each, Name);
                     });
            });
+  }
+
+  /// Whether \p One uses a pointer of unknown origin, which may lead into a
+  /// slot that \p Other uses. No access stands for the use of a slot.
+  bool mayMeetSlots(const StatementFacts &One,
+                    const StatementFacts &Other) const {
+    const auto IsInReach = [&](SlotId Id) {
+      return !Other.Made.contains(Id) &&
+             (!Id.Variable || !Id.Variable->Ty->isScalar() ||
+              Id.Variable->AddressTaken);
+    };
+    const Access *All = Evaluated.Found.Accesses.data();
+    return std::any_of(All + One.FirstAccess, All + One.EndAccess,
+                       [](const Access &Each) {
+                         return !Each.Base && Each.Mode != Access::Kind::File;
+                       }) &&
+           (std::ranges::any_of(Other.Exposed, IsInReach) ||
+            std::ranges::any_of(Other.Written, IsInReach));
   }
 
   bool commute(const StatementFacts &Late, const StatementFacts &Early) const {
@@ -162,6 +186,8 @@ private:
            !(Late.Made.contains(Id) && Early.Made.contains(Id)) &&
            !(Id.Variable && onlyCounts(Id.Variable))))
         return false;
+    if (mayMeetSlots(Late, Early) || mayMeetSlots(Early, Late))
+      return false;
     const std::vector<Access> &All = Evaluated.Found.Accesses;
     for (size_t I = Late.FirstAccess; I < Late.EndAccess; ++I)
       for (size_t J = Early.FirstAccess; J < Early.EndAccess; ++J)

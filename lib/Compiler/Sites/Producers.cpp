@@ -160,9 +160,11 @@ std::optional<Producer> planFurther(SiteContext &Unit, const Marks &Marked,
   if (!hoistAboveLoop(Unit, Marked, Planned))
     return std::nullopt;
   auto Made = finishProducer(Unit, Marked, Planned, Pragma, *Way);
-  // The site's variable must end before any object that has moved.
-  return flows(Made) && !Made->Made.HoistTo ? std::optional(std::move(*Made))
-                                            : std::nullopt;
+  // The site's variable must end before any object that has moved. Text moves
+  // to where the site starts, which must be the loop.
+  return flows(Made) && !Made->Made.HoistTo && Made->Group.Posted.empty()
+             ? std::optional(std::move(*Made))
+             : std::nullopt;
 }
 
 } // namespace

@@ -319,6 +319,13 @@ OrRefusal<Span> spanOf(FrontEnd &Language, const ir::Nodes &Statements) {
              Last = Language.statementSyntax(Statements.back());
   if (!First || !Last)
     return (First ? Last : First).refusal();
+  const SourceMap &Sources = Language.module().sources();
+  if (const ir::Nodes Next = followers(Statements.back());
+      !Next.empty() && !Sources.isBefore(Next[0]->At, Last->Begin) &&
+      Sources.isBefore(Next[0]->At, Last->End))
+    return Refusal{Reason::Macro, Statements.back()->At,
+                   "this macro holds several statements",
+                   "put 'do { } while (0)' around its text"};
   return Span{First->Begin, Last->End};
 }
 

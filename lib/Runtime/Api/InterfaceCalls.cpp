@@ -159,7 +159,8 @@ int shingle_wait(shingle_site *Handle, MPI_Request *Request,
   if (Consumer *Deferring = Request ? consumerOf(Handle) : nullptr)
     return Deferring->wait(Request, Status);
   if (Rounds *Passes = Request ? currentRounds(Handle) : nullptr;
-      Passes && !Passes->wait({Request, 1}, Status == MPI_STATUS_IGNORE))
+      Passes && !Passes->wait({Request, 1},
+                              Status == MPI_STATUS_IGNORE ? nullptr : Status))
     return MPI_SUCCESS;
   return MPI_Wait(Request, Status);
 }
@@ -173,8 +174,9 @@ int shingle_waitall(shingle_site *Handle, int Count, MPI_Request *Requests,
           Requests && Count > 0 ? consumerOf(Handle) : nullptr)
     return Deferring->waitAll(std::span(Requests, Count), Statuses);
   if (Rounds *Passes = Requests && Count > 0 ? currentRounds(Handle) : nullptr;
-      Passes && !Passes->wait(std::span(Requests, Count),
-                              Statuses == MPI_STATUSES_IGNORE))
+      Passes &&
+      !Passes->wait(std::span(Requests, Count),
+                    Statuses == MPI_STATUSES_IGNORE ? nullptr : Statuses))
     return MPI_SUCCESS;
   return MPI_Waitall(Count, Requests, Statuses);
 }

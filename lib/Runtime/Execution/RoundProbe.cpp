@@ -2,6 +2,7 @@
 #include "Runtime/Execution/RoundProbe.h"
 
 #include "Runtime/Comm/MatchingEngine.h"
+#include "Runtime/Mpi/Address.h"
 #include "Runtime/Schedule/IntervalIndex.h"
 
 #include <algorithm>
@@ -31,6 +32,13 @@ bool RequestTokens::take(MPI_Request &Request) {
   return true;
 }
 
+void RoundProbe::noteStatuses(std::span<const MPI_Status> Statuses,
+                              SiteWork &Job) {
+  Job.checkStatuses({addressOf(Statuses.data()),
+                     addressOf(Statuses.data() + Statuses.size())});
+  object("the program may read the status");
+}
+
 void RoundProbe::note(const Call &C, int Before, SiteWork &Job) {
   const CommContext *Context = CommContext::of(C.Comm);
   if (!Context)
@@ -55,7 +63,11 @@ void RoundProbe::note(const Call &C, int Before, SiteWork &Job) {
   if (C.Op == mpi::Op::Exscan || traitsOf(C.Op).Neighbourhood)
     object("the call may leave a part of its buffer as it was");
   if (C.Status != MPI_STATUS_IGNORE)
-    object("the program may read the status");
+    noteStatuses({C.Status, 1}, Job);
+  // Such blocks may lie anywhere, and a second buffer spans them all.
+  if ((C.Out.Buffer == MPI_BOTTOM && Data.Out.bytes() > 0) ||
+      (C.In.Buffer == MPI_BOTTOM && Data.In.bytes() > 0))
+    object("the buffer is MPI_BOTTOM");
   if (!errorsAreFatal(C.Comm))
     object("the call may return an error, so it completes before it returns");
   if (isPointToPoint(C.Op) && receivesIntercepted(C))

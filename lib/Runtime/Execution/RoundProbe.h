@@ -32,6 +32,8 @@ public:
   /// Notes a call that comes before the stretch \p Before of the head. Puts the
   /// work in doubt if its later passes could not be trusted after that call.
   void note(const Call &C, int Before, SiteWork &Job);
+  /// Notes that a call or a wait of the round writes these.
+  void noteStatuses(std::span<const MPI_Status> Statuses, SiteWork &Job);
   /// Notes why the round can only run in its turn.
   void object(const char *Why) { Obstacle = Obstacle ? Obstacle : Why; }
 

@@ -2,6 +2,7 @@
 #include "Runtime/Execution/Rounds.h"
 
 #include "Runtime/Execution/RuntimeEntry.h"
+#include "Runtime/Mpi/Address.h"
 
 #include <algorithm>
 
@@ -11,6 +12,9 @@ namespace shingle::runtime {
 /// iteration of some loops, whoever calls them.
 [[gnu::tls_model("initial-exec")]] static thread_local Rounds *Travelling =
     nullptr;
+
+static constexpr const char *SpansRounds =
+    "a request is not waited for in its own round";
 
 // The passes
 
@@ -70,7 +74,7 @@ shingle_range Rounds::nextPass() {
 
 shingle_range Rounds::afterProbe() {
   if (!Tokens.allBack())
-    Job.doubt("a request is not waited for in its own round");
+    Job.doubt(SpansRounds);
   Ahead = Round > 0 && Job.trusted() && planAhead();
   return Ahead || Round == 0 ? begin(Pass::Head, Round)
                              : begin(Pass::Tail, Round - 1);
@@ -124,11 +128,11 @@ bool Rounds::planAhead() {
 }
 
 bool Rounds::runs(int Phase) {
-  CallStatements += Phase == SHINGLE_CALLS;
+  CallStatements += Phase == SHINGLE_MESSAGES;
   switch (Now) {
   case Pass::Probe:
     // After a failed check, later arguments may be anything.
-    return Phase == SHINGLE_CALLS && Job.trusted();
+    return Phase == SHINGLE_MESSAGES && Job.trusted();
   case Pass::Head:
     return Phase != SHINGLE_TAIL;
   case Pass::Tail:
@@ -209,6 +213,16 @@ int Rounds::call(const Call &Fresh) {
 
 int Rounds::startRequest(const Call &C, MPI_Request *Request,
                          const std::function<int()> &Original) {
+  if (Now == Pass::Probe) {
+    // The variable may still hold a request that the round is to wait for.
+    const Interval Handle{addressOf(Request), addressOf(Request + 1)};
+    if (std::ranges::any_of(Job.accesses().Accesses, [&](const Access &Each) {
+          return !Each.Writes && mayTouch({&Each.Where, 1}, {&Handle, 1});
+        }))
+      Job.doubt(SpansRounds);
+    if (!Job.trusted())
+      return MPI_SUCCESS;
+  }
   if (Now == Pass::Probe || Ahead) {
     *Request = Tokens.give();
     return call(C);
@@ -219,7 +233,7 @@ int Rounds::startRequest(const Call &C, MPI_Request *Request,
   return Original();
 }
 
-bool Rounds::wait(std::span<MPI_Request> Requests, bool IgnoresStatuses) {
+bool Rounds::wait(std::span<MPI_Request> Requests, const MPI_Status *Statuses) {
   if (Now != Pass::Probe && !Ahead)
     return true;
   bool Foreign = false;
@@ -228,9 +242,9 @@ bool Rounds::wait(std::span<MPI_Request> Requests, bool IgnoresStatuses) {
   if (Now != Pass::Probe)
     return Foreign;
   if (Foreign)
-    Job.doubt("a request is not waited for in its own round");
-  if (!IgnoresStatuses)
-    Probed.object("the program may read the status");
+    Job.doubt(SpansRounds);
+  if (Statuses)
+    Probed.noteStatuses({Statuses, Requests.size()}, Job);
   return false;
 }
 

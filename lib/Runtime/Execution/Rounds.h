@@ -26,15 +26,17 @@ public:
   /// Each gives the iterations of a pass.
   shingle_range firstPass();
   shingle_range nextPass();
-  /// Whether statements of that SHINGLE_HEAD, _CALLS or _TAIL run in this pass.
+  /// Whether statements of that SHINGLE_HEAD, _MESSAGES or _TAIL run in this
+  /// pass.
   bool runs(int Phase);
 
   int call(const Call &Fresh) override;
   /// \p Original starts the request as the program would.
   int startRequest(const Call &C, MPI_Request *Request,
                    const std::function<int()> &Original);
-  /// Gives whether the program's own wait is still to be made.
-  bool wait(std::span<MPI_Request> Requests, bool IgnoresStatuses);
+  /// Gives whether the program's own wait is still to be made. \p Statuses is
+  /// null if they are ignored.
+  bool wait(std::span<MPI_Request> Requests, const MPI_Status *Statuses);
 
   /// Lets the messages that this thread has running ahead move on, if that is
   /// due.

@@ -16,7 +16,7 @@ static void test(int rep) {
   struct options opt = {1, NULL}, *o = &opt;
 #pragma shingle overlap
   for (int i = 0; i < n; i++)
-    a[i] = payload(rank, i, rep);
+    a[i] = payload(rank, i, rep) + o->custom;
   opt.custom = 0;
   MPI_Allgather(a, o->custom ? *o->count : n, MPI_LONG, b, n, MPI_LONG, MPI_COMM_WORLD);
   CHECKSUM(a, n * ranks);

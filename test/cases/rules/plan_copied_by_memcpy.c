@@ -19,7 +19,7 @@ static void test(int rep) {
   struct job fresh = {&full}, now = {NULL}, *current = &now;
 #pragma shingle overlap
   for (int i = 0; i < n; i++)
-    a[i] = payload(rank, i, rep);
+    a[i] = payload(rank, i, rep) + !current->plan;
   memcpy(&now, &fresh, sizeof now);
   MPI_Allgather(a, current->plan->count, MPI_LONG, b, n, MPI_LONG, MPI_COMM_WORLD);
   CHECKSUM(a, n * ranks);

@@ -60,7 +60,7 @@ std::string Dialect::constants(const Lines &Names) {
       {"SHINGLE_PRIVATE_STATE", 2},
       {"SHINGLE_ROUNDS", 4},
       {"SHINGLE_HEAD", 1},
-      {"SHINGLE_CALLS", 2},
+      {"SHINGLE_MESSAGES", 2},
       {"SHINGLE_TAIL", 4}};
   for (const std::string &Each : Names)
     Out.declare(In, {fmt::format("integer{}, parameter :: {} = {}",

@@ -7,9 +7,9 @@ void two_loops_feed_one_call(void) {
     c[i] = i;
   // expected-warning@+1 {{this already belongs to the site of another pragma [shingle-conflict]}}
 #pragma shingle overlap
-  for (int i = 0; i < n; i++)
+  for (int i = 0; i < n; i++) // expected-note {{keep one of the two pragmas}}
     a[i] = c[i];
-  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm); // expected-note {{keep one of the two pragmas}}
+  MPI_Allgather(a, n, MPI_DOUBLE, b, n, MPI_DOUBLE, comm);
 }
 
 static void twice(const double *extra) {

@@ -6,10 +6,10 @@ void carries_its_root(void) {
   // expected-warning@+1 {{[shingle-not-pipelined]}}
 #pragma shingle overlap
   for (int k = 0; k < m; k++) {
-    MPI_Bcast(a, n, MPI_DOUBLE, root, comm);
+    MPI_Bcast(a, n, MPI_DOUBLE, root, comm); // expected-note {{compute it from the loop variable}}
     for (int i = 0; i < n; i++)
       b[i] += a[i];
-    root = 1 - root; // expected-note {{}}
+    root = 1 - root;
   }
 }
 

@@ -47,8 +47,14 @@ TEST_F(Induction, MovesAPointerByElements) {
   EXPECT_EQ(Found.AtStart.at({Out}).pointee().Index, Iteration * 2);
 }
 
-TEST_F(Induction, GivesNoFormToAStepThatVaries) {
+TEST_F(Induction, AddsUpAStepThatVaries) {
   const Inductions Found = inductionsOf({increase(K, get(I))});
+  EXPECT_TRUE(Found.Steps.contains({K}));
+  EXPECT_TRUE(Found.AtStart.at({K}).Int);
+}
+
+TEST_F(Induction, GivesNoFormToAVariableThatDoubles) {
+  const Inductions Found = inductionsOf({increase(K, get(K))});
   EXPECT_TRUE(Found.Variants.contains({K}));
   EXPECT_FALSE(Found.Steps.contains({K}));
   EXPECT_FALSE(Found.AtStart.at({K}).Int);
