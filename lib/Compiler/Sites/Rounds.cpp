@@ -234,6 +234,23 @@ OrRefusal<Work> buildRounds(SiteContext &Unit, const MarkedStatement &Marked) {
   return Made;
 }
 
+/// Nothing polls during a routine of the BLAS, so only tiles that are sent
+/// eagerly travel then. A reduction would need polls for its sums all the same.
+void preferEagerTiles(const ir::Node *Loop, const Work &Built,
+                      std::span<const SiteCall> Calls, Clauses &Settings) {
+  constexpr int EagerTile = 4000, Depth = 256;
+  const auto OnlyMoves = [](const SiteCall &Each) {
+    return Each.Op->isCollective() &&
+           std::ranges::count(Each.Op->Roles, mpi::Role::Operator) == 0;
+  };
+  if (!Built.Yielding.empty() || Settings.Tile || Settings.Whole ||
+      !std::ranges::all_of(Calls, OnlyMoves) ||
+      std::ranges::none_of(RoundBody(Loop).Tail, isHeavy))
+    return;
+  Settings.Tile = EagerTile;
+  Settings.Depth = Settings.Depth ? Settings.Depth : Depth;
+}
+
 } // namespace
 
 bool isFollowedByLoop(const Marks &Marked, const ir::Node *Statement) {
@@ -275,6 +292,7 @@ OrRefusal<Site> planRounds(SiteContext &Unit, const MarkedStatement &Loop) {
                         Loop.Statement, Group, &*Built);
   if (!Made)
     return Made;
+  preferEagerTiles(Loop.Statement, *Built, Calls, Made->Settings);
   Made->FinishAt = Made->Start.End;
   attachWork(*Made, std::move(*Built));
   return Made;
