@@ -47,7 +47,8 @@ CELLS = [
     *(Cell("headline", "fusion", 10000, link) for link in LINKS),
     *(Cell("exchanges", name, 128, "1gbit", burst="32K") for name in ("packed", "sparse")),
     *(Cell("twins", name, size, "1gbit", burst="32K") for name, size in TWINS.items()),
-    *(Cell("examples", name, size, link) for name, size in EXAMPLES.items() for link in LINKS),
+    *(Cell("examples", name, size, link) for name, size in EXAMPLES.items() for link in LINKS
+      if name != "summa"),
     *(Cell("operations", name, MIB, link, ratio)
       for link in LINKS for name in OPERATIONS for ratio in RATIOS),
 ]
