@@ -42,7 +42,7 @@ foreach(preload polite spy synchronous)
   target_include_directories(${preload} SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
   target_link_libraries(${preload} PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(${preload} PROPERTIES
-                        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+                        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" UNITY_BUILD OFF)
 endforeach()
 target_sources(spy PRIVATE support/polite.c)
 target_link_libraries(spy PRIVATE MPI::MPI_C)

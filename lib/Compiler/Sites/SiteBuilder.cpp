@@ -63,6 +63,7 @@ OrRefusal<Site> buildSite(FrontEnd &Language, Site::Kind Role,
 
 void attachWork(Site &Made, Work Beside) {
   std::vector<std::vector<Lending> *> Ways;
+  Ways.reserve(Made.Calls.size() + Beside.Loops.size() + Beside.Guards.size());
   for (CallSyntax &Each : Made.Calls)
     Ways.push_back(&Each.Through);
   for (LoopSyntax &Each : Beside.Loops)
