@@ -59,7 +59,7 @@ typedef struct shingle_pass {
   const unsigned *rows_;
   const shingle_int *pool_;
   const unsigned char *ahead_; /* If guarded: whether each row is early. */
-  int scattered_;              /* Its outer spans gain by shingle_prefetch. */
+  int scattered_;              /* It gains by the prefetches below. */
 } shingle_pass;
 
 const shingle_pass *shingle_pass_of(const shingle_kernel *kernel_, int step_);
@@ -67,6 +67,8 @@ const shingle_pass *shingle_pass_of(const shingle_kernel *kernel_, int step_);
 /* The pass has come to that place in its list of outer spans. This brings the
  * memory of a later span into the cache. */
 void shingle_prefetch(const shingle_pass *pass_, const shingle_int *place_);
+/* The same, where it has come to what is left of that row. */
+void shingle_prefetch_rim(const shingle_pass *pass_, shingle_int row_);
 
 /* Carry a nest's variable, such as a sum, from one entry to the next. */
 void shingle_restore(const shingle_pass *pass_, int slot_, void *value_,
@@ -157,6 +159,8 @@ SHINGLE_INLINE shingle_span shingle_row_span(const shingle_pass *pass_,
   if (row_ >= 0) {
     list_ = pass_->pool_ + pass_->rows_[row_];
     list_ = pass_->early_ ? list_ : pass_->pool_ + list_[-1];
+    if (pass_->scattered_)
+      shingle_prefetch_rim(pass_, row_);
   }
   return shingle_span_at(list_, !pass_ || !pass_->early_);
 }

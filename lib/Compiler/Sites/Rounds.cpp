@@ -238,7 +238,7 @@ OrRefusal<Work> buildRounds(SiteContext &Unit, const MarkedStatement &Marked) {
 /// eagerly travel then. A reduction would need polls for its sums all the same.
 void preferEagerTiles(const ir::Node *Loop, const Work &Built,
                       std::span<const SiteCall> Calls, Clauses &Settings) {
-  constexpr int EagerTile = 4000, Depth = 256;
+  constexpr int EagerTile = 16000, Depth = 256;
   const auto OnlyMoves = [](const SiteCall &Each) {
     return Each.Op->isCollective() &&
            std::ranges::count(Each.Op->Roles, mpi::Role::Operator) == 0;

@@ -1,6 +1,8 @@
 // From ordinals of iterations to lists of spans.
 #include "Kernel.h"
 
+#include "Runtime/Mpi/Address.h"
+
 #include <cassert>
 
 namespace shingle::runtime::exchange {
@@ -139,7 +141,7 @@ void NestSchedule::prepareOwnTurn() {
                 Shape == Form::Cut || KeepsShares ? 0 : Done);
   outer_ = Outer.data();
   early_ = 0;
-  scattered_ = !Prefetches.empty();
+  scattered_ = !Prefetches.empty() || !Rims.empty();
 }
 
 void NestSchedule::prefetch(const shingle_int *Place) const {
@@ -147,6 +149,13 @@ void NestSchedule::prefetch(const shingle_int *Place) const {
   if (const size_t Run = (Place - outer_) / 2 + SpansAhead;
       Run < Prefetches.size())
     Prefetches[Run].run();
+}
+
+void NestSchedule::prefetchRim(int64_t Row) const {
+  constexpr int64_t RowsAhead = 8;
+  Rims.forEachLine(Row + RowsAhead, [](int64_t Address) {
+    __builtin_prefetch(pointerTo(Address));
+  });
 }
 
 } // namespace shingle::runtime::exchange

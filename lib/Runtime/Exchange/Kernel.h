@@ -43,6 +43,8 @@ public:
   void prepareOwnTurn();
   /// The own turn has come to \p Place in its outer spans.
   void prefetch(const shingle_int *Place) const;
+  /// The own turn has come to that \p Row.
+  void prefetchRim(int64_t Row) const;
 
   const Form Shape;
   /// The own turn runs the outermost loop whole, and only the guard skips.
@@ -52,6 +54,8 @@ public:
   const bool Threaded;
   /// In this execution, the units before this have run or are sure to.
   int64_t Done = 0;
+  /// Only for Cut.
+  RimPrefetch Rims;
 
   /// Only the thread that runs the site carries variables.
   pthread_t Carrier = {};

@@ -21,6 +21,7 @@ NestPlanner::Outcome NestPlanner::plan() {
   if (level(Nest.Operands.back(), 0, 0)) {
     At.Iteration.clear();
     At.InNest = {};
+    Into.Rims.closeBand();
   }
   return Result;
 }
@@ -59,6 +60,8 @@ bool NestPlanner::level(const Code &Loop, size_t Depth, int64_t Row) {
               : Interval{First + Covered.Begin, First + Covered.End};
       Units = {Units.Begin < 0 ? Added.Begin : Units.Begin, Added.End};
       HasWork |= !Early.empty();
+      if (Into.Shape == Form::Cut)
+        Into.Rims.endRow(Row, /*HasRim=*/!Early.empty());
     }
     At.Iteration[Depth] = Whole ? 0 : Covered.End;
     Headers.resize(Outside);
@@ -137,6 +140,8 @@ bool NestPlanner::lastLevel(const Code &Loop, const Trips &Counted,
                                      : std::max<int64_t>(Latest, 1);
     if (Latest == 0 && IsOnly)
       Gap.add(touches());
+    if (Latest == 0 && Into.Shape == Form::Cut)
+      Into.Rims.add(touches());
     if (Latest > 0) {
       At.Order.addMoved(touches());
       if (Early.empty() || Early.back().End != First) {

@@ -70,7 +70,7 @@ struct Plan {
 
   shingle_kernel Root;
   std::vector<Chunk> Chunks;
-  /// Null once the plan is complete.
+  /// Null once the plan is complete, or long enough.
   std::unique_ptr<Frontier> Open;
   /// Nests among so many first steps stay where they are.
   int StayingSteps = 0;
@@ -84,6 +84,27 @@ struct Plan {
   std::unique_ptr<Touched> Declared;
 
   bool hasWork() const { return std::ranges::any_of(Chunks, &Chunk::HasWork); }
+
+  /// Notes whether an execution came to the last chunk. The frontier is most of
+  /// a plan's memory, so a plan that is long enough for its waits gives it up.
+  /// If the waits then outgrow the plan, it goes stale.
+  void noteUse(bool RanOut) {
+    constexpr int Convincing = 24;
+    if (!Open && !Shortened)
+      return;
+    Spared = std::clamp(Spared + (RanOut ? -1 : 1), 0, Convincing);
+    Stale |= Shortened && Spared == 0;
+    if (Spared == Convincing) {
+      Open.reset();
+      Shortened = true;
+    }
+  }
+
+private:
+  /// By how many, of late, the executions that left chunks unused are ahead of
+  /// those that did not.
+  int Spared = 0;
+  bool Shortened = false;
 };
 
 } // namespace shingle::runtime::exchange

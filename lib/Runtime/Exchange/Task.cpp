@@ -221,6 +221,8 @@ void Task::finish() {
       Own->TakesPart = false;
   }
   TakingPart.clear();
+  if (Active)
+    Active->noteUse(/*RanOut=*/NextChunk >= Active->Chunks.size());
   if (Active && Active->Stale)
     Plans.pop_front();
   Active = nullptr;

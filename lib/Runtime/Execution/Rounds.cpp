@@ -177,7 +177,10 @@ PendingCall &Rounds::decide(const Call &C) {
 void Rounds::startAhead(const Call &Fresh) {
   const double Began = MPI_Wtime();
   const RankInfo Here = CommContext::of(Fresh.Comm)->rankInfo();
-  PendingCall &Next = decide(Copies.emplace_back(Fresh, Here).call());
+  // A broadcast to no other rank does not touch its buffer.
+  const bool MovesNothing = Fresh.Op == mpi::Op::Bcast && Here.Ranks == 1;
+  PendingCall &Next =
+      decide(MovesNothing ? Fresh : Copies.emplace_back(Fresh, Here).call());
   // It may be one of several requests that can only complete together.
   if (!isCollective(Next.Wire))
     Next.streamWhole();
@@ -185,6 +188,10 @@ void Rounds::startAhead(const Call &Fresh) {
     Next.open(Next.buffers(), /*MayBlock=*/true);
     Next.meetPeers();
     Next.Transfer->issue(Next.Args, nullptr, 0);
+  } else if (isCollective(Next.Wire) && Here.Ranks == 1) {
+    // It waits for no one, so the round's other calls may stay under way.
+    Next.meetPeers();
+    runOriginal(Next.Args);
   } else {
     perform(Next, nullptr);
   }

@@ -3,6 +3,7 @@
 
 #include "Runtime/Mpi/Address.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace shingle::runtime {
@@ -21,6 +22,10 @@ void Mirror::load(Interval Memory) const {
 void Mirror::store(Interval Memory) const {
   if (!Memory.empty())
     std::memcpy(pointerTo(Memory.Begin), at(Memory.Begin), Memory.size());
+}
+
+void Mirror::swap(Interval Memory) const {
+  std::swap_ranges(at(Memory.Begin), at(Memory.End), pointerTo(Memory.Begin));
 }
 
 static Interval hullOf(std::span<const Interval> Blocks) {
@@ -61,24 +66,21 @@ void CallCopy::deliver() const {
     In.store({Each.Begin, Each.Begin + std::min<int64_t>(Each.size(), Bytes)});
 }
 
-Snapshot::Snapshot(Interval Memory) : Memory(Memory), Old(Memory) {
-  Old.load(Memory);
+Snapshot::Snapshot(Interval Memory) : Memory(Memory), Other(Memory) {
+  Other.load(Memory);
 }
 
 void Snapshot::rewind() {
   // Often the head writes only on the round's root.
-  Changed = std::memcmp(pointerTo(Memory.Begin), Old.at(Memory.Begin),
+  Changed = std::memcmp(pointerTo(Memory.Begin), Other.at(Memory.Begin),
                         Memory.size()) != 0;
-  if (!Changed)
-    return;
-  New = Mirror(Memory);
-  New.load(Memory);
-  Old.store(Memory);
+  if (Changed)
+    Other.swap(Memory);
 }
 
 void Snapshot::replay() const {
   if (Changed)
-    New.store(Memory);
+    Other.store(Memory);
 }
 
 } // namespace shingle::runtime

@@ -17,6 +17,7 @@ public:
   char *at(int64_t Address) const;
   void load(Interval Memory) const;
   void store(Interval Memory) const;
+  void swap(Interval Memory) const;
 
 private:
   Buffer Copy;
@@ -55,7 +56,8 @@ public:
 
 private:
   Interval Memory;
-  Mirror Old, New;
+  /// Whichever version the program does not have.
+  Mirror Other;
   bool Changed = false;
 };
 
