@@ -13,7 +13,8 @@ from pathlib import Path
 from cells import Cell, Result, Samples, ratios
 from programs import Programs
 
-LEARNING_STEPS = 24
+# Untimed steps, in which auto learns. An exchange site also makes its plans then, in its waits.
+LEARNING_STEPS, PLANNING_STEPS = 24, 100
 # Short steps are noisier, so each variant gets rounds until it has had this many seconds.
 SAMPLED_SECONDS, MOST_ROUNDS = 0.25, 61
 # What auto learns, and where code and data lie, vary from job to job. So a figure that is not a
@@ -141,14 +142,15 @@ class Bench:
         result.jobs["thread"] = job.run(5, "blocking", MPIR_CVAR_ASYNC_PROGRESS="1")
         step = statistics.median(job.run(3, "blocking")["blocking"])
         rounds = max(rounds, min(MOST_ROUNDS, int(SAMPLED_SECONDS / (step * job.steps))))
-        jobs = FEWEST_JOBS if cell.table == "headline" else 1
+        warm_up = PLANNING_STEPS if cell.table in ("exchanges", "twins") else LEARNING_STEPS
+        jobs = FEWEST_JOBS if cell.table in ("headline", "exchanges") else 1
         main: Samples = {}
         for _ in range(jobs):
-            main = pool(main, job.run(rounds, *variants, warm_up=LEARNING_STEPS))
+            main = pool(main, job.run(rounds, *variants, warm_up=warm_up))
         result.jobs["main"] = sharpen(main, job, rounds, "blocking", "control", "shingle")
 
         tuning = str(self.tuning(cell, job, step))
-        tuned = job.run(jobs * rounds, "blocking", "shingle", warm_up=LEARNING_STEPS,
+        tuned = job.run(jobs * rounds, "blocking", "shingle", warm_up=warm_up,
                         SHINGLE_TUNING=tuning)
         result.jobs["tuned"] = sharpen(tuned, job, rounds, "blocking", "shingle",
                                        SHINGLE_TUNING=tuning)

@@ -18,7 +18,7 @@ class Programs:
         self.build, self.work, self.mpicc, self.mpicxx = build, work, mpicc, mpicxx
         self.mpif90 = mpif90
         inputs = [*HERE.rglob("*.[cfhi]*"), *ROOT.glob("examples/*.[cfhi]*"),
-                  build / "bin/shingle-rewrite"]
+                  *ROOT.glob("include/shingle/*"), build / "bin/shingle-rewrite"]
         self.changed = max(path.stat().st_mtime for path in inputs if path.suffix != ".pyc")
 
     def is_stale(self, product: Path) -> bool:

@@ -38,6 +38,13 @@ int shingle_stops(const shingle_kernel *kernel_, int step_);
 int shingle_enters(const shingle_kernel *kernel_, int step_);
 const shingle_kernel *shingle_borrow_kernel(void);
 
+/* Row r should ask for the cache line at first + r * stride, which a row a
+ * little later will need. */
+typedef struct shingle_walk {
+  shingle_int first_, stride_;
+} shingle_walk;
+enum { SHINGLE_ROWS_IN_BAND = 64, SHINGLE_WALKS_IN_BAND = 6 };
+
 /* The iterations that a loop nest is to run in this entry.
  *
  * A *span* is two values of a loop's variable: the first, and the one that it
@@ -59,7 +66,10 @@ typedef struct shingle_pass {
   const unsigned *rows_;
   const shingle_int *pool_;
   const unsigned char *ahead_; /* If guarded: whether each row is early. */
-  int scattered_;              /* It gains by the prefetches below. */
+  int scattered_;              /* Its outer spans gain by shingle_prefetch. */
+  /* For each band of rows, or null. Unused walks come last, with no stride.
+   */
+  const shingle_walk *walks_;
 } shingle_pass;
 
 const shingle_pass *shingle_pass_of(const shingle_kernel *kernel_, int step_);
@@ -67,8 +77,6 @@ const shingle_pass *shingle_pass_of(const shingle_kernel *kernel_, int step_);
 /* The pass has come to that place in its list of outer spans. This brings the
  * memory of a later span into the cache. */
 void shingle_prefetch(const shingle_pass *pass_, const shingle_int *place_);
-/* The same, where it has come to what is left of that row. */
-void shingle_prefetch_rim(const shingle_pass *pass_, shingle_int row_);
 
 /* Carry a nest's variable, such as a sum, from one entry to the next. */
 void shingle_restore(const shingle_pass *pass_, int slot_, void *value_,
@@ -151,6 +159,28 @@ SHINGLE_INLINE shingle_int shingle_row(const shingle_pass *pass_, int levels_,
   return row_ >= pass_->begin_ && row_ < pass_->end_ ? row_ : -1;
 }
 
+SHINGLE_INLINE int shingle_take_walk(const shingle_walk *walk_,
+                                     shingle_int row_) {
+  if (!walk_->stride_)
+    return 0;
+  __builtin_prefetch(
+      (const void *)(__UINTPTR_TYPE__)(walk_->first_ + row_ * walk_->stride_));
+  return 1;
+}
+
+/* A call would cost as much as this gains. It is unrolled because a processor
+ * learns a stride for each instruction. */
+SHINGLE_INLINE void shingle_walk_ahead(const shingle_walk *walks_,
+                                       shingle_int row_) {
+  walks_ += row_ / SHINGLE_ROWS_IN_BAND * SHINGLE_WALKS_IN_BAND;
+  (void)(shingle_take_walk(walks_, row_) &&
+         shingle_take_walk(walks_ + 1, row_) &&
+         shingle_take_walk(walks_ + 2, row_) &&
+         shingle_take_walk(walks_ + 3, row_) &&
+         shingle_take_walk(walks_ + 4, row_) &&
+         shingle_take_walk(walks_ + 5, row_));
+}
+
 SHINGLE_INLINE shingle_span shingle_row_span(const shingle_pass *pass_,
                                              int levels_, shingle_int i_,
                                              shingle_int j_, shingle_int k_) {
@@ -159,8 +189,8 @@ SHINGLE_INLINE shingle_span shingle_row_span(const shingle_pass *pass_,
   if (row_ >= 0) {
     list_ = pass_->pool_ + pass_->rows_[row_];
     list_ = pass_->early_ ? list_ : pass_->pool_ + list_[-1];
-    if (pass_->scattered_)
-      shingle_prefetch_rim(pass_, row_);
+    if (pass_->walks_)
+      shingle_walk_ahead(pass_->walks_, row_);
   }
   return shingle_span_at(list_, !pass_ || !pass_->early_);
 }

@@ -95,10 +95,6 @@ void shingle_prefetch(const shingle_pass *Pass, const shingle_int *Place) {
   static_cast<const NestSchedule *>(Pass)->prefetch(Place);
 }
 
-void shingle_prefetch_rim(const shingle_pass *Pass, shingle_int Row) {
-  static_cast<const NestSchedule *>(Pass)->prefetchRim(Row);
-}
-
 void shingle_restore(const shingle_pass *Pass, int Slot, void *Value,
                      int Bytes) {
   if (const NestSchedule *Nest = carrying(Pass);

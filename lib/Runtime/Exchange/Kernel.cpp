@@ -1,8 +1,6 @@
 // From ordinals of iterations to lists of spans.
 #include "Kernel.h"
 
-#include "Runtime/Mpi/Address.h"
-
 #include <cassert>
 
 namespace shingle::runtime::exchange {
@@ -62,7 +60,15 @@ bool NestSchedule::setLoop(size_t Level, const Trips &Counted) {
   return true;
 }
 
+int64_t NestSchedule::countFrom(size_t Level) const {
+  int64_t Count = 1;
+  for (const Trips &Each : std::span(Loops).subspan(Level))
+    Count *= Each.Count;
+  return Count;
+}
+
 void NestSchedule::addRow(const Trips &Last, std::span<const Interval> Early) {
+  Rims.endRow(std::ssize(Rows), countFrom(0), /*HasRim=*/!Early.empty());
   if (!Rows.empty() && Last == LatestLoop && std::ranges::equal(Early, Runs))
     return Rows.push_back(Rows.back());
   LatestLoop = Last;
@@ -115,15 +121,14 @@ void NestSchedule::prepareEarly(Interval Units) {
               Runs.end()},
              Units);
   } else {
-    int64_t Each = 1;
-    for (const Trips &Inner : std::span(Loops).subspan(1))
-      Each *= Inner.Count;
+    const int64_t Each = countFrom(1);
     Outer = {Loops[0].valueAt(Units.Begin / Each),
              Loops[0].valueAt((Units.End + Each - 1) / Each), shingle_end()};
   }
   outer_ = Outer.data();
   early_ = 1;
   scattered_ = 0;
+  walks_ = nullptr;
   begin_ = Units.Begin;
   end_ = Units.End;
   rows_ = Rows.data();
@@ -141,7 +146,8 @@ void NestSchedule::prepareOwnTurn() {
                 Shape == Form::Cut || KeepsShares ? 0 : Done);
   outer_ = Outer.data();
   early_ = 0;
-  scattered_ = !Prefetches.empty() || !Rims.empty();
+  scattered_ = !Prefetches.empty();
+  walks_ = Rims.walks();
 }
 
 void NestSchedule::prefetch(const shingle_int *Place) const {
@@ -149,13 +155,6 @@ void NestSchedule::prefetch(const shingle_int *Place) const {
   if (const size_t Run = (Place - outer_) / 2 + SpansAhead;
       Run < Prefetches.size())
     Prefetches[Run].run();
-}
-
-void NestSchedule::prefetchRim(int64_t Row) const {
-  constexpr int64_t RowsAhead = 8;
-  Rims.forEachLine(Row + RowsAhead, [](int64_t Address) {
-    __builtin_prefetch(pointerTo(Address));
-  });
 }
 
 } // namespace shingle::runtime::exchange

@@ -38,13 +38,14 @@ public:
   void add(const Trips &Last, Interval Covered, std::span<const Interval> Early,
            std::span<const Prefetch> Gaps = {});
 
+  /// For Cut: an iteration of the row to be added next stays.
+  void addToRim(std::span<const Touch> Iteration) { Rims.add(Iteration); }
+
   void prepareEarly(Interval Units);
   /// For all but the early iterations of the units that have run.
   void prepareOwnTurn();
   /// The own turn has come to \p Place in its outer spans.
   void prefetch(const shingle_int *Place) const;
-  /// The own turn has come to that \p Row.
-  void prefetchRim(int64_t Row) const;
 
   const Form Shape;
   /// The own turn runs the outermost loop whole, and only the guard skips.
@@ -54,14 +55,14 @@ public:
   const bool Threaded;
   /// In this execution, the units before this have run or are sure to.
   int64_t Done = 0;
-  /// Only for Cut.
-  RimPrefetch Rims;
 
   /// Only the thread that runs the site carries variables.
   pthread_t Carrier = {};
   mutable std::vector<std::string> Carried;
 
 private:
+  /// The units in one run of the loop at that \p Level.
+  int64_t countFrom(size_t Level) const;
   void addRow(const Trips &Last, std::span<const Interval> Early);
 
   std::vector<Trips> Loops;
@@ -73,6 +74,7 @@ private:
   std::vector<Interval> Runs;
   /// For the iterations ahead of each run of a lone loop.
   std::vector<Prefetch> Prefetches;
+  RimPrefetch Rims;
   Trips LatestLoop = {};
 };
 

@@ -21,7 +21,6 @@ NestPlanner::Outcome NestPlanner::plan() {
   if (level(Nest.Operands.back(), 0, 0)) {
     At.Iteration.clear();
     At.InNest = {};
-    Into.Rims.closeBand();
   }
   return Result;
 }
@@ -60,8 +59,6 @@ bool NestPlanner::level(const Code &Loop, size_t Depth, int64_t Row) {
               : Interval{First + Covered.Begin, First + Covered.End};
       Units = {Units.Begin < 0 ? Added.Begin : Units.Begin, Added.End};
       HasWork |= !Early.empty();
-      if (Into.Shape == Form::Cut)
-        Into.Rims.endRow(Row, /*HasRim=*/!Early.empty());
     }
     At.Iteration[Depth] = Whole ? 0 : Covered.End;
     Headers.resize(Outside);
@@ -141,7 +138,7 @@ bool NestPlanner::lastLevel(const Code &Loop, const Trips &Counted,
     if (Latest == 0 && IsOnly)
       Gap.add(touches());
     if (Latest == 0 && Into.Shape == Form::Cut)
-      Into.Rims.add(touches());
+      Into.addToRim(touches());
     if (Latest > 0) {
       At.Order.addMoved(touches());
       if (Early.empty() || Early.back().End != First) {

@@ -47,53 +47,59 @@ void RimPrefetch::add(std::span<const Touch> Iteration) {
       Addresses.push_back(Memory.At.Low);
 }
 
-/// The second row of a band sets its strides.
-bool RimPrefetch::continuesBand(int64_t Row) {
-  if (Row != Open.Rows.End || Addresses.size() != Open.Walks.size())
-    return false;
-  for (size_t I = 0; I < Addresses.size(); ++I) {
-    auto &[First, Stride] = Open.Walks[I];
-    if (Open.Rows.size() == 1)
-      Stride = Addresses[I] - First;
-    else if (Addresses[I] != First + Open.Rows.size() * Stride)
-      return false;
+void RimPrefetch::endRow(int64_t Row, int64_t Rows, bool HasRim) {
+  if (Row % SHINGLE_ROWS_IN_BAND == 0) {
+    Walks.resize(Walks.size() + SHINGLE_WALKS_IN_BAND);
+    BandIsFilled = false;
   }
-  return true;
-}
-
-void RimPrefetch::endRow(int64_t Row, bool HasRim) {
-  // A band serves only once it is closed, and the plan may never be complete.
-  constexpr int64_t MostRows = 256;
-  if (!HasRim || Addresses.size() > MostInRim) {
-    closeBand();
-  } else if (Open.Rows.size() < MostRows && continuesBand(Row)) {
-    ++Open.Rows.End;
-  } else {
-    closeBand();
-    Open.Rows = {Row, Row + 1};
-    for (const int64_t Each : Addresses)
-      Open.Walks.push_back({Each, 0});
-  }
+  if (!HasRim || Addresses.size() > MostInRim)
+    Addresses.clear();
+  if (!BandIsFilled && isSteady())
+    fillBand(Row, Rows);
+  std::swap(Earliest, Before);
+  std::swap(Before, Addresses);
   Addresses.clear();
 }
 
-void RimPrefetch::closeBand() {
-  // A short band would cost much memory, and the processor follows a short
-  // stride by itself.
-  constexpr int64_t FewestRows = 16, ShortestStride = 4 * LineBytes;
-  Band Kept{Open.Rows, {}};
-  for (const Walk Each : Open.Walks)
-    if (Open.Rows.size() >= FewestRows &&
-        std::abs(Each.Stride) >= ShortestStride &&
-        std::ranges::none_of(Kept.Walks, [&](Walk Other) {
-          return Other.Stride == Each.Stride &&
-                 std::abs(Other.First - Each.First) < LineBytes / 2;
-        }))
-      Kept.Walks.push_back(Each);
-  if (!Kept.Walks.empty())
-    Bands.push_back(std::move(Kept));
-  Open.Rows = {};
-  Open.Walks.clear();
+/// It is not so across the gap between two planes.
+bool RimPrefetch::isSteady() const {
+  if (Before.size() != Addresses.size() || Earliest.size() != Addresses.size())
+    return false;
+  for (size_t I = 0; I < Addresses.size(); ++I)
+    if (Addresses[I] - Before[I] != Before[I] - Earliest[I])
+      return false;
+  return !Addresses.empty();
+}
+
+void RimPrefetch::fillBand(int64_t Row, int64_t Rows) {
+  // The processor follows a short stride by itself.
+  constexpr int64_t RowsAhead = 6, ShortestStride = 4 * LineBytes,
+                    LongestStride = 1 << 24;
+  std::vector<shingle_walk> All;
+  for (size_t I = 0; I < Addresses.size(); ++I)
+    if (const int64_t Stride = Addresses[I] - Before[I];
+        std::abs(Stride) >= ShortestStride && std::abs(Stride) <= LongestStride)
+      All.push_back({Addresses[I] + (RowsAhead - Row) * Stride, Stride});
+
+  // Of a stencil's walks through one array, only the foremost meets new lines.
+  // Another array is about as many rows away as the nest has.
+  const auto Follows = [&](const shingle_walk &Each) {
+    return std::ranges::any_of(All, [&](const shingle_walk &Other) {
+      const int64_t Length = std::abs(Each.stride_),
+                    By = (Other.first_ - Each.first_) * (Each.stride_ / Length);
+      return Other.stride_ == Each.stride_ &&
+             (By == 0 ? &Other < &Each
+                      : By > 0 && (By < LineBytes / 2 ||
+                                   (By >= Length && By / Length < Rows / 4)));
+    });
+  };
+  auto Next = Walks.end() - SHINGLE_WALKS_IN_BAND;
+  for (const shingle_walk &Each : All)
+    if (Next != Walks.end() && !Follows(Each)) {
+      *Next++ = Each;
+      Useful = true;
+    }
+  BandIsFilled = true;
 }
 
 } // namespace shingle::runtime::exchange

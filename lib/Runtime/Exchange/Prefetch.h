@@ -6,6 +6,8 @@
 
 #include "Runtime/Inspector/Memory.h"
 
+#include <shingle/shingle.h>
+
 namespace shingle::runtime::exchange {
 
 /// For one stretch of a lone loop. It keeps the two longest pieces of memory:
@@ -29,41 +31,26 @@ private:
 
 /// For the *rims* of a nest, which are what stays of each row that mostly
 /// moves. From one row to the next, each of a rim's addresses usually advances
-/// by a stride of its own, so a band of such rows shares one list.
+/// by a stride of its own, so three rows give the walks of their whole band.
 class RimPrefetch {
 public:
   /// Takes the accesses of one more iteration that stays in the present row.
   void add(std::span<const Touch> Iteration);
-  /// Rows must come in order. One that stays whole has no rim.
-  void endRow(int64_t Row, bool HasRim);
-  /// To be called after the last row.
-  void closeBand();
-  bool empty() const { return Bands.empty(); }
+  /// The nest has so many \p Rows, which must come in order. One that stays
+  /// whole has no rim.
+  void endRow(int64_t Row, int64_t Rows, bool HasRim);
 
-  /// Calls \p Visit with an address in each cache line of that row's rim.
-  template <class Visitor> void forEachLine(int64_t Row, Visitor Visit) const {
-    const auto In = std::ranges::upper_bound(
-        Bands, Row, {}, [](const Band &Each) { return Each.Rows.End; });
-    if (In != Bands.end() && In->Rows.Begin <= Row)
-      for (const auto [First, Stride] : In->Walks)
-        Visit(First + (Row - In->Rows.Begin) * Stride);
-  }
+  /// As shingle_pass has them, for all rows so far.
+  const shingle_walk *walks() const { return Useful ? Walks.data() : nullptr; }
 
 private:
-  struct Walk {
-    int64_t First, Stride;
-  };
-  struct Band {
-    Interval Rows;
-    std::vector<Walk> Walks;
-  };
+  bool isSteady() const;
+  void fillBand(int64_t Row, int64_t Rows);
 
-  bool continuesBand(int64_t Row);
-
-  std::vector<Band> Bands;
-  /// The band that is still growing, with a walk for every access.
-  Band Open;
-  std::vector<int64_t> Addresses;
+  std::vector<shingle_walk> Walks;
+  bool Useful = false, BandIsFilled = false;
+  /// The rims of this row and of the two before.
+  std::vector<int64_t> Addresses, Before, Earliest;
 };
 
 } // namespace shingle::runtime::exchange

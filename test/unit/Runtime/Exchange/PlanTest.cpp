@@ -40,40 +40,55 @@ TEST(Plan, ACompleteOneIsNeverOutgrown) {
 }
 
 using Addresses = std::vector<int64_t>;
+constexpr int64_t Rows = 1000, U = 1 << 24, Flux = 1 << 26;
 
-void addRow(RimPrefetch &Rims, int64_t Row, const Addresses &Touched) {
+void addRow(RimPrefetch &Rims, int64_t Row, const Addresses &Touched,
+            bool HasRim = true) {
   for (const int64_t Each : Touched)
     Rims.add(std::array{Touch{{Range::of(Each), 8}, false}});
-  Rims.endRow(Row, /*HasRim=*/true);
+  Rims.endRow(Row, Rows, HasRim);
 }
 
-Addresses linesOf(const RimPrefetch &Rims, int64_t Row) {
+Addresses askedBy(const RimPrefetch &Rims, int64_t Row) {
   Addresses Asked;
-  Rims.forEachLine(Row, [&](int64_t Each) { Asked.push_back(Each); });
+  for (const shingle_walk Each : std::span(
+           Rims.walks() + Row / SHINGLE_ROWS_IN_BAND * SHINGLE_WALKS_IN_BAND,
+           SHINGLE_WALKS_IN_BAND))
+    if (Each.stride_)
+      Asked.push_back(Each.first_ + Row * Each.stride_);
   return Asked;
 }
 
-TEST(RimPrefetch, FollowsEachArrayAcrossTheGapsBetweenPlanes) {
-  constexpr int64_t U = 1 << 20, Flux = 1 << 24, Table = 1 << 28;
-  const auto Place = [](int64_t Row) { return Row + Row / 40 * 2; };
+TEST(RimPrefetch, FollowsTheForemostWalkThroughEachArray) {
   RimPrefetch Rims;
-  for (int64_t Row = 0; Row < 120; ++Row)
+  for (int64_t Row = 0; Row < Rows; ++Row) {
+    const int64_t Cell = U + Row * 1040;
     addRow(Rims, Row,
-           {U + Place(Row) * 1040, U + Place(Row) * 1040 + 8, Flux + Row * 512,
-            Table + Row * 8});
-  Rims.closeBand();
-  for (int64_t Row = 0; Row < 120; ++Row)
-    EXPECT_EQ(linesOf(Rims, Row),
-              (Addresses{U + Place(Row) * 1040, Flux + Row * 512}));
-  EXPECT_TRUE(linesOf(Rims, 120).empty());
+           {Cell - 8, Cell, Cell, Cell - 41600, Flux + Row * 512, 64 + Row * 8},
+           /*HasRim=*/Row >= 100);
+  }
+  EXPECT_EQ(askedBy(Rims, 0), Addresses());
+  for (int64_t Row = 100; Row < Rows; ++Row)
+    EXPECT_EQ(askedBy(Rims, Row),
+              (Addresses{U + (Row + 6) * 1040, Flux + (Row + 6) * 512}));
 }
 
-TEST(RimPrefetch, KeepsNothingForIrregularRows) {
+TEST(RimPrefetch, TakesNoStrideFromTheGapBetweenPlanes) {
   RimPrefetch Rims;
-  for (int64_t Row = 0; Row < 1000; ++Row)
-    addRow(Rims, Row, {4096 * (1 + Row * Row)});
-  Rims.closeBand();
-  EXPECT_TRUE(Rims.empty());
+  for (int64_t Row = 0; Row < Rows; ++Row)
+    addRow(Rims, Row, {U + (Row + Row / 128 * 2) * 1040});
+  EXPECT_EQ(askedBy(Rims, 140), Addresses{U + (142 + 6) * int64_t{1040}});
+}
+
+TEST(RimPrefetch, KeepsNoMoreWalksThanABandHolds) {
+  RimPrefetch Rims;
+  for (int64_t Row = 0; Row < 3; ++Row) {
+    Addresses Many;
+    for (int64_t Array = 1; Array < 20; ++Array)
+      Many.push_back(Array * U + Row * 512);
+    addRow(Rims, Row, Many);
+  }
+  EXPECT_EQ(askedBy(Rims, 0).size(), SHINGLE_WALKS_IN_BAND);
 }
 
 } // namespace
