@@ -57,6 +57,8 @@ void Consumer::beforeLoop() {
     return;
   if (!Before || !Before->holds() || Chain.earlier())
     Job.strips().putBoundaryLast();
+  else
+    Job.strips().startAtPace(Before->Pace);
   if (later())
     later()->openEarly(Job);
 }
@@ -102,8 +104,10 @@ void Consumer::conclude() {
   Timing.closeConsumer(calls(), fallbackReason(),
                        Job.trusted() ? Job.strips().firstIteration()
                                      : std::optional(Never));
-  if (Before && Job.trusted())
-    Precedent::giveBack(Where, std::move(Before), Job.accesses(), calls());
+  if (!Before || !Job.trusted())
+    return;
+  Before->Pace = Job.strips().pace();
+  Precedent::giveBack(Where, std::move(Before), Job.accesses(), calls());
 }
 
 int Consumer::call(const Call &Fresh) {

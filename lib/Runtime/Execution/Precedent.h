@@ -34,6 +34,9 @@ public:
   std::unique_ptr<Stream> streamFor(size_t Number, const PendingCall &Next,
                                     Step Now);
 
+  /// That of the latest execution's StripScheduler.
+  Step Pace = 1;
+
 private:
   void keep(const Work &Ran, std::span<PendingCall> Done);
   void lapse();

@@ -141,7 +141,7 @@ void StripScheduler::reach(Step Target) {
 }
 
 /// How many iterations fit between two polls, given that the last strip ran
-/// \p Ran in \p Elapsed seconds. It starts at 1, and grows at most eightfold.
+/// \p Ran in \p Elapsed seconds. It grows at most eightfold.
 Step StripScheduler::stepsUntilPoll(double Elapsed, Step Ran) {
   int Microseconds = 0;
   forEachStream([&](const Stream &S) {
@@ -218,7 +218,7 @@ void StripScheduler::enterLoop(bool ByRounds) {
   InLoop = true;
   InRounds = ByRounds;
   Run = 0;
-  PollSteps = 1;
+  PollSteps = FirstPollSteps;
   Now = StripEnd = RunBegin = W.LoopSteps.Begin;
   bool Any = Singly;
   forEachStream([&](const Stream &) { Any = true; });

@@ -36,6 +36,10 @@ public:
 
   /// Runs the iterations whose data is here before those that must wait.
   void putBoundaryLast();
+  /// How many iterations have fitted between two polls. A loop that is known to
+  /// be like an earlier one may start at that one's pace.
+  Step pace() const { return PollSteps; }
+  void startAtPace(Step Iterations) { FirstPollSteps = Iterations; }
   /// Starts with the next rank's block, and ends with this rank's own.
   void putOwnBlockLast(std::span<const Interval> Blocks, int Rank);
 
@@ -86,7 +90,7 @@ private:
   bool InLoop = false, InRounds = false, Uncut = false, Singly = false;
   int Threads = 1;
   double StripBegan = 0;
-  Step PollSteps = 1;
+  Step PollSteps = 1, FirstPollSteps = 1;
 };
 
 } // namespace shingle::runtime

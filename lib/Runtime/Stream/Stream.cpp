@@ -284,16 +284,12 @@ void Stream::release() {
     completeThrough(*Through);
 }
 
-void Stream::completeThrough(Step Now) {
+void Stream::completeDues(Step Now) {
   // A peer may need the program's next request before it can complete this one.
   if (Owed) {
     Owed = std::max(*Owed, Now);
     return;
   }
-  // Most strips need nothing new.
-  if (Complete || (Now < nextDue() && !Provisional && !DuesAreStale &&
-                   Error == MPI_SUCCESS))
-    return;
   if (Provisional && receiveIsDue(Now))
     waitUntil([&] { return !Provisional; });
   if (DuesAreStale)
@@ -324,14 +320,6 @@ void Stream::completeThrough(Step Now) {
   }
   if (Error != MPI_SUCCESS && !std::exchange(ErrorRaised, true))
     MPI_Comm_call_errhandler(Setup.Args.Comm, Error);
-}
-
-Step Stream::nextDue() const {
-  if (DuesAreStale)
-    return CallStep;
-  const std::vector<Event> &Dues = Planned.Dues.Events;
-  return std::min(NextDue < Dues.size() ? Dues[NextDue].At : Never,
-                  Status == MPI_STATUS_IGNORE ? Never : Planned.StatusDue);
 }
 
 // For accesses that the plan knew nothing of

@@ -63,8 +63,19 @@ public:
   /// To be called when the consumer's loop has been reordered.
   void replanDues();
   /// Blocks until step \p Now may run. With Never it completes the call.
-  void completeThrough(Step Now);
-  Step nextDue() const;
+  void completeThrough(Step Now) {
+    // Most strips need nothing new.
+    if (Owed || (!Complete && (Now >= nextDue() || Provisional ||
+                               DuesAreStale || Error != MPI_SUCCESS)))
+      completeDues(Now);
+  }
+  Step nextDue() const {
+    if (DuesAreStale)
+      return CallStep;
+    const std::vector<Event> &Dues = Planned.Dues.Events;
+    return std::min(NextDue < Dues.size() ? Dues[NextDue].At : Never,
+                    Status == MPI_STATUS_IGNORE ? Never : Planned.StatusDue);
+  }
   bool isComplete() const { return Complete; }
   int error() const { return Error; }
   /// Blocks until it is known what has come, and writes that to \p Into.
@@ -199,6 +210,7 @@ private:
   bool receiveIsDue(Step Now) const;
   void skipCompleteTiles();
   void complete(Tile &T);
+  void completeDues(Step Now);
   /// What an access must keep out of until \p T is complete.
   Interval reservedBy(const Tile &T, bool Writes) const;
   template <class Condition> void waitUntil(Condition Done);
