@@ -93,12 +93,19 @@ int shingle_recorded_recv_init(void *buffer_, int count_, MPI_Datatype type_,
 
 #ifdef __cplusplus
 extern "C++" {
+/* A lambda with a parameter of this type is private to its file. So the linker
+ * cannot swap it for another file's, if both have edited the same header. */
+namespace {
+struct shingle_this_file;
+} /* namespace */
+
 /* The interior of a C++ site is a lambda. Each entry gets a fresh copy of it,
  * and so of the variables that it has captured by value. */
 template <class shingle_lambda>
-void shingle_run_lambda(const shingle_kernel *kernel_, const void *closure_) {
+static void shingle_run_lambda(const shingle_kernel *kernel_,
+                               const void *closure_) {
   shingle_lambda fresh_ = *static_cast<const shingle_lambda *>(closure_);
-  fresh_(kernel_);
+  fresh_(kernel_, static_cast<shingle_this_file *>(0));
 }
 }
 #endif

@@ -24,7 +24,9 @@ public:
       : L(L), Asked(Asked), Context(L.TU.Context), Text(L.TU.Text),
         Function(L.Declared.origin<FunctionDecl>(*functionOf(Asked.Start))),
         Start(written(Asked.Start)->getBeginLoc()),
-        IsCxx(Context.getLangOpts().CPlusPlus) {}
+        IsCxx(Context.getLangOpts().CPlusPlus) {
+    Made.InHeader = !Context.getSourceManager().isInMainFile(Start);
+  }
 
   OrRefusal<Interior> run() {
     if (const char *Why = checkPlace())
@@ -222,14 +224,39 @@ private:
         });
   }
 
+  const char *checkHeader() const {
+    if (!IsCxx)
+      return "an exchange site cannot be in a header of C";
+    const SourceManager &SM = Context.getSourceManager();
+    const Decl *Outermost = Function->getTemplateInstantiationPattern()
+                                ? Function->getTemplateInstantiationPattern()
+                                : Function;
+    // What the site declares at file scope goes ahead of this.
+    for (const DeclContext *Around = Outermost->getLexicalDeclContext();
+         !Around->isTranslationUnit(); Around = Around->getLexicalParent())
+      Outermost = cast<Decl>(Around);
+    if (SM.getFileID(SM.getExpansionLoc(Outermost->getBeginLoc())) !=
+        SM.getFileID(SM.getExpansionLoc(Start)))
+      return "an exchange site cannot be in a header that is included within a "
+             "declaration";
+    // Linkers know a lambda by its number, which the interior's would change.
+    bool HasLambda = false;
+    walk(Function->getBody(),
+         [&](const Stmt *S) { return !(HasLambda |= isa<LambdaExpr>(S)); });
+    return HasLambda ? "an exchange site in a header cannot share its function "
+                       "with a lambda"
+                     : nullptr;
+  }
+
   const char *checkPlace() const {
     const LangOptions &Language = Context.getLangOpts();
     const SourceLocation End = Function->getBody()->getEndLoc();
     if (!Language.C99 && !Language.CPlusPlus11)
       return "an exchange site needs C99 or C++11";
-    if (!Context.getSourceManager().isInMainFile(Start) || End.isMacroID())
-      return "an exchange site cannot be in a header";
-    if (isLambdaCallOperator(Function) || Function->isConstexpr() ||
+    if (const char *Why = Made.InHeader ? checkHeader() : nullptr)
+      return Why;
+    if (End.isMacroID() || isLambdaCallOperator(Function) ||
+        Function->isConstexpr() ||
         (!IsCxx && Function->isInlined() && Function->isExternallyVisible()))
       return "an exchange site cannot be in a lambda, or in a function like "
              "this";

@@ -205,8 +205,9 @@ Location Edits::endOfMainFile() const {
   return encode(SM.getLocForEndOfFile(SM.getMainFileID()));
 }
 
-void Edits::atFileScope(const Lines &New) {
-  add({endOfMainFile(), Edit::Rank::FileScope, llvm::join(New, "\n") + "\n"});
+void Edits::atFileScope(const Lines &New, Location Near) {
+  add({Near ? Near : endOfMainFile(), Edit::Rank::FileScope,
+       llvm::join(New, "\n") + "\n"});
 }
 
 void Edits::atEnd(const Lines &New) {

@@ -33,9 +33,10 @@ public:
   /// Statements that run before `main`, kept in the file of \p Near.
   void atStartUp(Location Near, const Lines &New);
 
-  /// Lines for the main file: outside any function but ahead of all its edits,
-  /// and at its end.
-  void atFileScope(const Lines &New);
+  /// Lines outside any function, but ahead of all edits: in the main file, or
+  /// in the file of \p Near.
+  void atFileScope(const Lines &New, Location Near = 0);
+  /// Lines at the end of the main file.
   void atEnd(const Lines &New);
   /// Whether the text at \p At has been replaced.
   bool replaces(Location At) const;

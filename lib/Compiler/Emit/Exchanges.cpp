@@ -12,9 +12,9 @@ namespace {
 
 class SiteEmitter {
 public:
-  SiteEmitter(const ExchangeSite &Site, const RewriteOptions &Options,
-              Edits &Out)
-      : Site(Site), Options(Options), Out(Out),
+  SiteEmitter(const ExchangeSite &Site, std::string Table,
+              const RewriteOptions &Options, Edits &Out)
+      : Site(Site), Table(std::move(Table)), Options(Options), Out(Out),
         Line(Out.where(Site.Pragma.At).second),
         IsTeam(Site.has(inspector::WholeTeam)) {}
 
@@ -118,17 +118,19 @@ private:
   }
 
   std::string defineLambda(Lines &AtSite) const {
-    const std::string Holder = name("early");
+    const std::string Holder = name("early"),
+                      Parameters = "(const shingle_kernel *" + Holder +
+                                   ", shingle_this_file *)";
     Lines Captures = {"&"};
     append(Captures, Site.Early.Closure);
-    AtSite.push_back(
-        fmt::format("auto {} = [{}](const shingle_kernel *{}) mutable {{",
-                    name("interior"), fmt::join(Captures, ", "), Holder));
+    AtSite.push_back(fmt::format("auto {} = [{}]{} mutable {{",
+                                 name("interior"), fmt::join(Captures, ", "),
+                                 Parameters));
     append(AtSite, interiorBody(Holder), 1);
     AtSite.emplace_back("};");
     if (IsTeam) {
-      AtSite.push_back(fmt::format("auto {} = [&](const shingle_kernel *{}) {{",
-                                   name("alone"), Holder));
+      AtSite.push_back(
+          fmt::format("auto {} = [&]{} {{", name("alone"), Parameters));
       append(AtSite,
              alone(fmt::format("shingle_run_lambda<decltype({0})>({1}, &{0});",
                                name("interior"), Holder)),
@@ -197,8 +199,8 @@ private:
       Text.emplace_back("#pragma omp master");
     append(Text, callOf((IsTeam ? "" : "const shingle_kernel *") +
                             name("kernel") + " = shingle_begin_exchange",
-                        {"&" + Handle, tableName(Out),
-                         std::to_string(Site.Routine), name("frame"), Early}));
+                        {"&" + Handle, Table, std::to_string(Site.Routine),
+                         name("frame"), Early}));
     return Text;
   }
 
@@ -215,6 +217,7 @@ private:
   }
 
   const ExchangeSite &Site;
+  const std::string Table;
   const RewriteOptions &Options;
   Edits &Out;
   const unsigned Line;
@@ -229,7 +232,7 @@ void emitExchanges(const ExchangeCode &Code, const RewriteOptions &Options,
   if (!Code.Inspectors.Routines.empty() || Code.SharesMemory)
     emitInspectors(Code, Out);
   for (const ExchangeSite &Each : Code.Sites)
-    SiteEmitter(Each, Options, Out).run();
+    SiteEmitter(Each, tableName(Each, Out), Options, Out).run();
   for (const ExchangeCode::Callee &Each : Code.Kernels)
     emitKernel(Each, Out);
   for (const auto &[At, Call] : Code.Renamed)

@@ -27,6 +27,9 @@ void emitKernel(const ExchangeCode::Callee &Own, Edits &Out);
 
 /// The name of the file's table of addresses.
 std::string tableName(const Edits &Out);
+/// The name by which \p Site knows that table. One in a header has a pointer of
+/// its own, which stays null in any other file that includes the edited text.
+std::string tableName(const ExchangeSite &Site, const Edits &Out);
 void emitInspectors(const ExchangeCode &Code, Edits &Out);
 
 /// Lines that hush the warnings which generated code may draw, and end that.

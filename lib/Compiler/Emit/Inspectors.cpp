@@ -5,11 +5,21 @@
 #include "Exchanges.h"
 
 #include <fmt/format.h>
+#include <llvm/Support/xxhash.h>
 
 namespace shingle::compiler {
 
 std::string tableName(const Edits &Out) {
   return Out.freshName("shingle_symbols");
+}
+
+std::string tableName(const ExchangeSite &Site, const Edits &Out) {
+  if (!Site.Early.InHeader)
+    return tableName(Out);
+  const auto [File, Line] = Out.where(Site.Pragma.At);
+  return Out.freshName(fmt::format(
+      "shingle_symbols_{:x}_{}",
+      static_cast<uint32_t>(llvm::xxh3_64bits(Out.fileLiteral(File))), Line));
 }
 
 Lines hushWarnings(bool IsCxx) {
@@ -75,6 +85,14 @@ void emitInspectors(const ExchangeCode &Code, Edits &Out) {
     if (!Table[I].Static)
       End.push_back(fmt::format("  {}[{}] = (shingle_int){};", Symbols, I,
                                 Table[I].Expression));
+  for (const ExchangeSite &Each : Code.Sites) {
+    if (!Each.Early.InHeader)
+      continue;
+    const std::string Own = tableName(Each, Out);
+    Out.atFileScope({"static const shingle_int *" + Own + ";"},
+                    Each.First.Begin);
+    End.push_back(fmt::format("  {} = {};", Own, Symbols));
+  }
   append(End, {fmt::format("  shingle_add_inspectors({}, {}, {}, {:d});",
                            inspector::InspectorFormat, Text, Symbols,
                            Code.SharesMemory),

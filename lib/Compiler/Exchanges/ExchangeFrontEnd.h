@@ -23,6 +23,9 @@ struct Interior {
   std::vector<Span> Indirect;
   /// Their names in `reduction` clauses, which must become array sections.
   std::vector<Span> Reduced;
+  /// Other files may have their own version of the site's function, and the
+  /// linker keeps any one of them.
+  bool InHeader = false;
 
   static constexpr const char *ClosureName = "shingle_closure";
 };

@@ -69,6 +69,18 @@ void Task::startPlan() {
   Ran.PlanningAhead = processorTime() - Before;
 }
 
+/// A plan without work has no premises that could fail, so it would never find
+/// out that it was made in an unusual step, such as the first.
+void Task::reviewPlan() {
+  Active->noteUse(/*RanOut=*/NextChunk >= Active->Chunks.size());
+  if (!Active->Stale && !Active->Open && !Active->hasWork() && Retrying.due()) {
+    Retrying.note(/*Helped=*/false);
+    Active->Stale = true;
+  }
+  if (Active->Stale)
+    Plans.pop_front();
+}
+
 /// Gives the time that it took. A chunk like the last may overdraw the budget,
 /// since to cut it short would lose the whole plan.
 double Task::extend() {
@@ -222,9 +234,7 @@ void Task::finish() {
   }
   TakingPart.clear();
   if (Active)
-    Active->noteUse(/*RanOut=*/NextChunk >= Active->Chunks.size());
-  if (Active && Active->Stale)
-    Plans.pop_front();
+    reviewPlan();
   Active = nullptr;
   UnderWay = false;
 }

@@ -82,6 +82,7 @@ private:
   }
   const char *findPlan();
   void startPlan();
+  void reviewPlan();
   bool prepareToPutOff();
   double extend();
   bool hasWaitedToPlan() const;
@@ -97,6 +98,8 @@ private:
   /// The one that was used last comes first.
   std::list<Plan> Plans;
   int StayingSteps = 0;
+  /// For making a plan anew that found no work.
+  Backoff Retrying{1024};
   /// How long it took to plan the latest chunk.
   double ChunkSeconds = 0;
   const Routine *Inspector = nullptr;
