@@ -202,9 +202,10 @@ Outcome attempt(const CompilerInvocation &Compile, bool RevealOpenMP,
   llvm::raw_string_ostream Out(Result.Diagnostics);
   Out.enable_colors(Parse->getDiagnosticOpts().ShowColors);
   Printer Consumer(Out, *Parse, Compile.getDiagnosticOpts().IgnoreWarnings);
+  Consumer.Late = Late;
   TwoStageAction Action(createRewriteAction(Options, Result.Result), Late);
   Result.Succeeded = execute(Parse, Action, Consumer);
-  return Late.empty() && !Consumer.Late.empty()
+  return Consumer.Late.addsTo(Late)
              ? attempt(Compile, RevealOpenMP, Options, Consumer.Late)
              : Result;
 }
