@@ -39,6 +39,11 @@ public:
                      "and take it off this one");
     for (const ir::Node *Each : Asked.Statements)
       findUses(written(Each));
+    if (!Hidden.empty())
+      return refusal(
+          "'" + Hidden +
+              "' has another meaning here than at the top of the time loop",
+          "rename the variable that the loop's body declares");
     for (const VarDecl *Each : Lengths)
       if (!isSteady(Each))
         return cannotHand(Each);
@@ -137,8 +142,11 @@ private:
     const ir::Symbol *Named = L.Declared.symbol(Length);
     ir::Nodes LeftOut = Asked.Omitted;
     const ir::Nodes &Row = Asked.Start->Parent->Parts;
-    for (auto Each = llvm::find(Row, Asked.Start);
-         Each != Row.end() && *Each != Asked.Statements.back(); ++Each)
+    for (auto Each = Asked.TimeLoop ? Row.begin()
+                                    : llvm::find(Row, Asked.Start);
+         Each != Row.end() &&
+         (Asked.TimeLoop || *Each != Asked.Statements.back());
+         ++Each)
       if (!llvm::is_contained(Asked.Statements, *Each))
         LeftOut.push_back(*Each);
     return (isRegister(Named) || Named->Ty->Const) &&
@@ -240,21 +248,54 @@ private:
       HasLabel |= ir::is<ir::Label>(Each);
     if (IsCxx && HasLabel)
       return "a jump may pass the start of the site";
-    return Text.hasDefinitionBetween(
-               Start,
-               IsCxx ? written(Asked.Statements.back())->getEndLoc() : End)
+    const ir::Node *First = Asked.TimeLoop ? Asked.TimeLoop : Asked.Start,
+                   *Last = Asked.TimeLoop ? Asked.TimeLoop
+                                          : Asked.Statements.back();
+    return Text.hasDefinitionBetween(written(First)->getBeginLoc(),
+                                     IsCxx ? written(Last)->getEndLoc() : End)
                ? "a macro changes between the loop and the place of its copy"
                : nullptr;
   }
 
+  /// The copy stands at the site, where a variable of the time loop's body may
+  /// hide a name that \p Use takes from outside that loop.
+  void noteIfHidden(const Stmt *Use) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Use);
+    const auto *Part = dyn_cast<MemberExpr>(Use);
+    const ValueDecl *Meant = Name ? Name->getDecl()
+                             : Part && Part->isImplicitAccess()
+                                 ? Part->getMemberDecl()
+                                 : nullptr;
+    const auto *Body = cast<CompoundStmt>(written(Asked.Start->Parent));
+    if (!Meant || (Text.isBefore(Body->getBeginLoc(), Meant->getLocation()) &&
+                   Text.isBefore(Meant->getLocation(), Body->getEndLoc())))
+      return;
+    for (const Stmt *Each : Body->body())
+      if (const auto *Group = dyn_cast<DeclStmt>(Each))
+        for (const Decl *Declared : Group->decls())
+          if (const auto *Own = dyn_cast<NamedDecl>(Declared);
+              Own && Own->getDeclName() == Meant->getDeclName() &&
+              Text.isBefore(Own->getLocation(), Start))
+            Hidden = Own->getNameAsString();
+  }
+
   void findUses(const Stmt *Root) {
+    // The next iteration declares the variables of a time loop's body anew.
+    const SourceLocation Outside =
+        Text.isBefore(Root->getBeginLoc(), Start)
+            ? written(Asked.Start->Parent)->getBeginLoc()
+            : Start;
     const auto Note = [&](const Stmt *S, bool InClause) {
+      if (Asked.TimeLoop)
+        noteIfHidden(S);
       const auto *Name = dyn_cast<DeclRefExpr>(S);
+      if (Name && isa<FunctionDecl>(Name->getDecl()))
+        Called.insert(Name->getDecl()->getCanonicalDecl());
       const auto *Variable =
           Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
       if (!Variable || Variable->isImplicit() ||
           !Variable->getParentFunctionOrMethod() ||
-          !Text.isBefore(Variable->getLocation(), Start))
+          !Text.isBefore(Variable->getLocation(), Outside))
         return;
       std::vector<const DeclRefExpr *> &Places = Uses[Variable];
       if (!InClause && !llvm::is_contained(Places, Name))
@@ -342,7 +383,10 @@ private:
             noteName(Declared);
         } else if (Group) {
           for (const Decl *Declared : Group->decls())
-            HasOtherTypes |= !isa<VarDecl>(Declared) && !repeatTag(Declared);
+            HasOtherTypes |=
+                isa<FunctionDecl>(Declared)
+                    ? Called.contains(Declared->getCanonicalDecl())
+                    : !isa<VarDecl>(Declared) && !repeatTag(Declared);
         }
       }
   }
@@ -467,8 +511,10 @@ private:
   /// place is null unless it is a number in a `reduction`.
   llvm::DenseMap<const Decl *, std::vector<const DeclRefExpr *>> Items;
   llvm::StringMap<const Decl *> Tags, Ordinary;
-  /// A name that has two meanings.
-  std::string Twice;
+  /// The functions that the statements name.
+  llvm::SmallPtrSet<const Decl *, 8> Called;
+  /// A name that has two meanings, and one that has another at the site.
+  std::string Twice, Hidden;
   /// The function declares a type that cannot be declared again by itself.
   bool HasOtherTypes = false;
   Interior Made;

@@ -3,6 +3,7 @@
 /// early entries run a copy of the kernel.
 #include "Exchanges.h"
 
+#include "Compiler/Exchanges/BackEdge.h"
 #include "Emit.h"
 
 #include <fmt/format.h>
@@ -27,6 +28,8 @@ public:
         Out.wrap({Site.DefaultClause, Site.DefaultClause}, "",
                  " shared(" + name("kernel") + ")");
     }
+    if (Site.Code.TimeLoop)
+      encloseTimeLoop();
     Out.above(Site.First.Begin, begin());
     const auto EmitExchange = [&] {
       Out.above(Site.FirstOfExchange.Begin, byMaster("shingle_start_exchange"));
@@ -41,6 +44,8 @@ public:
       EmitExchange();
     Lines Finish = IsTeam ? Lines{"#pragma omp barrier"} : Lines();
     append(Finish, {"shingle_finish(&" + name("site") + ");"});
+    if (Site.Code.TimeLoop)
+      Finish.push_back(name("kernel") + " = 0;");
     Out.below(Site.Last.End, Site.First.Begin, Finish);
     if (IsTeam)
       Out.below(Site.Region.End, Site.Region.Begin, {"}"});
@@ -61,10 +66,40 @@ private:
     return Text;
   }
 
-  /// The statements that an early entry runs.
+  /// The handle and the kernel last from one iteration into the next. However
+  /// the program leaves the loop, the end of the handle's life ends the site.
+  void encloseTimeLoop() {
+    Lines Text = {"{"};
+    append(Text, declareHandle());
+    Text.push_back("const shingle_kernel *" + name("kernel") + " = 0;");
+    Out.above(Site.TimeLoop.Begin, Text);
+    Out.below(Site.TimeLoop.End, Site.TimeLoop.Begin, {"}"});
+  }
+
+  /// What an early entry runs. Each iteration of a time loop has its own scope.
   Lines interiorBody(const std::string &Holder) const {
+    const ir::Nodes &All = Site.Code.Kernel;
     Lines Text = Site.Early.Declarations;
-    for (const ir::Node *Each : Site.Code.Kernel) {
+    if (!Site.Code.TimeLoop) {
+      append(Text, copyOf(All, Holder));
+      return Text;
+    }
+    const auto Head =
+        std::ranges::find(All, Site.Code.Exchange[0]->Parent->Parts[0]);
+    const auto Header = std::find_if(All.begin(), Head, isInHeader);
+    for (const ir::Nodes &Part :
+         {ir::Nodes(All.begin(), Header), ir::Nodes(Header, All.end())})
+      if (const Lines Copied = copyOf(Part, Holder); !Copied.empty()) {
+        Text.emplace_back("{");
+        append(Text, Copied);
+        Text.emplace_back("}");
+      }
+    return Text;
+  }
+
+  Lines copyOf(const ir::Nodes &Statements, const std::string &Holder) const {
+    Lines Text;
+    for (const ir::Node *Each : Statements) {
       if (Site.Work.Marked.at(Each).Form == Step::Kind::Skip)
         continue;
       Edits Copy = Out.withoutEdits();
@@ -77,7 +112,10 @@ private:
       for (const Span Item : Site.Early.Reduced)
         if (Item.Begin >= Whole.Begin && Item.End <= Whole.End)
           Copy.wrap(Item, "", "[0:1]");
-      Text.push_back(Copy.excerpt(Whole));
+      if (isHeaderTest(Each))
+        append(Text, {"if (!(", Copy.excerpt(Whole) + ")) { return; }"});
+      else
+        Text.push_back(Copy.excerpt(Whole) + (isInHeader(Each) ? ";" : ""));
     }
     return Text;
   }
@@ -162,11 +200,11 @@ private:
                : fmt::format("(shingle_int)(sizeof {0} / sizeof {0}[0])", Name);
   }
 
-  Lines begin() const {
+  Lines declareHandle() const {
     const std::string Handle = name("site"), Descriptor = name("pragma");
     const std::string Baked =
         Options.BakedTuning ? Options.BakedTuning(Site.Name, "") : "";
-    Lines Text = {
+    return {
         "const shingle_descriptor " + Descriptor + " = {",
         "    /* version */ 2, sizeof(shingle_descriptor), SHINGLE_MPI_FAMILY,",
         "    SHINGLE_EXCHANGE,",
@@ -177,10 +215,14 @@ private:
             "/* tuning */ {}}};",
             Baked.empty() ? "0" : quoted(Baked)),
         fmt::format("shingle_site {}{} = shingle_make_site(&{});", Handle,
-                    Site.MayBeLeft && !Out.isCxx()
+                    (Site.MayBeLeft || Site.Code.TimeLoop) && !Out.isCxx()
                         ? " __attribute__((__cleanup__(shingle_finish)))"
                         : "",
                     Descriptor)};
+  }
+
+  Lines begin() const {
+    Lines Text = Site.Code.TimeLoop ? Lines() : declareHandle();
     // The other threads may still be writing the variables that are copied
     // here, and the memory that the plan goes by.
     if (IsTeam)
@@ -195,10 +237,12 @@ private:
     Text.emplace_back(ResumeWarnings);
     if (IsTeam)
       Text.emplace_back("#pragma omp master");
-    append(Text, callOf((IsTeam ? "" : "const shingle_kernel *") +
-                            name("kernel") + " = shingle_begin_exchange",
-                        {"&" + Handle, tableName(Out),
-                         std::to_string(Site.Routine), name("frame"), Early}));
+    append(
+        Text,
+        callOf((IsTeam || Site.Code.TimeLoop ? "" : "const shingle_kernel *") +
+                   name("kernel") + " = shingle_begin_exchange",
+               {"&" + name("site"), tableName(Out),
+                std::to_string(Site.Routine), name("frame"), Early}));
     return Text;
   }
 

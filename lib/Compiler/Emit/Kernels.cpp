@@ -1,5 +1,6 @@
 /// \file
 /// A nest keeps its text, but for the two ends of its first and last headers.
+#include "Compiler/Exchanges/BackEdge.h"
 #include "Emit.h"
 #include "Exchanges.h"
 
@@ -153,7 +154,7 @@ void emitStep(const Kernel &Steps, const ir::Node *Statement,
   if (Found == Steps.Marked.end() || Found->second.Form == Kind::Replay)
     return;
   const Step &Own = Found->second;
-  if ((Own.Form == Kind::End && !How.IsCopy) ||
+  if (((Own.Form == Kind::End || Own.Form == Kind::Exit) && !How.IsCopy) ||
       (Own.Form == Kind::Skip && How.Return.empty()))
     return;
   const StepSyntax &Text = Steps.Syntax.at(Statement);
@@ -183,6 +184,11 @@ void emitStep(const Kernel &Steps, const ir::Node *Statement,
             emitStep(Steps, Part, How, Out);
         },
         Out);
+  } else if (Own.Form == Kind::Exit) {
+    const ir::Nodes Arm = exitArmOf(Statement);
+    for (const ir::Node *Each : Arm)
+      Out.replace(Steps.Syntax.at(Each).Statement,
+                  Each == Arm.back() ? How.Return : "{}");
   } else if (How.IsCopy) {
     Out.replace(Text.Statement, "{}");
   } else {

@@ -40,6 +40,9 @@ struct InteriorRequest {
   Symbols OnlyLoaded;
   /// A jump may leave the exchange, and must then end the site.
   bool MayBeLeft = false;
+  /// See SiteCode. Some of the statements are then parts of its header, and
+  /// some stand ahead of Start.
+  const ir::Node *TimeLoop = nullptr;
 };
 
 class ExchangeFrontEnd : public Linkage {
@@ -77,6 +80,10 @@ public:
   /// The end of the `default` clause of \p Directive, or 0.
   virtual Location defaultClauseOf(const ir::Node *Directive) = 0;
   virtual std::optional<Span> expressionSyntax(const ir::Node *Expression) = 0;
+  /// Of a test or the step of a time loop, if a copy can repeat it.
+  virtual std::optional<Span> headerSyntax(const ir::Node *Part) {
+    return expressionSyntax(Part);
+  }
   /// Of the function's name in a call.
   virtual std::optional<Span> calleeSyntax(const ir::Node *Call) = 0;
   /// Where \p Defined can borrow its kernel. Lending::Call is not filled in.

@@ -2,6 +2,7 @@
 /// Delimits the exchange, then the kernel, and then asks for the interior.
 #include "FormExchange.h"
 
+#include "BackEdge.h"
 #include "Compiler/Effects/Models.h"
 #include "Compiler/Sites/Grouping.h"
 #include "Compiler/Sites/Nests.h"
@@ -12,6 +13,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <utility>
 
 namespace shingle::compiler {
 
@@ -73,13 +75,18 @@ public:
         break;
       Row.push_back(Each);
     }
+    const Nodes &Beside = Start->Parent->Parts;
+    Ahead = {Beside.begin(),
+             std::ranges::find_if(Beside, [&](const Node *Each) {
+               return Each == Start || IsTaken(Each) || mayContinue(Each);
+             })};
   }
 
   ExchangeAttempt run() {
     if (!delimit())
       return {.LacksCallee = lacksCallee()};
-    for (const auto Stage : {&Former::checkExchange, &Former::findTeam,
-                             &Former::findKernel, &Former::findText})
+    for (const auto Stage :
+         {&Former::checkExchange, &Former::findTeam, &Former::findWork})
       if (auto Refused = (this->*Stage)())
         return {.Refused = std::move(Refused)};
     Nodes All = Site.Code.Exchange;
@@ -110,11 +117,12 @@ private:
 
   /// Whether the statement holds a loop that does more than copy.
   bool computes(size_t Index) {
-    if (reachAt(Index).usesMpi())
-      return false;
-    const Kernel Alone = Unit.kernelOf({Row[Index]}, {}, {});
+    return !reachAt(Index).usesMpi() && computes(Row[Index]);
+  }
+  bool computes(const Node *Statement) {
+    const Kernel Alone = Unit.kernelOf({Statement}, {}, {});
     if (Alone.Nests.empty())
-      return contains(Row[Index], [](const Node *N) {
+      return contains(Statement, [](const Node *N) {
         return is<Loop>(N) && !onlyCopies(N);
       });
     return anyComputes(Alone.Nests);
@@ -224,7 +232,7 @@ private:
     const SourceMap &Sources = Language.general().module().sources();
     const FilePosition Own = Sources.resolve(Start->At);
     Location At = Start->At;
-    for (const Node *Each : Row)
+    for (const Node *Each : Site.Code.TimeLoop ? Candidates : Row)
       walk(Each, [&](const Node *N) {
         if (const FilePosition Place = Sources.resolve(N->At);
             At == Start->At && Place.Line == Fault.Line &&
@@ -327,6 +335,54 @@ private:
     return std::nullopt;
   }
 
+  /// The way to the next iteration's kernel, if that is where the work is.
+  Nodes wayOverBackEdge() {
+    const Node *Around = timeLoopOf(Start);
+    if (!Around || Site.Code.Flags != 0 || Site.MayBeLeft ||
+        Row.back() != Start->Parent->Parts.back())
+      return {};
+    Nodes Way = part(Site.Code.Exchange.size(), Row.size());
+    // Work that only some iterations do, such as output, is not the kernel.
+    const auto IsKernel = [&](const Node *Each) {
+      const auto *Branch = as<If>(Each);
+      return (!Branch || contains(Branch->Else, is<Loop, Call>)) &&
+             computes(Each);
+    };
+    if (std::ranges::any_of(Way, IsKernel) ||
+        std::ranges::any_of(Way, mayContinue))
+      return {};
+    std::ranges::copy(headerOf(Around), std::back_inserter(Way));
+    bool Computes = false;
+    for (const Node *Each : Ahead) {
+      if (Computes && Unit.Code.reachOf(Nodes{Each}).usesMpi())
+        break;
+      Way.push_back(Each);
+      Computes |= computes(Each);
+    }
+    return Computes ? Way : Nodes();
+  }
+
+  /// Seeks the kernel over the back edge first, and then beside the exchange.
+  std::optional<Refusal> findWork() {
+    std::optional<Refusal> OverEdge;
+    if (Nodes Way = wayOverBackEdge(); !Way.empty()) {
+      const auto Before = std::pair(Site, std::exchange(Candidates, Way));
+      Site.Code.TimeLoop = timeLoopOf(Start);
+      OverEdge = findKernel();
+      if (!OverEdge && anyComputes(Site.Work.Nests) &&
+          std::ranges::count(Ahead, Site.Code.Kernel.back()) > 0) {
+        OverEdge = findText();
+        if (!OverEdge)
+          return std::nullopt;
+      }
+      std::tie(Site, Candidates) = Before;
+    }
+    const auto Beside = findKernel();
+    if (!Beside)
+      return findText();
+    return OverEdge ? OverEdge : Beside;
+  }
+
   std::optional<Refusal> findKernel() {
     const bool KernelFirst = Site.has(inspector::KernelFirst);
     Symbols Unavailable, Unusable;
@@ -360,7 +416,8 @@ private:
     for (const Symbol *Each : PerThread)
       if (!OfKernel.contains(Each))
         (isRegister(Each) ? Unavailable : Unusable).insert(Each);
-    Site.Work = Unit.kernelOf(Candidates, Unavailable, Unusable);
+    Site.Work = Unit.kernelOf(Candidates, Unavailable, Unusable,
+                              Site.Code.TimeLoop != nullptr);
     if (Site.Work.Nests.empty()) {
       if (Reduces)
         return Refusal{Reason::OpenMP, Reduces->At,
@@ -405,12 +462,15 @@ private:
 
   InteriorRequest interiorRequest() const {
     InteriorRequest Asked{Start, {}, {}, {}, {}, {}, Site.MayBeLeft};
+    Asked.TimeLoop = Site.Code.TimeLoop;
     Nodes Early;
     for (const auto &[N, Each] : Site.Work.Marked) {
       const bool IsTop = std::ranges::count(Site.Code.Kernel, N) > 0;
       if (Each.Form == Step::Kind::Skip || Each.Form == Step::Kind::End) {
         if (!IsTop)
           Asked.Omitted.push_back(N);
+      } else if (Each.Form == Step::Kind::Exit) {
+        std::ranges::copy(exitArmOf(N), std::back_inserter(Asked.Omitted));
       } else if (Each.Form != Step::Kind::Group) {
         Early.push_back(N);
       }
@@ -445,6 +505,12 @@ private:
       if (!Text)
         return Text.refusal();
       *Into = *Text;
+    }
+    if (const Node *Around = Site.Code.TimeLoop) {
+      const auto Text = Language.stepSyntax(Around, Step::Kind::Group);
+      if (!Text)
+        return Text.refusal();
+      Site.TimeLoop = *Text;
     }
     // The copy of the kernel stands ahead of the exchange, where the name may
     // have another meaning.
@@ -489,6 +555,8 @@ private:
   const Node *const Start;
   /// The marked statement and those that follow it.
   Nodes Row;
+  /// Those from the top of its block, as far as they could be of the kernel.
+  Nodes Ahead;
   std::map<size_t, Reach> Reaches;
   /// The statements that may be of the kernel.
   Nodes Candidates;
@@ -524,7 +592,9 @@ Verdict verdictOn(const ExchangeSite &Site, const SourceMap &Sources) {
   Made.Applied = fmt::format(
       "{} as site '{}'; the work is the {} at {}{}",
       KernelFirst ? "loop is overlapped with the exchange after it"
-                  : "the exchange is overlapped with the work after it",
+      : Site.Code.TimeLoop
+          ? "the exchange is overlapped with the next iteration's work"
+          : "the exchange is overlapped with the work after it",
       Site.Name, One ? "loop" : "loops", fmt::join(Lines, ", "),
       !Copies ? ""
       : One   ? ", which only copies or clears memory"

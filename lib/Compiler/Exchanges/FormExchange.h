@@ -21,6 +21,8 @@ struct ExchangeSite {
 
   /// Of the statements that begin and end the exchange, and the whole site.
   StatementSpan FirstOfExchange, LastOfExchange, First, Last;
+  /// Of Code.TimeLoop. With that, Last stands ahead of First.
+  StatementSpan TimeLoop = {};
   /// A jump may leave the exchange, in a language that has no destructors.
   bool MayBeLeft = false;
   /// For a site that a whole team runs: its parallel region, and the end of

@@ -99,8 +99,9 @@ const Kernel &KernelFinder::kernelOf(const Function *Defined) {
 }
 
 Kernel KernelFinder::kernelOf(const Nodes &Statements, Symbols Unavailable,
-                              const Symbols &Unusable) {
-  return findSteps(*this, Statements, std::move(Unavailable), Unusable);
+                              const Symbols &Unusable, bool CrossesBackEdge) {
+  return findSteps(*this, Statements, std::move(Unavailable), Unusable,
+                   CrossesBackEdge);
 }
 
 std::set<const FunctionOutline *>

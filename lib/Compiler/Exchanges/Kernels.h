@@ -53,9 +53,10 @@ public:
   /// It has no work if \p Defined is no kernel.
   const Kernel &kernelOf(const ir::Function *Defined);
   /// For the statements of a site. Of the variables that are \p Unusable, even
-  /// the names are not known to an early entry.
+  /// the names are not known to an early entry. If it \p CrossesBackEdge, the
+  /// statements are a way as in BackEdge.h, and none of them may continue.
   Kernel kernelOf(const ir::Nodes &Statements, Symbols Unavailable,
-                  const Symbols &Unusable);
+                  const Symbols &Unusable, bool CrossesBackEdge = false);
 
   /// The functions of other files that \p Called may enter as kernels, and
   /// those that they enter in turn.

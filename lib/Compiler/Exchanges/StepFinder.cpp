@@ -2,6 +2,7 @@
 /// One pass over the statements, in order.
 #include "StepFinder.h"
 
+#include "BackEdge.h"
 #include "Compiler/IR/Callees.h"
 #include "Liveness.h"
 #include "LoopNests.h"
@@ -29,7 +30,8 @@ Symbols neededBy(const Nodes &Statements) {
         const Symbol *Set = is<Declare>(N) ? get<Declare>(N).Named
                             : targetOf(N)  ? localOf(targetOf(N))
                                            : nullptr;
-        if (is<Loop, Call>(N) || Needed.contains(Set) || loopUnder(N))
+        if (is<Loop, Call>(N) || Needed.contains(Set) || loopUnder(N) ||
+            isInHeader(N))
           Needed.merge(mentionedIn(N));
         else if (is<If>(N))
           Needed.merge(mentionedIn(get<If>(N).Test));
@@ -80,13 +82,25 @@ const Node *callAt(const Node *Statement) {
              : nullptr;
 }
 
+/// Whether \p N gives new values to registers, and does nothing else.
+bool onlyStepsRegisters(const Node *N) {
+  N = asWritten(N);
+  if (is<Sequence>(N))
+    return std::ranges::all_of(N->Parts, onlyStepsRegisters);
+  const Node *Target = targetOf(N);
+  return is<Variable>(Target) && localOf(Target) &&
+         isRegister(localOf(Target)) && std::ranges::all_of(N->Parts, isQuiet);
+}
+
 class StepFinder {
 public:
   StepFinder(KernelFinder &Unit, const Nodes &Statements, bool IsSite,
-             Symbols Unavailable = {}, Symbols Unusable = {})
+             Symbols Unavailable = {}, Symbols Unusable = {},
+             bool CrossesBackEdge = false)
       : Unit(Unit), Language(Unit.Code.Language), Top(Statements),
-        IsSite(IsSite), Needed(neededBy(Statements)),
-        Unavailable(std::move(Unavailable)), Unusable(std::move(Unusable)) {}
+        IsSite(IsSite), CrossesBackEdge(CrossesBackEdge),
+        Needed(neededBy(Statements)), Unavailable(std::move(Unavailable)),
+        Unusable(std::move(Unusable)) {}
 
   Kernel run() {
     size_t Kept = 0;
@@ -161,11 +175,43 @@ private:
       return;
     if (!Why.empty())
       return end(N, {});
-    if (takeGroup(N) || takeCall(N) || takeNest(N))
+    if (CrossesBackEdge && isInHeader(N))
+      return takeHeader(N);
+    if (takeExit(N) || takeGroup(N) || takeCall(N) || takeNest(N))
       return;
     if (!Made.WhyNoNest && Made.Nests.empty() && !loopUnder(N))
       blameCall(N);
     takePlain(N);
+  }
+
+  /// Whether an early entry can work out \p Test, as the program will.
+  bool canForesee(const Node *Test) const {
+    return isQuiet(Test) && !lacking(Test) && !reaches(Test, isOfTheMoment);
+  }
+
+  void takeHeader(const Node *N) {
+    const bool IsTest = isHeaderTest(N);
+    const auto Text = Language.headerSyntax(N);
+    if (!Text ||
+        (IsTest ? !canForesee(N) : !onlyStepsRegisters(N) || lacking(N))) {
+      Why = "it cannot be told in advance whether the time loop goes on";
+      return blame(at(N, Why));
+    }
+    mark(N, IsTest ? Kind::Exit : Kind::Replay);
+    Made.Syntax[N] = {.Statement = {*Text}};
+  }
+
+  bool takeExit(const Node *N) {
+    const Nodes Arm = CrossesBackEdge && !InRegion ? exitArmOf(N) : Nodes();
+    if (Arm.empty() || !canForesee(get<If>(N).Test) ||
+        !findSyntax(N, Kind::Exit) ||
+        !std::ranges::all_of(Arm, [&](const Node *Each) {
+          return findSyntax(Each, Kind::Exit);
+        }))
+      return false;
+    mark(N, Kind::Exit);
+    ++Guards;
+    return true;
   }
 
   /// For a statement that calls a kernel, but cannot be an Enter.
@@ -200,7 +246,16 @@ private:
   /// What one arm makes available is not so in the other, nor after both.
   void takeArms(const If &Branch) {
     Symbols Other = Unavailable;
+    const Finding Blamed = Made.WhyNoNest;
     take(Branch.Then);
+    // An arm such as one that gathers the grid now and then ends only the plans
+    // that come to it.
+    if (CrossesBackEdge && !InRegion && !Why.empty() &&
+        !contains(Branch.Else, [](const Node *N) { return !is<Block>(N); })) {
+      Why.clear();
+      Made.WhyNoNest = Blamed;
+      ++Guards;
+    }
     std::swap(Other, Unavailable);
     take(Branch.Else);
     Unavailable.merge(Other);
@@ -218,8 +273,10 @@ private:
     // of its own, as an arm of Fortran's `if` has none.
     const bool IsSkippable =
         Language.stepSyntax(N, Kind::Skip) || hasOuterJump(N);
-    if (IsSkippable && !contains(N, is<Loop, Call>))
+    if (IsSkippable && !contains(N, is<Loop, Call>) &&
+        !(CrossesBackEdge && contains(N, is<Jump, MpiCall>)))
       return false;
+    const int GuardsBefore = Guards;
     const Kernel Before = Made;
     const auto Kept = std::tuple(Count, Why, Unavailable, Unusable);
     const bool HasText = findSyntax(N, Kind::Group);
@@ -240,10 +297,11 @@ private:
                  Each.second.Form == Kind::Replay ||
                  Made.Syntax.contains(Each.first);
         });
-    if ((IsSkippable && Count == std::get<0>(Kept)) || !HasText || !IsWhole ||
-        (IsRegion && !Why.empty())) {
+    if ((IsSkippable && Count == std::get<0>(Kept) && Guards == GuardsBefore) ||
+        !HasText || !IsWhole || (IsRegion && !Why.empty())) {
       const auto Blamed = std::pair(Made.WhyNoNest, Made.Missing);
       Made = Before;
+      Guards = GuardsBefore;
       std::tie(Made.WhyNoNest, Made.Missing) = Blamed;
       std::tie(Count, Why, Unavailable, Unusable) = Kept;
       return false;
@@ -477,12 +535,14 @@ private:
   KernelFinder &Unit;
   ExchangeFrontEnd &Language;
   const Nodes &Top;
-  const bool IsSite;
+  const bool IsSite, CrossesBackEdge;
   const Symbols Needed;
 
   Symbols Unavailable, Unusable;
   Kernel Made;
   int Count = 0, FirstInRegion = 0;
+  /// How many branches have been found that an early entry must not take.
+  int Guards = 0;
   bool InRegion = false;
   /// Set once a statement has ended the steps.
   std::string Why;
@@ -495,9 +555,9 @@ Kernel findSteps(KernelFinder &Unit, const Function *Defined) {
 }
 
 Kernel findSteps(KernelFinder &Unit, const Nodes &Statements,
-                 Symbols Unavailable, Symbols Unusable) {
+                 Symbols Unavailable, Symbols Unusable, bool CrossesBackEdge) {
   return StepFinder(Unit, Statements, /*IsSite=*/true, std::move(Unavailable),
-                    std::move(Unusable))
+                    std::move(Unusable), CrossesBackEdge)
       .run();
 }
 

@@ -16,7 +16,7 @@ Kernel findSteps(KernelFinder &Unit, const ir::Function *Defined);
 
 /// For the statements of a site; see KernelFinder::kernelOf.
 Kernel findSteps(KernelFinder &Unit, const ir::Nodes &Statements,
-                 Symbols Unavailable, Symbols Unusable);
+                 Symbols Unavailable, Symbols Unusable, bool CrossesBackEdge);
 
 } // namespace shingle::compiler
 

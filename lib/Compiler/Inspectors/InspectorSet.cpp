@@ -32,6 +32,8 @@ size_t InspectorSet::addSite(const SiteCode &Site,
                              std::vector<FrameSlot> &Frame) {
   Translation T(*this, functionOf(Site.Exchange.front()), Site.KernelSteps);
   Instruction Code = translateSite(T, Site);
+  if (Site.TimeLoop)
+    propagateFrame(Code);
   slice(Code, false);
   hoistKeys(Code);
   // Only the slots that are left are in the frame.

@@ -71,6 +71,9 @@ struct SiteCode {
   std::function<bool(const ir::Symbol &)> IsAtHand = {};
   /// The variables that an early entry copies as it begins.
   std::vector<const ir::Symbol *> Copied = {};
+  /// The loop around the site, if the kernel goes on into its next iteration.
+  /// Kernel is then in the order of execution; see Exchanges/BackEdge.h.
+  const ir::Node *TimeLoop = nullptr;
 };
 
 class InspectorSet {

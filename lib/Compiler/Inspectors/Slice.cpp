@@ -283,7 +283,38 @@ bool isKey(const Instruction &Value) {
   });
 }
 
+/// Whether \p Value is a short formula in the frame's values.
+bool isOfFrame(const Instruction &Value) {
+  constexpr int MostParts = 32;
+  int Parts = 0;
+  return !contains(Value, [&](const Instruction &Each) {
+    return ++Parts > MostParts ||
+           (!Each.is(Op::Frame) && !Each.is(Op::Constant) &&
+            (Each.Code < Op::Add || Each.Code > Op::Wrap));
+  });
+}
+
 } // namespace
+
+void propagateFrame(Instruction &Site) {
+  std::map<int64_t, Instruction> Known;
+  for (Instruction &Statement : Site.Operands) {
+    // A Set reads its value first. Within anything else, the order is open.
+    if (!Statement.is(Op::Set))
+      forEach(Statement, [&](const Instruction &Each) {
+        if (setsRegister(Each))
+          Known.erase(Each.A);
+      });
+    forEach(Statement, [&](Instruction &Each) {
+      if (Each.is(Op::Register) && Known.contains(Each.A))
+        Each = Known.at(Each.A);
+    });
+    if (Statement.is(Op::Set) && isOfFrame(Statement.Operands[0]))
+      Known[Statement.A] = Statement.Operands[0];
+    else if (Statement.is(Op::Set))
+      Known.erase(Statement.A);
+  }
+}
 
 std::vector<bool> slice(Instruction &Code, bool MayBeData) {
   Slicer Marking;

@@ -19,6 +19,10 @@ enum Stored { IfLoaded, Always, UnlessData };
 /// used. A result that \p MayBeData is computed only from scalars.
 std::vector<bool> slice(inspector::Instruction &Code, bool MayBeData);
 
+/// Copy propagation, for the values that a site computes from its frame alone
+/// and in no branch. A test of a counter that the site steps can then be a key.
+void propagateFrame(inspector::Instruction &Site);
+
 /// Replaces what a site takes from its frame by keys, which the runtime works
 /// out for each execution. A test or a remainder is one key, so that a plan
 /// which depends on `step % 2` or `step % s->every` is not made anew for each

@@ -60,6 +60,18 @@ bool translateFlag(Translation &T, const Node *N) {
   return true;
 }
 
+/// Keeps all that \p Test may read, and lets nothing depend on its outcome. A
+/// test of the step's number would otherwise call for a new plan in each step.
+void translateReads(Translation &T, const Node *Test) {
+  const auto *Either = ir::as<ir::Choice>(asWritten(Test));
+  if (!Either)
+    return translate(T, Test);
+  translateReads(T, Either->Test);
+  T.branch(
+      {}, [&] { translateReads(T, Either->Then); },
+      [&] { translateReads(T, Either->Else); });
+}
+
 } // namespace
 
 void translateStep(Translation &T, const Step &Marked) {
@@ -73,6 +85,10 @@ void translateStep(Translation &T, const Step &Marked) {
   case Step::Kind::Replay: {
     const Scoped Again(T.InReplay, true);
     return Itself();
+  }
+  case Step::Kind::Exit: {
+    const Scoped Again(T.InReplay, true);
+    return translateReads(T, ir::is<ir::If>(N) ? ir::get<ir::If>(N).Test : N);
   }
   case Step::Kind::Skip:
     return T.add(T.collect({Op::Skip}, [&] {

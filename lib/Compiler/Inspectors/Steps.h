@@ -37,6 +37,9 @@ struct Step {
     Enter,
     /// A block, a branch or a parallel region, with steps within.
     Group,
+    /// A test by which the program may leave the site's time loop. An early
+    /// entry then returns.
+    Exit,
     /// An early entry can neither run it nor pass over it.
     End
   };

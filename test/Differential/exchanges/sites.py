@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
+from exchanges.back_edges import over_back_edge
 from exchanges.changes import changes
 from exchanges.domain import Domain
 from exchanges.grids import Grid
@@ -77,7 +78,11 @@ def site(g: Project, domain: Domain) -> str:
         pragma += " order(any)"
         g.note("any-order")
     pair = [work.text, between, talk] if g.kernel_first else [talk, between, work.text]
-    text = "\n".join([*declarations, *g.take_locals(), pragma, *pair])
+    if g.seed % 7 == 6 and g.threads != "team" and not g.kernel_first and not g.posts:
+        text = over_back_edge(g, domain, "\n".join([*g.take_locals(), work.text]),
+                              "\n".join([*declarations, pragma, talk, between]))
+    else:
+        text = "\n".join([*declarations, *g.take_locals(), pragma, *pair])
     if "skipped-kernel" in g.traits:
         text = f"do {{\n{text}\n}} while (0);"
     if g.chance(0.4):

@@ -3,7 +3,9 @@
 #include "FrontEnd.h"
 #include "Addresses.h"
 #include "Nests.h"
+#include "TimeLoops.h"
 
+#include "Compiler/Exchanges/BackEdge.h"
 #include "Compiler/Fortran/Emit/Binding.h"
 #include "Compiler/Fortran/Emit/Editable.h"
 #include "Compiler/Fortran/Emit/Tree.h"
@@ -115,6 +117,10 @@ ExchangeFrontEnd::expressionSyntax(const ir::Node *Expression) {
              : std::nullopt;
 }
 
+std::optional<Span> ExchangeFrontEnd::headerSyntax(const ir::Node *Part) {
+  return editable(Part) ? std::optional(Span()) : std::nullopt;
+}
+
 std::optional<Span> ExchangeFrontEnd::calleeSyntax(const ir::Node *Call) {
   const auto *Made = as<fortran::Call>(editable(Call));
   const mpi::Operation *Op = ir::get<ir::MpiCall>(Call).Op;
@@ -144,12 +150,16 @@ OrRefusal<Interior> ExchangeFrontEnd::interior(const InteriorRequest &Asked) {
                    "the site is inside a parallel region",
                    "put it outside, and use '!$omp parallel do'"};
   const auto IsStatement = [&](const ir::Node *Each) {
-    return Lowered.nodeOf(Lowered.statementOf(Each)) == Each;
+    return isInHeader(Each) ||
+           Lowered.nodeOf(Lowered.statementOf(Each)) == Each;
   };
+  if (Asked.TimeLoop)
+    if (auto Refused = checkTimeLoop(Asked.TimeLoop, Lowered))
+      return *Refused;
   if (Asked.MayBeLeft || !std::ranges::all_of(Asked.Statements, IsStatement))
     return Refusal{Reason::Jump, At, "a jump may leave the site",
                    "move the exchange into a subroutine of its own"};
-  if (!editable(Asked.Start))
+  if (!editable(Asked.Start) || (Asked.TimeLoop && !editable(Asked.TimeLoop)))
     return Refusal{Reason::Unsupported, At,
                    "a name hides an intrinsic function that generated code "
                    "needs, such as 'int'",

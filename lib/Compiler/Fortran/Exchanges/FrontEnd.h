@@ -52,6 +52,7 @@ public:
   }
   Location defaultClauseOf(const ir::Node *) override { return 0; }
   std::optional<Span> expressionSyntax(const ir::Node *Expression) override;
+  std::optional<Span> headerSyntax(const ir::Node *Part) override;
   std::optional<Span> calleeSyntax(const ir::Node *Call) override;
   std::optional<Lending> entrySyntax(const ir::Function &Defined) override;
   std::optional<StatementSpan> declarationSyntax(const ir::Symbol &) override {

@@ -4,6 +4,7 @@
 #include "Interior.h"
 #include "Addresses.h"
 
+#include "Compiler/Exchanges/BackEdge.h"
 #include "Compiler/Fortran/Emit/Editable.h"
 #include "Compiler/Fortran/Emit/Tree.h"
 #include "Shared/InspectorCode.h"
@@ -40,12 +41,15 @@ struct Mentions {
   bool DoesInputOutput = false;
 };
 
+/// The header of \p TimeLoop, which may be null, is copied too.
 Mentions mentionsOf(const Program &Source, const Statements &Copied,
-                    const Statements &Omitted) {
+                    const Statements &Omitted, const Do *TimeLoop) {
   const auto IsCopied = [&](Location At) {
     const auto Holds = [&](const Statement *Each) {
       return holds(spanOf(*Each), At);
     };
+    if (TimeLoop && TimeLoop->Test && holds(TimeLoop->Test->At, At))
+      return true;
     return std::ranges::any_of(Copied, Holds) &&
            std::ranges::none_of(Omitted, Holds);
   };
@@ -59,6 +63,8 @@ Mentions mentionsOf(const Program &Source, const Statements &Copied,
                      Each->Is == Symbol::Kind::Association))
       Found.Variables.insert(Each);
   };
+  if (TimeLoop && !TimeLoop->Controls.empty())
+    Add(TimeLoop->Controls.front().Variable);
   for (const Expr &Each : Source.AllExprs)
     if (IsCopied(Each.At.Begin)) {
       addWords(Each.Text, Found.Words);
@@ -116,11 +122,12 @@ public:
     const auto Written = [&](const ir::Nodes &All) {
       Statements Found;
       for (const ir::Node *Each : All)
-        Found.push_back(Lowered.statementOf(Each));
+        if (!isInHeader(Each))
+          Found.push_back(Lowered.statementOf(Each));
       return Found;
     };
-    Used =
-        mentionsOf(Source, Written(Asked.Statements), Written(Asked.Omitted));
+    Used = mentionsOf(Source, Written(Asked.Statements), Written(Asked.Omitted),
+                      as<Do>(Lowered.statementOf(Asked.TimeLoop)));
     // The pointer that stands for a dummy array is a register too.
     for (const auto &[From, Into] :
          {std::pair(&Asked.Copied, &Copied), {&Asked.Fresh, &Fresh}})

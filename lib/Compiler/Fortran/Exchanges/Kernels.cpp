@@ -3,6 +3,7 @@
 #include "Kernels.h"
 
 #include "Addresses.h"
+#include "Compiler/Exchanges/BackEdge.h"
 #include "Compiler/Fortran/Emit/Tree.h"
 
 #include <fmt/format.h>
@@ -78,7 +79,8 @@ void StepEditor::edit(const ir::Node *Node) {
   if (Found == Steps.Marked.end())
     return;
   const Step &Own = Found->second;
-  if (Own.Form == Replay || (Own.Form == End && Kind != Text::Copy) ||
+  if (Own.Form == Replay ||
+      ((Own.Form == End || Own.Form == Exit) && Kind != Text::Copy) ||
       (Own.Form == Skip && Kind == Text::OwnTurn))
     return;
   const Statement &Written = *Lowered.statementOf(Node);
@@ -93,6 +95,11 @@ void StepEditor::edit(const ir::Node *Node) {
       Out.addClause(Written, "shared(" + Holder + ")");
       Out.below(Written, stop(Own));
     }
+  } else if (Own.Form == Exit) {
+    const ir::Nodes Arm = exitArmOf(Node);
+    for (const ir::Node *Each : Arm)
+      Out.replace(*Lowered.statementOf(Each),
+                  {Each == Arm.back() ? "return" : "continue"});
   } else if (Kind == Text::Copy) {
     Out.replace(Written, {"continue"});
   } else {

@@ -5,7 +5,9 @@
 #include "Addresses.h"
 #include "Kernels.h"
 #include "Table.h"
+#include "TimeLoops.h"
 
+#include "Compiler/Exchanges/BackEdge.h"
 #include "Compiler/Fortran/Emit/Binding.h"
 #include "Compiler/Fortran/Emit/Dialect.h"
 #include "Compiler/Fortran/Emit/Folding.h"
@@ -30,8 +32,12 @@ public:
   void run() {
     Out.retire(Site.Pragma.Text);
     useExchanges(*First.In, Out);
-    Out.above(First, open());
-    Out.above(First, begin());
+    if (Site.Code.TimeLoop) {
+      beginInTimeLoop();
+    } else {
+      Out.above(First, open());
+      Out.above(First, begin());
+    }
     if (!KernelFirst)
       markExchange();
     StepEditor Editing(Site.Work, StepEditor::Text::OwnTurn, name("kernel"),
@@ -44,13 +50,32 @@ public:
       markExchange();
     Out.below(*Lowered.statementOf(
                   (KernelFirst ? Site.Code.Exchange : Site.Code.Kernel).back()),
-              Text.call("shingle_finish", {name("site")}));
+              finish());
     defineInterior();
   }
 
 private:
   std::string name(const std::string &Stem) const {
     return Out.freshName("shingle_" + Stem + Suffix);
+  }
+
+  Lines finish() {
+    Lines Made = Text.call("shingle_finish", {name("site")});
+    if (Site.Code.TimeLoop)
+      Made.push_back(name("kernel") + " = 0");
+    return Made;
+  }
+
+  /// The handle and the kernel last from one iteration into the next.
+  void beginInTimeLoop() {
+    const Statement &Loop = *Lowered.statementOf(Site.Code.TimeLoop);
+    Out.above(Loop, open());
+    Out.above(Loop, {name("kernel") + " = 0"});
+    Out.above(First, unlessLast(Loop, begin(), name("last"), Out));
+    for (const ir::Node *Each :
+         jumpsOutOf(ir::get<ir::Loop>(Site.Code.TimeLoop).Body))
+      Out.above(*Lowered.statementOf(Each), finish());
+    Out.below(Loop, finish());
   }
 
   void markExchange() {
@@ -136,7 +161,9 @@ private:
                        Copy);
     Lines Excerpts;
     for (const ir::Node *Each : Site.Code.Kernel)
-      if (Site.Work.Marked.at(Each).Form != Step::Kind::Skip) {
+      if (isInHeader(Each)) {
+        Excerpts.push_back(copyOfHeader(*Lowered.statementOf(Each)));
+      } else if (Site.Work.Marked.at(Each).Form != Step::Kind::Skip) {
         Editing.edit(Each);
         Excerpts.push_back(Copy.excerpt({Lowered.statementOf(Each)}));
       }
