@@ -43,6 +43,24 @@ bool isSmallArgument(mpi::Role Meaning, const ir::Node *Argument) {
   }
 }
 
+/// Whether \p Call gathers one variable from each rank, as is done with the
+/// counts of a later call. The table that it fills may be anywhere.
+bool gathersVariable(const ir::MpiCall &Call) {
+  using enum mpi::Role;
+  if (Call.Op->Id != mpi::Op::Allgather && Call.Op->Id != mpi::Op::Gather)
+    return false;
+  const auto Argument = [&](mpi::Role Meaning) {
+    return Call.Arguments[Call.Op->position(Meaning).value()];
+  };
+  const ir::Node *Sent = withoutConversions(Argument(SendBuffer));
+  const ir::Symbol *Named =
+      ir::is<ir::AddressOf>(Sent) ? variableOf(Sent->Parts.front()) : nullptr;
+  return Named && Named->Ty->isScalar() && Call.Op->isBlocking() &&
+         isSmallArgument(SendCount, Argument(SendCount)) &&
+         isConstantOfMpi(Argument(SendType)) &&
+         isConstantOfMpi(Argument(ReceiveType));
+}
+
 /// Each reads its arguments, and writes a handle through the last.
 bool makesDatatype(std::string_view Function) {
   static constexpr std::string_view Makers[] = {
@@ -78,6 +96,8 @@ bool isSmallCall(const ir::Node *Call) {
   const auto &Made = ir::get<ir::MpiCall>(Call);
   if (!Made.Op)
     return Made.Callee->Name == "MPI_Barrier";
+  if (gathersVariable(Made))
+    return true;
   for (int I = 0; I < Made.Op->arguments(); ++I)
     if (!isSmallArgument(Made.Op->Roles[I], Made.Arguments[I]))
       return false;

@@ -12,7 +12,7 @@ namespace shingle::compiler {
 struct Context;
 
 /// Whether \p Call is a barrier, or else broadcasts, reduces or sends a few
-/// values of MPI's own types, by MPI's own operator.
+/// values of MPI's own types, by MPI's own operator, or gathers one variable.
 bool isSmallCall(const ir::Node *Call);
 
 /// Evaluates \p Call and gives true, if the region allows such a call where it

@@ -1,5 +1,5 @@
 // What stands between the loop and the call may not move above the loop.
-// expect: refuse late-argument
+// expect: refuse late-argument, refuse late-argument, refuse late-argument, refuse nothing-early, refuse late-argument
 // ranks: 2
 #include "twice.h"
 
@@ -31,6 +31,15 @@ static void counts_hide_a_name(void) {
   MPI_Allgatherv(a, N, MPI_LONG, b, sizes, shift, MPI_LONG, MPI_COMM_WORLD);
 }
 
+static void gathered_counts_are_read(int *sizes, const int *weights) {
+  int mine = N - rank, places[2] = {0, N};
+#pragma shingle overlap
+  for (int i = 0; i < N; i++)
+    a[i] = i + weights[1];
+  MPI_Allgather(&mine, 1, MPI_INT, sizes, 1, MPI_INT, MPI_COMM_WORLD);
+  MPI_Allgatherv(a, mine, MPI_LONG, b, sizes, places, MPI_LONG, MPI_COMM_WORLD);
+}
+
 #define LENGTH 1
 static void macro_changes_between(void) {
 #pragma shingle overlap
@@ -45,6 +54,9 @@ static void macro_changes_between(void) {
 static void test(int rep) {
   count = rep;
   loop_sets_the_length(&count);
+  CHECKSUM(b, 2 * N);
+  int sizes[2] = {rep, rep};
+  gathered_counts_are_read(sizes, sizes);
   CHECKSUM(b, 2 * N);
   counts_set_what_the_loop_reads();
   CHECKSUM(b, 2 * N);
