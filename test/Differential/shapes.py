@@ -154,6 +154,9 @@ def late_arguments(g: Program) -> str:
     size = tame(g, "$n", "$n - $shift % 2 * 0", "$count", "$n - $order[0] * 0")
     stray = tame(g, "", "$shift = 2;", "$send[0] = 1;", "$last = 2;", "MPI_Barrier($comm);")
     counts = loop("p", "$ranks", f"sizes[p] = {size};\nplaces[p] = p * $n;")
+    if g.seed % 3 == 0:
+        counts = (f"int own = {size};\nMPI_Allgather(&own, 1, MPI_INT, sizes, 1, MPI_INT, $comm);\n"
+                  + loop("p", "$ranks", "places[p] = p * $n;"))
     late = g.pick(
         f"int sizes[8], places[8];\n{counts}\n{stray}\n"
         f"MPI_Allgatherv($send, sizes[$rank], {g.datatype}, $recv, sizes, places, "
@@ -211,7 +214,14 @@ def rounds_of_panels(g: Program) -> str:
         [head(g, "$recv"), f"MPI_Allreduce(MPI_IN_PLACE, $recv, $n, {type}, MPI_MAX, $comm);",
          panel_work(g, "$recv")])
     skip = tame(g, "", "if (t == 2)\n  continue;")
-    return "\n".join([PRAGMA, loop("t", g.pick("1", "2", "4", "5"), "\n".join([skip, *body]))])
+    rounds = g.pick("1", "2", "4", "5")
+    if g.seed % 3:
+        return "\n".join([PRAGMA, loop("t", rounds, "\n".join([skip, *body]))])
+    # One counter serves the head and the tail, and the code after them may read it.
+    count = "for (tally = {}, each = 0; each < {}; each++)\n  tally += each;".format
+    body = [skip, "for (each = 0; each < 2; each++)\n  $order[$rows] += 0;", *body, count(0, 3)]
+    return "\n".join(["{", "int each = 0, tally = 0;", PRAGMA, loop("t", rounds, "\n".join(body)),
+                      count(tame(g, "0", "each"), 2), "$total += tally;", "}"])
 
 
 def rounds_of_peers(g: Program) -> str:

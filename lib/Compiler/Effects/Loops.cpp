@@ -170,6 +170,19 @@ void executeStripLoop(Context &C, size_t Index) {
   Uses.Complete = true;
 }
 
+/// Whether \p Setup, such as `i = 0, sum = 0`, assigns \p Variable before it
+/// does anything else with it.
+bool setsBeforeUse(const ir::Node *Setup, const ir::Symbol *Variable) {
+  if (const auto *Set = ir::as<ir::Assign>(Setup))
+    return variableOf(Set->Target) == Variable &&
+           !mentions(Set->Value, Variable);
+  if (ir::is<ir::Sequence>(Setup))
+    for (const ir::Node *Each : Setup->Parts)
+      if (mentions(Each, Variable))
+        return setsBeforeUse(Each, Variable);
+  return false;
+}
+
 } // namespace
 
 bool onlyCounts(const ir::Symbol *Variable) {
@@ -181,12 +194,8 @@ bool onlyCounts(const ir::Symbol *Variable) {
   bool Used = false;
   ir::walk(Outermost->body(), [&](const ir::Node *N) {
     const auto *For = ir::as<ir::Loop>(N);
-    if (const auto *Set =
-            For && For->Kind == ir::LoopKind::For && For->Setup.size() == 1
-                ? ir::as<ir::Assign>(For->Setup[0])
-                : nullptr;
-        Set && variableOf(Set->Target) == Variable &&
-        !mentions(Set->Value, Variable))
+    if (For && For->Kind == ir::LoopKind::For && For->Setup.size() == 1 &&
+        setsBeforeUse(For->Setup[0], Variable))
       return false;
     return !(Used |= ir::is<ir::Variable>(N) && variableOf(N) == Variable);
   });
