@@ -57,6 +57,16 @@ bool reducesLocal(const Node *N) {
          });
 }
 
+/// Whether the variable that ties the iterations of \p Work is an MPI buffer.
+bool reducesLater(const Kernel &Work) {
+  return std::ranges::any_of(Work.Marked, [&](const auto &Each) {
+    return std::ranges::any_of(
+        Each.second.Nest.Carried, [&](const Symbol *Sum) {
+          return Sum->AddressTaken && Sum->Name == Work.TiedBy.Text;
+        });
+  });
+}
+
 bool anyComputes(const std::vector<Finding> &Nests) {
   return std::ranges::any_of(Nests, [](const Finding &Each) {
     return Each.Text != Kernel::OnlyCopies;
@@ -447,6 +457,9 @@ private:
       Site.Code.Exchange.insert(
           Site.Code.Exchange.begin(),
           Candidates.begin() + std::ssize(Site.Code.Kernel), Candidates.end());
+    // A sum on its way to a reduction keeps its nest in its turn, and no more.
+    if (KernelFirst && reducesLater(Site.Work))
+      Site.Work.TiedBy = {};
     if (KernelFirst && Site.Work.TiedBy)
       return refusal(
           Reason::LoopForm,

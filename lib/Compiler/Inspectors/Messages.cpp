@@ -1,6 +1,6 @@
 /// \file
 /// MPI's calls, by a closed list.
-#include "Translation.h"
+#include "Statements.h"
 
 #include <sstream>
 
@@ -173,6 +173,12 @@ Operand callMpi(Translation &T, const Node *N, const ir::MpiCall &Parts) {
   T.Does.MpiCalls.push_back(N);
   const bool WasCollective = std::exchange(T.Does.Collective, false);
   const bool IsKnown = MessageCall(T, N).translate();
+  // A reduction may write a register; see isRegister.
+  Symbols Buffers = assignedIn(N);
+  std::erase_if(Buffers, [](const ir::Symbol *Each) {
+    return !Each->AddressTaken || !isRegister(Each);
+  });
+  forgetRegisters(T, Buffers);
   // No iteration that moves may hold one, so each is marked.
   if (T.Does.Collective)
     T.add({Op::Probe});

@@ -64,13 +64,50 @@ std::optional<int> relationOf(BinaryOp Op, bool Flipped) {
   }
 }
 
+/// Whether \p Use, of a variable, makes it a buffer of a blocking reduction.
+bool isReduced(const Node *Use) {
+  const Node *User = Use->Parent;
+  if (!is<AddressOf>(User))
+    return false;
+  do
+    User = User->Parent;
+  while (is<Convert>(User));
+  const mpi::Operation *Op =
+      is<MpiCall>(User) ? get<MpiCall>(User).Op : nullptr;
+  return Op && Op->isBlocking() &&
+         (Op->Id == mpi::Op::Allreduce || Op->Id == mpi::Op::Reduce);
+}
+
+/// Whether \p Named is a residual or the like: a loop works it out, and its
+/// address goes only to reductions, which keep no pointer to it.
+bool isOnlyReduced(const Symbol *Named) {
+  if (!Named->Ty->is(TypeKind::Real) || Named->Captured || !Named->Owner)
+    return false;
+  bool Accumulates = false, Reduced = false;
+  const bool Escapes = contains(Named->Owner->body(), [&](const Node *N) {
+    if (!is<Variable>(N) || get<Variable>(N).Named != Named)
+      return is<Unsupported>(N);
+    const Node *User = N->Parent;
+    if (targetOf(User) == N) {
+      const Node *Around = enclosing<Loop>(N);
+      Accumulates = Accumulates || (Around && !contains(Around, is<MpiCall>));
+      // In C++, the assignment designates the variable again.
+      return User->Designates && !is<Load, Block, If, Loop>(User->Parent);
+    }
+    Reduced |= isReduced(N);
+    return !isReduced(N) && !is<Load, Clause>(User);
+  });
+  return Accumulates && Reduced && !Escapes;
+}
+
 } // namespace
 
 bool isRegister(const Symbol *Variable) {
   const Type *Ty = Variable->Ty;
   return Variable->isAutomatic() &&
          (Ty->isReference() ||
-          (!Variable->AddressTaken && !Ty->Volatile && !Ty->Atomic &&
+          ((!Variable->AddressTaken || isOnlyReduced(Variable)) &&
+           !Ty->Volatile && !Ty->Atomic &&
            (Ty->is(TypeKind::Integer) || Ty->is(TypeKind::Real) ||
             Ty->isPointer())));
 }
@@ -100,6 +137,8 @@ Symbols assignedIn(const Node *Code) {
     const Symbol *Named = is<Declare>(N) ? get<Declare>(N).Named
                           : targetOf(N)  ? localOf(targetOf(N))
                                          : nullptr;
+    if (is<Variable>(N) && isReduced(N) && localOf(N) && isRegister(localOf(N)))
+      Named = localOf(N);
     if (Named && Named->isAutomatic())
       Found.insert(Named);
     return true;

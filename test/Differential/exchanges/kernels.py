@@ -24,6 +24,11 @@ def reduction(g: Project, nest: Nest) -> tuple[str, str]:
     if g.threads != "serial" or g.chance(0.5):
         total = g.local("partial", f"{type} ~ = 0;")
         closing, nest.indices = f"{result} = {total};", []
+        # Every rank must come to the collective.
+        if type == "double" and g.seed % 2 and not g.wildness and not g.kernel_first:
+            closing = (f"MPI_Allreduce(MPI_IN_PLACE, &{total}, 1, MPI_DOUBLE, MPI_MAX, "
+                       f"MPI_COMM_WORLD);\n{closing}")
+            g.note("reduced-in-place")
     nest.body.append({"integer-sum": f"{total} += {WHOLE};",
                       "maximum": g.pick(f"{total} = value > {total} ? value : {total};",
                                         f"if (value > {total}) {{\n{total} = value;\n}}"),

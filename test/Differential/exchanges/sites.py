@@ -78,7 +78,8 @@ def site(g: Project, domain: Domain) -> str:
         pragma += " order(any)"
         g.note("any-order")
     pair = [work.text, between, talk] if g.kernel_first else [talk, between, work.text]
-    if g.seed % 7 == 6 and g.threads != "team" and not g.kernel_first and not g.posts:
+    unfit = g.posts or {"team", "kernel-first", "skipped-kernel"} & set(g.traits)
+    if g.seed % 7 == 6 and not unfit:
         text = over_back_edge(g, domain, "\n".join([*g.take_locals(), work.text]),
                               "\n".join([*declarations, pragma, talk, between]))
     else:
