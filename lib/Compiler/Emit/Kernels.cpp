@@ -3,6 +3,8 @@
 #include "Emit.h"
 #include "Exchanges.h"
 
+#include "Compiler/Exchanges/LoopNests.h"
+
 #include <fmt/format.h>
 
 namespace shingle::compiler {
@@ -54,18 +56,6 @@ Lines carry(const LoopNest &Nest, const std::string &Pass, bool Restores) {
         Pass, Nest.Carried[I]->Name, Restores ? "restore" : "save", I,
         Restores ? " " + Nest.Carried[I]->Name + " = shingle_held;" : ""));
   return Text;
-}
-
-/// Whether the copy of \p Nest needs a parallel region around it. The copy is
-/// outside its site's region, so its variables are private, and those that an
-/// `omp for` takes as `firstprivate` must be shared.
-bool needsRegion(const Kernel &Steps, const ir::Node *Nest) {
-  const ir::Node *Region = ir::enclosing<ir::Directive>(Nest);
-  return Region && !Steps.Marked.contains(Region) &&
-         ir::contains(Nest, [](const ir::Node *N) {
-           const auto *Given = ir::as<ir::Clause>(N);
-           return Given && Given->Kind == ir::ClauseKind::FirstPrivate;
-         });
 }
 
 /// Gives a value to each variable that has none if \p Skipped is passed over.
@@ -158,7 +148,8 @@ void emitStep(const Kernel &Steps, const ir::Node *Statement,
     return;
   const StepSyntax &Text = Steps.Syntax.at(Statement);
   if (Own.Form == Kind::Nest) {
-    emitNest(Own, Text, How, How.IsCopy && needsRegion(Steps, Statement), Out);
+    emitNest(Own, Text, How, How.IsCopy && needsRegion(Steps.Marked, Statement),
+             Out);
   } else if (Own.Form == Kind::Enter) {
     follow(
         Text,

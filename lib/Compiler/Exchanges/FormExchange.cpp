@@ -41,6 +41,17 @@ bool isOnlyLoaded(const Nodes &Code, const Symbol *Named) {
   });
 }
 
+bool isOnlyForMaster(const Nodes &Code, const Symbol *Named) {
+  bool ForOthers = false;
+  for (const Node *Each : Code)
+    walk(Each, [&](const Node *N) {
+      ForOthers |= is<Variable>(N) && get<Variable>(N).Named == Named;
+      return !is<Directive>(N) ||
+             get<Directive>(N).Kind != DirectiveKind::Master;
+    });
+  return !ForOthers;
+}
+
 /// Whether \p N is an `omp for` that reduces into a variable of its function.
 bool reducesLocal(const Node *N) {
   const auto *Above = as<Directive>(N);
@@ -78,8 +89,9 @@ public:
   ExchangeAttempt run() {
     if (!delimit())
       return {.LacksCallee = lacksCallee()};
-    for (const auto Stage : {&Former::checkExchange, &Former::findTeam,
-                             &Former::findKernel, &Former::findText})
+    for (const auto Stage :
+         {&Former::checkExchange, &Former::findTeam, &Former::findKernel,
+          &Former::checkPrivate, &Former::findText})
       if (auto Refused = (this->*Stage)())
         return {.Refused = std::move(Refused)};
     Nodes All = Site.Code.Exchange;
@@ -296,7 +308,8 @@ private:
   }
 
   /// The variables in a parallel region are each thread's own, save a counter
-  /// that all threads step together.
+  /// that all threads step together. The master makes the plan, so it can go by
+  /// its own copy of what no other thread uses.
   std::optional<Refusal> findTeam() {
     const Node *Region = enclosing<Directive>(Start);
     if (!Region)
@@ -317,7 +330,15 @@ private:
       if (is<Clause>(N) && N->Parent == Region)
         for (const Node *Item : get<Clause>(N).Items)
           PerThread.merge(mentionedIn(Item));
+      // Fortran makes the variable of each `do` private.
+      if (is<Loop>(N) && get<Loop>(N).FixedBounds)
+        PerThread.merge(mentionedIn(targetOf(get<Loop>(N).Step)));
       return true;
+    });
+    std::erase_if(PerThread, [&](const Symbol *Each) {
+      return Each->isAutomatic() && !Each->Captured &&
+             isOnlyForMaster(Site.Code.Exchange, Each) &&
+             isOnlyForMaster(Candidates, Each);
     });
     for (const Node *Around = Start; Around != Region; Around = Around->Parent)
       if (const auto Header =
@@ -400,6 +421,25 @@ private:
     Site.MayBeLeft = std::ranges::any_of(Site.Code.Exchange, hasOuterJump);
     if (Site.Pragma.Settings.AnyOrder)
       Site.Code.Flags |= inspector::AnyOrder;
+    return std::nullopt;
+  }
+
+  /// An inspector would take a thread's copy of a global for the global itself.
+  std::optional<Refusal> checkPrivate() {
+    const Node *Use = nullptr;
+    const auto IsPrivateGlobal = [&](const Node *N) {
+      const auto *Name = as<Variable>(Use = N);
+      return Name && !Name->Named->isAutomatic() &&
+             PerThread.contains(Name->Named);
+    };
+    for (const Nodes *Code : {&Site.Code.Exchange, &Site.Code.Kernel})
+      for (const Node *Each : *Code)
+        if (contains(Each, IsPrivateGlobal))
+          return Refusal{Reason::OpenMP, Use->At,
+                         "'" + get<Variable>(Use).Named->Name +
+                             "' is private to each thread, but other "
+                             "functions can name it too",
+                         "use a local variable in its place"};
     return std::nullopt;
   }
 

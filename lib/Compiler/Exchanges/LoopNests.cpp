@@ -38,11 +38,26 @@ bool headerMentions(const CountedLoop &Header, const Symbols &Changed) {
   });
 }
 
+/// An array statement may begin by reallocating its target. It is not cut if it
+/// does.
+bool mayReallocate(const Node *N) {
+  return is<Loop>(N) && get<Loop>(N).CutIf.Target;
+}
+
+/// What the bounds of \p Nest must not depend on.
+Symbols changedBy(const Node *Nest) {
+  return assignedIn(mayReallocate(Nest) ? get<Loop>(Nest).Body : Nest);
+}
+
 std::optional<Level> levelAt(const Node *Statement) {
   const Node *Own = loopUnder(Statement);
-  const auto Header = Own ? asCounted(Own) : std::nullopt;
-  if (!Header || !isQuiet(Header->First) || isLeftBy(Own, JumpKind::Break) ||
-      headerMentions(*Header, assignedIn(Own)))
+  auto Header = Own ? asCounted(Own) : std::nullopt;
+  if (!Header)
+    return std::nullopt;
+  if (mayReallocate(Own) && is<Sequence>(Header->First))
+    Header->First = Header->First->Parts.back();
+  if (!isQuiet(Header->First) || isLeftBy(Own, JumpKind::Break) ||
+      headerMentions(*Header, changedBy(Own)))
     return std::nullopt;
   return Level{Own, Statement, *Header};
 }
@@ -150,7 +165,7 @@ private:
     const size_t Rows = Levels.size() - !Guarded;
     for (size_t I = 1; I < Rows; ++I)
       if (I >= MaxRowLevels ||
-          headerMentions(Levels[I].Header, assignedIn(Whole)))
+          headerMentions(Levels[I].Header, changedBy(Whole)))
         return "its collapsed loops cannot all be cut";
     Nest.Flags |= (Guarded ? inspector::Guarded : 0) |
                   (onlyCopies(Levels.front().Loop) ? inspector::Copies : 0);
@@ -343,6 +358,15 @@ const Entity *roundedBy(const LoopNest &Nest) {
     return true;
   });
   return Found;
+}
+
+bool needsRegion(const Steps &Marked, const Node *Nest) {
+  const Node *Region = enclosing<Directive>(Nest);
+  return Region && !Marked.contains(Region) &&
+         contains(Nest, [](const Node *N) {
+           return is<Clause>(N) &&
+                  get<Clause>(N).Kind == ClauseKind::FirstPrivate;
+         });
 }
 
 } // namespace shingle::compiler

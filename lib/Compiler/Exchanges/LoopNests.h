@@ -21,6 +21,12 @@ findNest(const ir::Node *Statement,
 /// null.
 const ir::Entity *roundedBy(const LoopNest &Nest);
 
+/// Whether the copy of \p Nest, which is one of a site's steps, needs a
+/// parallel region around it. The copy is outside its site's region, so its
+/// variables are private, and those that an `omp for` takes as `firstprivate`
+/// must be shared.
+bool needsRegion(const Steps &Marked, const ir::Node *Nest);
+
 } // namespace shingle::compiler
 
 #endif

@@ -18,6 +18,8 @@ namespace shingle::compiler::descriptor {
 
 /// In bytes.
 constexpr int64_t FirstAt = 0, SpanAt = 32, DimensionsAt = 40, WordBytes = 8;
+/// Of a polymorphic scalar: the pointer to the table of its dynamic type.
+constexpr int64_t TableAt = 8;
 
 /// The words of each dimension.
 enum Word { Stride, Lower, Upper, Words };

@@ -66,6 +66,11 @@ const shingle_kernel *shingle_exchange_at(shingle_site *Handle,
                                 Runners.at(Closure[1]), Closure);
 }
 
+void shingle_run_closure(const shingle_kernel *Kernel,
+                         const shingle_int *Closure) {
+  Runners.at(Closure[1])(Kernel, Closure);
+}
+
 void shingle_take_kernel(const shingle_kernel **Kernel) {
   *Kernel = shingle_borrow_kernel();
 }

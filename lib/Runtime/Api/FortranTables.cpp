@@ -72,6 +72,11 @@ void shingle_set_symbol(shingle_int *Table, int Entry, shingle_int Address) {
   std::atomic_ref(Table[Entry]).store(Address, std::memory_order_relaxed);
 }
 
+void shingle_bind(const shingle_int *Table, int Type, shingle_int Key,
+                  int Procedure) {
+  addAlias(Table[Type] + Key, Table[Procedure]);
+}
+
 const void *shingle_code(const void *Procedure) { return Procedure; }
 WITH_UNDERSCORES(shingle_code);
 
@@ -80,12 +85,17 @@ WITH_UNDERSCORES(shingle_code);
 const void *shingle_object(const void *const *Holder) { return *Holder; }
 WITH_UNDERSCORES(shingle_object);
 
+/// The table of its dynamic type comes next.
+const void *shingle_table_of(const void *const *Holder) { return Holder[1]; }
+WITH_UNDERSCORES(shingle_table_of);
+
 /// The caller declares the dummy as the variable itself is declared, and so
 /// passes the very descriptor of an allocatable or a pointer.
 const void *shingle_home(const void *Descriptor) { return Descriptor; }
 WITH_UNDERSCORES(shingle_home);
 
-/// An array of assumed shape has a descriptor only for the length of a call.
+/// An array of assumed shape, or a polymorphic dummy, has a descriptor only for
+/// the length of a call.
 void *shingle_copy_shape(const void *Descriptor, void *Copy, const int *Words) {
   return std::memcpy(Copy, Descriptor, *Words * sizeof(shingle_int));
 }

@@ -122,6 +122,7 @@ struct Registry {
   /// Plans may still point into these.
   std::vector<std::unique_ptr<Unit>> Unloaded;
   std::unordered_map<int64_t, const Routine *> ByAddress;
+  std::unordered_map<int64_t, int64_t> Aliases;
   uint64_t Linked = 0;
 
   void link() {
@@ -180,6 +181,11 @@ void removeUnit(const long long *Symbols) {
 
 uint64_t unitGeneration() { return Generation; }
 
+void addAlias(int64_t Alias, int64_t Function) {
+  const std::lock_guard Lock(registry().Mutex);
+  registry().Aliases[Alias] = Function;
+}
+
 const Routine *findRoutine(const long long *Symbols, size_t Index) {
   const std::lock_guard Lock(registry().Mutex);
   const auto Found = registry().Units.find(Symbols);
@@ -196,6 +202,8 @@ const Routine *findRoutine(int64_t Address) {
     All.link();
     All.Linked = Generation;
   }
+  if (const auto Alias = All.Aliases.find(Address); Alias != All.Aliases.end())
+    Address = Alias->second;
   const auto Found = All.ByAddress.find(Address);
   return Found == All.ByAddress.end() ? nullptr : Found->second;
 }

@@ -63,6 +63,9 @@ void removeUnit(const long long *Symbols);
 /// Changes whenever either is called.
 uint64_t unitGeneration();
 
+/// Lets a call of \p Alias, which is no address, lead to \p Function.
+void addAlias(int64_t Alias, int64_t Function);
+
 /// Null if the file was not entered.
 const Routine *findRoutine(const long long *Symbols, size_t Index);
 /// The inspector of the function at \p Address, or null.

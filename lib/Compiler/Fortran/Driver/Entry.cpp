@@ -71,8 +71,8 @@ public:
   Attempt(const CompileCommand &Command, const Argument &Source,
           const Request &What, Outcome &Result)
       : Command(Command), Source(Source), What(What), Options(What.Options),
-        Prepared(prepare(Command, Source)), Said(Command.has({"-w"})),
-        Result(Result) {
+        Prepared(prepare(Command, Source, !What.ForThisCompile)),
+        Said(Command.has({"-w"})), Result(Result) {
     Options.Strict |= What.ObeyWerror && treatsWarningsAsErrors(Command);
     Words &Modules = Prepared.Options.ModuleDirectories;
     Modules.insert(Modules.begin(), What.ModuleFolders.begin(),

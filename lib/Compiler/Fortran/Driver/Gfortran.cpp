@@ -100,22 +100,48 @@ ReadOptions optionsOf(const CompileCommand &Proper, const Argument &Source) {
   return Options;
 }
 
-/// Who asks for `-ffast-math` has given up the last bits already.
-VectorMath vectorMathOf(const CompileCommand &Proper) {
-  std::string Level = "-O0";
-  bool HasVectorForms = false;
+/// Who asks for `-ffast-math` has given up the last bits already. Source that
+/// is
+/// \p Kept may later be compiled at any level.
+VectorMath vectorMathOf(const CompileCommand &Proper, bool Kept) {
+  using enum VectorMath::Loops;
+  std::string Level = "0";
+  bool HasVectorForms = false, SetsCosts = false, LinkTime = false;
   for (const Argument &Each : Proper.Arguments) {
-    Level = Each.startsWith({"-O"}) ? Each.Name : Level;
+    Level = Each.startsWith({"-O"}) ? Each.Name.substr(2) : Level;
     HasVectorForms |= Each.startsWith({"-fpre-include="});
+    SetsCosts |= Each.startsWith({"-fvect-cost-model"});
+    if (Each.is({"-flto", "-fno-lto"}) || Each.startsWith({"-flto="}))
+      LinkTime = Each.Name != "-fno-lto";
   }
-  if (!HasVectorForms || Level == "-O0" || Level == "-Ofast" ||
-      Proper.has(
-          {"-ffast-math", "-fno-tree-vectorize", "-fno-tree-loop-vectorize"}))
-    return VectorMath::Nowhere;
-  if (Level == "-O3" ||
-      Proper.has({"-ftree-vectorize", "-ftree-loop-vectorize"}))
-    return VectorMath::Anywhere;
-  return Level == "-O2" ? VectorMath::WithConstantBounds : VectorMath::Nowhere;
+  if (!HasVectorForms || (Level == "0" && !Kept) ||
+      (Level == "fast" && !Proper.has({"-fno-fast-math"})) ||
+      Proper.has({"-ffast-math", "-fno-tree-loop-vectorize"}))
+    return {};
+  VectorMath Allowed{.In = WithDirective,
+                     .ObeysSimd =
+                         Kept || Proper.has({"-fopenmp", "-fopenmp-simd"}),
+                     .InlinesAcrossFiles = LinkTime};
+  const int64_t Number =
+      Kept || Level == "fast" ? 3 : parseInteger(Level).value_or(1);
+  if (Proper.has({"-ftree-vectorize", "-ftree-loop-vectorize"}))
+    Allowed.In = All;
+  // At link time, the loop may be inlined into a caller that has `-O3`.
+  else if (Number >= 2 && !Proper.has({"-fno-tree-vectorize"}))
+    Allowed.In = Number > 2 || SetsCosts || LinkTime ? All : WithConstantBounds;
+  return Allowed;
+}
+
+/// gfortran's preprocessor ends a line at a lone CR, but its parser does not.
+void refuseLoneReturns(Input &Read) {
+  const std::string_view Lines = trim(Read.Text);
+  if (Lines.find('\n') != std::string_view::npos ||
+      Lines.find('\r') == std::string_view::npos)
+    return;
+  std::ranges::replace(Read.Text, '\r', '\n');
+  Read.Refused = {"the file's lines end in CR alone, so gfortran takes them "
+                  "for one line",
+                  "end them in LF or CRLF"};
 }
 
 std::optional<Obstacle> findRefusedFlag(const CompileCommand &Proper) {
@@ -152,7 +178,8 @@ void preprocess(const CompileCommand &Command, const Argument &Source,
 
 } // namespace
 
-Input prepare(const CompileCommand &Command, const Argument &Source) {
+Input prepare(const CompileCommand &Command, const Argument &Source,
+              bool Kept) {
   Input Result{readFile(Source.Value)};
   const std::optional<CompileCommand> Proper = askDriver(Command, Source);
   if (!Proper) {
@@ -163,7 +190,7 @@ Input prepare(const CompileCommand &Command, const Argument &Source) {
     return Result;
   }
   Result.Options = optionsOf(*Proper, Source);
-  Result.Vectors = vectorMathOf(*Proper);
+  Result.Vectors = vectorMathOf(*Proper, Kept);
   Result.FastMath =
       Proper->has({"-Ofast", "-ffast-math", "-funsafe-math-optimizations",
                    "-fassociative-math", "-freciprocal-math"});
@@ -171,6 +198,8 @@ Input prepare(const CompileCommand &Command, const Argument &Source) {
   Result.OnlyFortran2008 = Proper->has({"-std=f2008"});
   if (preprocesses(*Proper))
     preprocess(Command, Source, Result);
+  else
+    refuseLoneReturns(Result);
   return Result;
 }
 

@@ -22,14 +22,15 @@ struct Input {
   std::string Text;
   ReadOptions Options = {};
   bool Preprocessed = false, OnlyFortran2008 = false, FastMath = false;
-  VectorMath Vectors = VectorMath::Nowhere;
+  VectorMath Vectors = {};
   /// What the preprocessor had to say.
   std::string Messages = {};
   /// If this is set, Text may be the file as it is.
   std::optional<Obstacle> Refused = {};
 };
 
-Input prepare(const CompileCommand &Command, const Argument &Source);
+/// If the rewritten source is to be \p Kept, another command will compile it.
+Input prepare(const CompileCommand &Command, const Argument &Source, bool Kept);
 
 } // namespace shingle::compiler::fortran
 

@@ -53,11 +53,6 @@ bool isOfF08(const Call &Made) {
   });
 }
 
-bool isInternal(const Scope &Procedure) {
-  return Procedure.Parent->Is == Scope::Kind::Procedure ||
-         Procedure.Parent->Is == Scope::Kind::MainProgram;
-}
-
 /// Whether argument \p I of \p Op is of a wider kind than the default.
 bool isWide(const mpi::Operation *Op, int I) {
   return Op && I < Op->arguments() &&

@@ -12,6 +12,13 @@
 
 namespace shingle::compiler::fortran {
 
+Lines onMaster(const Lines &Steps) {
+  Lines Text = {"!$omp master"};
+  append(Text, Steps);
+  Text.emplace_back("!$omp end master");
+  return Text;
+}
+
 Dialect::Dialect(const Lowering &Lowered, const Scope &In, Edits &Out)
     : Lowered(Lowered), In(In), Out(Out) {
   useRuntime(In, Out);

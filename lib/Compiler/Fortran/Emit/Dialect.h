@@ -13,6 +13,9 @@ namespace shingle::compiler::fortran {
 /// that uses it.
 inline constexpr const char *TableName = "shingle_table";
 
+/// \p Steps, in a construct that only a team's master runs.
+Lines onMaster(const Lines &Steps);
+
 /// Writes statements for one procedure, and declares there what they use.
 class Dialect : public compiler::Dialect {
 public:

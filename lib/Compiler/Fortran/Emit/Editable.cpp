@@ -13,7 +13,7 @@ Refusal inIncludedFile(Location At, const std::string &What) {
 }
 
 /// Why no call may stand next to \p Inner, if so.
-const char *confinementOf(const Statement &Inner) {
+const char *confinementOf(const Statement &Inner, NewCode Added) {
   if (const auto *Branch = as<If>(&Inner); Branch && Branch->IsElseIf)
     return "an 'else if'";
   for (const Statement *Around = Inner.Parent; Around;
@@ -23,7 +23,7 @@ const char *confinementOf(const Statement &Inner) {
       return "in a 'where'";
     if (Loop && Loop->Is == Do::Kind::Forall)
       return "in a 'forall'";
-    if (Loop && Loop->Is == Do::Kind::Concurrent)
+    if (Loop && Loop->Is == Do::Kind::Concurrent && Added != NewCode::Pure)
       return "in a 'do concurrent'";
   }
   return nullptr;
@@ -62,7 +62,7 @@ std::optional<Refusal> checkEditable(const Sources &Text, const Scope &In) {
 }
 
 std::optional<Refusal> checkEditable(const Sources &Text,
-                                     const Statement &Edited) {
+                                     const Statement &Edited, NewCode Added) {
   const Span Whole = spanOf(Edited);
   // Flang puts a `continue` where a labelled `end do` is.
   if (!Whole.Begin)
@@ -71,7 +71,7 @@ std::optional<Refusal> checkEditable(const Sources &Text,
                    "mark an earlier statement"};
   if (!Text.isInMainFile(Whole.Begin) || !Text.isInMainFile(Whole.End))
     return inIncludedFile(Whole.Begin, "the statement");
-  if (const char *Where = confinementOf(Edited))
+  if (const char *Where = confinementOf(Edited, Added))
     return Refusal{Reason::Unsupported, Whole.Begin,
                    std::string("no code can be added to a statement that is ") +
                        Where,

@@ -8,6 +8,9 @@
 
 namespace shingle::compiler::fortran {
 
+/// The procedures that added code may call.
+enum class NewCode { Any, Pure };
+
 /// Whether the names of \p In are sure to have their true types. \p At is
 /// blamed if there is no better place.
 std::optional<Refusal> checkDeclarations(const Scope &In, Location At);
@@ -17,7 +20,8 @@ std::optional<Refusal> checkEditable(const Sources &Text, const Scope &In);
 
 /// That, and whether calls can go around \p Edited.
 std::optional<Refusal> checkEditable(const Sources &Text,
-                                     const Statement &Edited);
+                                     const Statement &Edited,
+                                     NewCode Added = NewCode::Any);
 
 } // namespace shingle::compiler::fortran
 

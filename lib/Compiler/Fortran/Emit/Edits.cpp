@@ -30,13 +30,12 @@ bool applies(std::string_view Line, const std::string &Name) {
 }
 
 const Symbol *hiddenIn(const Scope &In, const Lines &New) {
-  for (const char *Name : {"achar", "iand", "ieor", "int", "ior",
-                           "is_contiguous", "ishft", "lbound", "merge", "mod",
-                           "present", "product", "storage_size", "ubound"}) {
-    // A generic interface of that name only extends the intrinsic.
-    const Symbol *Own = lookUp(&In, Name);
-    if (Own && !Own->Intrinsic && Own->Is != Symbol::Kind::Other &&
-        std::ranges::any_of(New, [&](const std::string &Line) {
+  for (const char *Name :
+       {"achar", "iand", "ieor", "int", "ior", "is_contiguous", "ishft",
+        "lbound", "merge", "mod", "present", "product", "storage_size",
+        "transfer", "ubound"}) {
+    const Symbol *Own = hiderOf(&In, Name);
+    if (Own && std::ranges::any_of(New, [&](const std::string &Line) {
           // An excerpt is the user's own code.
           return !trim(Line).starts_with('#') &&
                  applies(Line.substr(0, commentStart(Line)), Name);
@@ -98,6 +97,11 @@ void Edits::share(const Statement &Inner, const std::string &Variable) {
         std::ranges::count(Made.ByStatement[Around].Clauses,
                            "private(" + Variable + ")") == 0)
       addClause(*Around, "shared(" + Variable + ")");
+}
+
+void Edits::privatize(const Statement &Inner, const std::string &Variable) {
+  for (const Statement *Team : teamsAround(Inner))
+    addClause(*Team, "private(" + Variable + ")");
 }
 
 void Edits::rename(const Statement &Construct, const std::string &Words) {

@@ -39,6 +39,8 @@ public:
   /// Lets \p Inner use a new variable, though a directive around it may have a
   /// `default` clause.
   void share(const Statement &Inner, const std::string &Variable);
+  /// Gives each thread that comes to \p Inner a new variable of its own.
+  void privatize(const Statement &Inner, const std::string &Variable);
   /// Gives an OpenMP construct other words, such as "master", at both ends.
   void rename(const Statement &Construct, const std::string &Words);
   /// Replaces a directive of ours by a comment that says the same.

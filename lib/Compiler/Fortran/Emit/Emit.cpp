@@ -1,13 +1,14 @@
 /// \file
 /// Edits a chain's loops and calls. A `do` gets a new header, an MPI call a new
-/// name, and an array assignment a narrower twin. The rest is added around
-/// them.
+/// name, and an array assignment or a call of the BLAS a narrower twin. The
+/// rest is added around them.
 #include "Emit.h"
 #include "ArrayStatements.h"
 #include "Binding.h"
 #include "Dialect.h"
 #include "Folding.h"
 #include "Loops.h"
+#include "Panels.h"
 #include "Tree.h"
 
 #include "Compiler/Rewrite/ChainEmitter.h"
@@ -18,33 +19,16 @@
 namespace shingle::compiler::fortran {
 namespace {
 
-/// The innermost construct around \p Inner that starts threads or a task.
-const Statement *teamAround(const Statement &Inner) {
-  for (const Statement *Around = Inner.Parent; Around; Around = Around->Parent)
-    if (const auto *Threads = as<OpenMp>(Around);
-        Threads && (Threads->Directive.starts_with("parallel") ||
-                    Threads->Directive == "task"))
-      return Around;
-  return nullptr;
-}
-
 class Emitter : public ChainEmitter {
 public:
-  Emitter(const Chain &Sites, const RewriteOptions &Options, Edits &Out,
-          Dialect &Language)
-      : ChainEmitter(Sites, Options, Out, Language), Out(Out),
+  Emitter(const Chain &Sites, const Lowering &Lowered,
+          const RewriteOptions &Options, Edits &Out, Dialect &Language)
+      : ChainEmitter(Sites, Options, Out, Language), Lowered(Lowered), Out(Out),
         Language(Language), Start(Out.statementAt(Sites.front().Start.Begin)) {}
 
 private:
   std::string handle(size_t Index) const override {
     return isLed() ? Out.freshName(variable(Index) + "_held") : variable(Index);
-  }
-
-  static Lines onMaster(const Lines &Steps) {
-    Lines Text = {"!$omp master"};
-    append(Text, Steps);
-    Text.emplace_back("!$omp end master");
-    return Text;
   }
 
   Lines declaration(size_t Index) override {
@@ -74,9 +58,8 @@ private:
 
   /// Each thread that comes to a site runs it by itself.
   void closeChain() override {
-    if (const Statement *Team = teamAround(Start))
-      for (const std::string &Each : Language.variables())
-        Out.addClause(*Team, "private(" + Each + ")");
+    for (const std::string &Each : Language.variables())
+      Out.privatize(Start, Each);
   }
 
   void list(size_t Index, const Lines &Calls) override {
@@ -178,8 +161,7 @@ private:
                           const std::string &Wanted) {
     const std::string Name = Out.freshName(Wanted);
     Out.declare(*User.In, {Type + " :: " + Name});
-    if (const Statement *Team = teamAround(User))
-      Out.addClause(*Team, "private(" + Name + ")");
+    Out.privatize(User, Name);
     return Name;
   }
 
@@ -260,11 +242,8 @@ private:
                       Step = widened(Cut.Step);
     Out.share(Header, Strip);
     if (beginsWithLoop(Out.statementAt(Loop.Whole.Begin), Header)) {
-      Out.replaceControl(
-          Header,
-          controlOf(Header, &Cut,
-                    {Strip + "%from", Strip + "%to",
-                     Cut.Step && !Cut.Step->Constant ? Strip + "%step" : ""}));
+      Out.replaceControl(Header,
+                         controlOf(Header, {{&Cut, boundsIn(Strip, Cut)}}));
       return Language.call("shingle_begin_strips",
                            {Strip, Holder, First, Last, Step});
     }
@@ -273,11 +252,10 @@ private:
       return First + " + " + Strip + Offset + (Cut.Step ? " * " + Step : "");
     };
     const bool Descends = Cut.Step && *Cut.Step->Constant < 0;
-    Out.replaceControl(
-        Header, controlOf(Header, &Cut,
-                          {At("%from"), fmt::format("shingle_{}({}, {})",
-                                                    Descends ? "max" : "min",
-                                                    At("%to"), Last)}));
+    const Bounds New{At("%from"),
+                     fmt::format("shingle_{}({}, {})", Descends ? "max" : "min",
+                                 At("%to"), Last)};
+    Out.replaceControl(Header, controlOf(Header, {{&Cut, New}}));
     return Language.call("shingle_begin_offsets", {Strip, Holder});
   }
 
@@ -302,6 +280,17 @@ private:
     return Language.call("shingle_begin_offsets", {Strip, Holder});
   }
 
+  /// Uncut, it runs as it was written. Its arrays may then have gaps.
+  Lines cutPanels(const std::string &Strip, const std::string &Holder,
+                  const LoopSyntax &Loop) {
+    const Statement &Whole = Out.statementAt(Loop.Body.Begin);
+    Out.justAbove(Whole, {"if (" + Strip + "%whole) then"});
+    Out.below(Whole, {"else"});
+    Out.below(Whole, callOnPanel(Whole, Lowered.nodeOf(&Whole), Strip, Out));
+    Out.below(Whole, {"end if"});
+    return Language.call("shingle_begin_offsets", {Strip, Holder});
+  }
+
   /// The test is at the bottom, so that gfortran sees the loop's variable set.
   void emitStrips(const std::string &Holder, const LoopSyntax &Loop,
                   const LoopOrder &Order,
@@ -311,7 +300,9 @@ private:
     const std::string Strip = stateOf(Loop, "shingle_strip");
     const Statement &Whole = Out.statementAt(Loop.Whole.Begin),
                     &Own = Out.statementAt(Loop.Own.Begin);
-    Out.above(Whole, as<Do>(&Out.statementAt(Loop.Body.Begin))
+    Out.above(Whole, Loop.Form == LoopSyntax::Kind::Panels
+                         ? cutPanels(Strip, Holder, Loop)
+                     : as<Do>(&Out.statementAt(Loop.Body.Begin))
                          ? cutHeader(Strip, Holder, Loop)
                          : cutAssignment(Strip, Holder, Loop));
     Out.above(Whole, {"do"});
@@ -355,6 +346,7 @@ private:
     Out.atStartOfBody(Header, {"call shingle_progress()"});
   }
 
+  const Lowering &Lowered;
   Edits &Out;
   Dialect &Language;
   const Statement &Start;
@@ -367,7 +359,7 @@ std::optional<Refusal> emitRuntime(const Chain &Sites, const Lowering &Lowered,
   Edits Tried = Out;
   Dialect Language(Lowered, *Out.statementAt(Sites.front().Start.Begin).In,
                    Tried);
-  Emitter(Sites, Options, Tried, Language).run();
+  Emitter(Sites, Lowered, Options, Tried, Language).run();
   if (const Symbol *Hiding = Tried.hidesIntrinsic())
     return Refusal{
         Reason::Unsupported, Hiding->At ? Hiding->At : Sites.front().At,

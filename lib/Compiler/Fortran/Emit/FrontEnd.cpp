@@ -5,6 +5,7 @@
 #include "Binding.h"
 #include "Editable.h"
 #include "Loops.h"
+#include "Panels.h"
 #include "Tree.h"
 
 #include "Compiler/Rewrite/Lendings.h"
@@ -154,6 +155,15 @@ OrRefusal<LoopSyntax> FrontEnd::loopSyntax(const StripMining &Strips,
   Syntax.Body = *Bare;
 
   const Statement &Written = *Lowered.statementOf(Mined.Loop);
+  if (!ir::is<ir::Loop>(Mined.Loop)) {
+    if (!How.MayCutHeader || Lowered.nodeOf(&Written) != Mined.Loop ||
+        !as<Call>(&Written) || !canCutPanels(*as<Call>(&Written), Mined.Loop))
+      return Refusal{Reason::LoopForm, Written.Head.Begin,
+                     "this call cannot be repeated for each panel",
+                     "pass it plain variables, and arrays without gaps"};
+    Syntax.Form = LoopSyntax::Kind::Panels;
+    return Syntax;
+  }
   if (const auto *Loop = as<Do>(&Written)) {
     const LoopControl *Control =
         How.MayCutHeader && How.Counter

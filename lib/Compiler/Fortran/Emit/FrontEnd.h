@@ -4,7 +4,8 @@
 /// Fortran is edited by whole statements, so a Span in what it gives is that of
 /// one, and Edits::statementAt finds it. That also goes for Lending::Call,
 /// CallSyntax::Whole and Lending::Entry, which is the callee's first statement.
-/// LoopSyntax::Body is the `do` or the array assignment itself.
+/// LoopSyntax::Body is the `do`, the array assignment or the call of the BLAS
+/// itself.
 #ifndef SHINGLE_COMPILER_FORTRAN_EMIT_FRONTEND_H
 #define SHINGLE_COMPILER_FORTRAN_EMIT_FRONTEND_H
 

@@ -8,20 +8,16 @@
 
 namespace shingle::compiler::fortran {
 
-std::string controlOf(const Statement &Loop) {
-  return controlOf(Loop, nullptr, {});
-}
-
-std::string controlOf(const Statement &Loop, const LoopControl *Cut,
-                      const Bounds &New) {
+std::string controlOf(const Statement &Loop, const NewBounds &Changed) {
   const Do &Header = *as<Do>(&Loop);
   if (Header.Is == Do::Kind::While)
     return Header.Test ? "while (" + Header.Test->Text + ")" : "";
   const bool Counted = Header.Is == Do::Kind::Counted;
   std::vector<std::string> Items;
   for (const LoopControl &Each : Header.Controls) {
+    const Bounds New = Changed.contains(&Each) ? Changed.at(&Each) : Bounds();
     const auto Bound = [&](const Expr *Own, const std::string &Other) {
-      return &Each == Cut && !Other.empty()
+      return !Other.empty()
                  ? fmt::format("int({}, {})", Other, Each.Variable->Ty.Kind)
                  : Own->Text;
     };
@@ -39,6 +35,11 @@ std::string controlOf(const Statement &Loop, const LoopControl *Cut,
   return fmt::format("{}({})",
                      Header.Is == Do::Kind::Forall ? "" : "concurrent ",
                      fmt::join(Items, ", "));
+}
+
+Bounds boundsIn(const std::string &Part, const LoopControl &Cut) {
+  return {Part + "%from", Part + "%to",
+          Cut.Step && !Cut.Step->Constant ? Part + "%step" : ""};
 }
 
 bool beginsWithLoop(const Statement &Outer, const Statement &Loop) {

@@ -7,18 +7,18 @@
 
 namespace shingle::compiler::fortran {
 
-/// Such as "i = 1, n" or "while (more)", or what follows `forall`.
-std::string controlOf(const Statement &Loop);
-
 /// `integer(8)` expressions that take the place of a control's own. An empty
 /// Step leaves that as it is.
 struct Bounds {
   std::string First, Last, Step = {};
 };
+using NewBounds = std::map<const LoopControl *, Bounds>;
 
-/// The same, with other bounds for the control \p Cut.
-std::string controlOf(const Statement &Loop, const LoopControl *Cut,
-                      const Bounds &New);
+/// Such as "i = 1, n" or "while (more)", or what follows `forall`.
+std::string controlOf(const Statement &Loop, const NewBounds &Changed = {});
+
+/// Those that the strip or span in the variable \p Part has for \p Cut.
+Bounds boundsIn(const std::string &Part, const LoopControl &Cut);
 
 /// Whether \p Outer is \p Loop, or its OpenMP directive. The bounds of the loop
 /// are then the first thing to be evaluated, and only once.

@@ -37,6 +37,18 @@ bool isOnLoop(const OpenMp &Threads) {
          Words.ends_with("loop");
 }
 
+Statements teamsAround(const Statement &Inner, const Statement *Outer) {
+  Statements Found;
+  for (const Statement *Each = &Inner; Each != Outer && Each->Parent;) {
+    Each = Each->Parent;
+    if (const auto *Threads = as<OpenMp>(Each);
+        Threads && (Threads->Directive.starts_with("parallel") ||
+                    Threads->Directive == "task"))
+      Found.push_back(Each);
+  }
+  return Found;
+}
+
 std::string nameIn(const Scope &In, const Symbol &Named) {
   for (const Scope *Each = &In; Each; Each = Each->Parent)
     for (const auto &[Name, Meant] : Each->Names)

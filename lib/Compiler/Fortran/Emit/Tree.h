@@ -27,6 +27,11 @@ Location startOf(const StatementText &Of);
 /// Whether it belongs to the loop that follows it, as `parallel do` does.
 bool isOnLoop(const OpenMp &Threads);
 
+/// The constructs that start threads or a task around \p Inner, innermost
+/// first. If \p Outer is given, they go as far out as that, and with it.
+Statements teamsAround(const Statement &Inner,
+                       const Statement *Outer = nullptr);
+
 /// The name that \p Named goes by in \p In, which a `use` may have changed.
 std::string nameIn(const Scope &In, const Symbol &Named);
 

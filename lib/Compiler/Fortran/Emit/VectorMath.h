@@ -16,11 +16,20 @@ namespace shingle::compiler::fortran {
 
 class Lowering;
 
-/// The loops that the compiler's flags let it treat so.
-enum class VectorMath { Nowhere, WithConstantBounds, Anywhere };
+/// What the compiler's flags let it do.
+struct VectorMath {
+  /// The loops that it may treat so. Each kind takes in those before it.
+  enum class Loops { None, WithDirective, WithConstantBounds, All };
+
+  Loops In = Loops::None;
+  /// `!$omp simd` is such a directive, as `!GCC$ vector` always is.
+  bool ObeysSimd = false;
+  /// It may inline a procedure of another file, which may hold any function.
+  bool InlinesAcrossFiles = false;
+};
 
 /// The function that \p Loop itself may be vectorised with, or an empty string.
-std::string vectorFunctionOf(const ir::Node *Loop, VectorMath Allowed,
+std::string vectorFunctionOf(const ir::Node *Loop, const VectorMath &Allowed,
                              const Lowering &Lowered);
 
 } // namespace shingle::compiler::fortran

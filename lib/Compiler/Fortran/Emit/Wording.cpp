@@ -12,6 +12,7 @@ void translate(std::string &Text) {
       {"'break'", "'exit'"},
       {"parallel for'", "parallel do'"},
       {"'omp for'", "'omp do'"},
+      {"other functions", "other procedures"},
       {"(u[i*n:n])", "(u(:, j))"},
       {"an array or a vector", "an array"},
       {"in this file, or in a header that this file includes", "in this file"}};

@@ -21,8 +21,8 @@ struct TypeText {
   std::string Use = {};
 };
 
-/// For a number, a logical or a derived type that is not polymorphic. A null
-/// \p In is a scope with no host and no names.
+/// For a number, a logical or a derived type. A null \p In is a scope with no
+/// host and no names.
 std::optional<TypeText> spell(const Type &Ty, const Scope *In);
 
 /// "(:, :)", or nothing for a scalar.
@@ -43,11 +43,18 @@ bool hasAddress(const Named &Object);
 Lines withAddress(const Named &Object,
                   const std::function<std::string(const std::string &)> &Use);
 
-/// Stores in \p Into the address of a copy of the descriptor of \p Array, which
-/// has an assumed shape. The copy is \p Storage, of descriptorWords integers.
-Lines copyDescriptor(const Named &Array, const std::string &Storage,
+/// The same for the address of the table of the type that goes by \p Name.
+Lines withTable(const std::string &Name,
+                const std::function<std::string(const std::string &)> &Use);
+
+/// Whether it has a descriptor only for the length of a call, as an array of
+/// assumed shape and a polymorphic dummy have. It then has no address.
+bool hasPassingDescriptor(const Symbol &Declared);
+/// Stores in \p Into the address of a copy of such a descriptor. The copy is
+/// \p Storage, of descriptorWords integers.
+Lines copyDescriptor(const Named &Object, const std::string &Storage,
                      const std::string &Into);
-int descriptorWords(const Symbol &Array);
+int descriptorWords(const Symbol &Declared);
 
 } // namespace shingle::compiler::fortran
 

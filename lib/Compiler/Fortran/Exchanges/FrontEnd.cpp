@@ -7,6 +7,8 @@
 #include "Compiler/Fortran/Emit/Binding.h"
 #include "Compiler/Fortran/Emit/Editable.h"
 #include "Compiler/Fortran/Emit/Tree.h"
+#include "Compiler/Fortran/Lower/Dispatch.h"
+#include "Compiler/Fortran/Lower/Types.h"
 
 #include <fmt/format.h>
 
@@ -14,13 +16,21 @@ namespace shingle::compiler::fortran {
 namespace {
 
 /// The edits of a kernel call these intrinsics.
-bool hidesIntrinsic(const Scope *In) {
-  return std::ranges::any_of(Lines{"int", "lbound", "ubound", "merge", "achar"},
-                             [&](const std::string &Name) {
-                               const Symbol *Own = lookUp(In, Name);
-                               return Own && !Own->Intrinsic &&
-                                      Own->Is != Symbol::Kind::Other;
-                             });
+bool lacksIntrinsics(const Scope *In) {
+  return std::ranges::any_of(
+      Lines{"int", "lbound", "ubound", "merge", "achar"},
+      [&](const std::string &Name) { return hiderOf(In, Name); });
+}
+
+/// A clause that is not understood may make any variable private.
+std::optional<Refusal> checkRegion(const ir::Node *Start) {
+  const ir::Node *Region = ir::enclosing<ir::Directive>(Start);
+  if (!Region || std::ranges::all_of(ir::get<ir::Directive>(Region).Clauses,
+                                     ir::is<ir::Clause>))
+    return std::nullopt;
+  return Refusal{Reason::OpenMP, Region->At,
+                 "a clause of the site's parallel region cannot be followed",
+                 "declare its variables in a 'block' within the region"};
 }
 
 } // namespace
@@ -28,7 +38,7 @@ bool hidesIntrinsic(const Scope *In) {
 const Statement *ExchangeFrontEnd::editable(const ir::Node *N) const {
   const Statement *Written = Lowered.statementOf(N);
   return Written && !checkEditable(Source.Text, *Written) &&
-                 !hidesIntrinsic(Written->In)
+                 !lacksIntrinsics(Written->In)
              ? Written
              : nullptr;
 }
@@ -64,11 +74,37 @@ ExchangeFrontEnd::addressOf(const ir::Function &Callee) {
   return TableEntry{.Expression = Callee.Id};
 }
 
+std::optional<TableEntry>
+ExchangeFrontEnd::valueOf(const ir::NamedConstant &Table) {
+  for (const DerivedType &Each : Source.Types)
+    if (const auto Found = Each.HasBindings && tableNameOf(Each) == Table.Name
+                               ? fortran::homeOf(Source, Each)
+                               : std::nullopt) {
+      Homes.emplace(Table.Name, *Found);
+      return TableEntry{.Expression = Table.Name};
+    }
+  return std::nullopt;
+}
+
 CallTarget ExchangeFrontEnd::targetOf(const ir::Node *Call) {
-  const auto &Parts = ir::get<ir::Call>(Call);
-  return Parts.Callee && !Parts.Slot
-             ? CallTarget{.Id = Parts.Callee->Id, .Word = Parts.Callee->Name}
-             : CallTarget{.Word = "a procedure that is chosen at run time"};
+  if (const ir::Function *Callee = ir::get<ir::Call>(Call).Callee)
+    return {.Id = Callee->Id, .Word = Callee->Name};
+  const fortran::Call &Made = *Lowered.callOf(Call);
+  if (!Made.Object || !Made.Object->Ty.Derived)
+    return {.Word = "a procedure that is chosen at run time"};
+  return {.Signature =
+              fortran::signatureOf(*Made.Object->Ty.Derived, Made.Binding),
+          .Word = Made.Binding};
+}
+
+/// If it is bound to several names, only calls by the first will find it.
+std::string ExchangeFrontEnd::bindingOf(const ir::Function &Defined) const {
+  for (const DerivedType &Ty : Source.Types)
+    for (const auto &[Binding, Procedure] : Ty.Bindings)
+      if (Procedure->Name == Defined.Name &&
+          Lowered.functionOf(*Procedure)->Id == Defined.Id)
+        return fortran::signatureOf(Ty, Binding);
+  return "";
 }
 
 std::string ExchangeFrontEnd::idOf(const ir::Function &Defined) {
@@ -77,7 +113,7 @@ std::string ExchangeFrontEnd::idOf(const ir::Function &Defined) {
 
 bool ExchangeFrontEnd::seesTable(const ir::Function &Defined) {
   const Scope &Unit = *Lowered.scopeOf(&Defined);
-  return !checkEditable(Source.Text, Unit) && !hidesIntrinsic(&Unit) &&
+  return !checkEditable(Source.Text, Unit) && !lacksIntrinsics(&Unit) &&
          (!Unit.Self || (!Unit.Self->Pure && !Unit.Self->Elemental));
 }
 
@@ -85,14 +121,24 @@ bool ExchangeFrontEnd::isAtHand(const ir::Symbol &Variable,
                                 const ir::Node *Start, const Names &Visible) {
   const Symbol *Own = Lowered.symbolOf(&Variable);
   if (!Own || Variable.Ty->isPointer())
-    return isRegister(&Variable) && Visible.spell(Variable).has_value();
+    return isRegister(&Variable) && !(Own && hasDescriptor(*Own)) &&
+           Visible.spell(Variable).has_value();
   const Scope *In = Lowered.statementOf(Start)->In;
-  return lookUp(In, Own->Name) == Own && hasAddress({*Own, Own->Name, In});
+  return lookUp(In, Own->Name) == Own &&
+         (Own->rank() == 0 && hasPassingDescriptor(*Own)
+              ? spell(Own->Ty, In).has_value()
+              : hasAddress({*Own, Own->Name, In}));
 }
 
+/// A level calls only pure procedures, and so may be in a `do concurrent`.
 std::optional<LoopSyntax>
 ExchangeFrontEnd::levelSyntax(const LoopNest::Level &Cut) {
-  return editable(Cut.Loop) && editable(Cut.Whole) && canCut(Cut, Lowered)
+  const auto IsEditable = [&](const ir::Node *N) {
+    const Statement *Written = Lowered.statementOf(N);
+    return Written && !checkEditable(Source.Text, *Written, NewCode::Pure) &&
+           !lacksIntrinsics(Written->In);
+  };
+  return IsEditable(Cut.Loop) && IsEditable(Cut.Whole) && canCut(Cut, Lowered)
              ? std::optional(LoopSyntax())
              : std::nullopt;
 }
@@ -130,7 +176,7 @@ ExchangeFrontEnd::entrySyntax(const ir::Function &Defined) {
   const Symbol *Result = Unit.Result;
   // The compiler may drop, repeat or move the call of a pure function.
   if (Defined.IsMain || checkEditable(Source.Text, Unit) ||
-      Unit.Self->Elemental || hidesIntrinsic(&Unit) ||
+      Unit.Self->Elemental || lacksIntrinsics(&Unit) ||
       (Result && (Unit.Self->Pure || Result->rank() > 0 || Result->Pointer ||
                   Result->Allocatable || Result->Ty.Is > Category::Complex)))
     return std::nullopt;
@@ -139,10 +185,8 @@ ExchangeFrontEnd::entrySyntax(const ir::Function &Defined) {
 
 OrRefusal<Interior> ExchangeFrontEnd::interior(const InteriorRequest &Asked) {
   const Location At = Asked.Start->At;
-  if (const ir::Node *Region = ir::enclosing<ir::Directive>(Asked.Start))
-    return Refusal{Reason::OpenMP, Region->At,
-                   "the site is inside a parallel region",
-                   "put it outside, and use '!$omp parallel do'"};
+  if (const auto Refused = checkRegion(Asked.Start))
+    return *Refused;
   const auto IsStatement = [&](const ir::Node *Each) {
     return Lowered.nodeOf(Lowered.statementOf(Each)) == Each;
   };

@@ -28,19 +28,21 @@ public:
   }
   /// For a span that calleeSyntax gave.
   const ir::Node *callNamedAt(Span Name) const { return Calls.at(Name.Begin); }
+  /// The signature of a binding to \p Defined, or nothing.
+  std::string bindingOf(const ir::Function &Defined) const;
   /// Ends the names that are made for the site at \p Start.
   std::string suffixOf(const ir::Node *Start) const;
 
   std::optional<TableEntry> addressOf(const ir::Symbol &Variable) override;
   std::optional<TableEntry> addressOf(const ir::Function &Callee) override;
-  std::optional<TableEntry> valueOf(const ir::NamedConstant &) override {
-    return std::nullopt;
-  }
+  std::optional<TableEntry> valueOf(const ir::NamedConstant &Table) override;
   CallTarget targetOf(const ir::Node *Call) override;
 
   compiler::FrontEnd &general() override { return General; }
   std::string idOf(const ir::Function &Defined) override;
-  std::string signatureOf(const ir::Function &) override { return ""; }
+  std::string signatureOf(const ir::Function &Defined) override {
+    return bindingOf(Defined);
+  }
   bool seesTable(const ir::Function &Defined) override;
   bool isAtHand(const ir::Symbol &Variable, const ir::Node *Start,
                 const Names &Visible) override;

@@ -9,11 +9,6 @@
 namespace shingle::compiler::fortran {
 namespace {
 
-bool isModule(const Scope *Where) {
-  return Where && (Where->Is == Scope::Kind::Module ||
-                   Where->Is == Scope::Kind::Submodule);
-}
-
 /// The file's unit that is \p Module, or a submodule of it.
 const Scope *unitWithin(const Program &Source, const Scope *Module) {
   for (const Scope *Each : Source.File->Contained)
@@ -46,7 +41,28 @@ std::optional<Home> homeOfProcedure(const Program &Source, const Symbol &Own) {
   return Home{Own.BindName ? Linked : External, &Own};
 }
 
+/// For what a module declares.
+std::optional<Home> homeInModule(const Program &Source, const Symbol &Entity) {
+  using enum Home::Kind;
+  const Scope *In = unitWithin(Source, Entity.Owner);
+  if (!In)
+    return Entity.Private || !canBeUsed(*Entity.Owner)
+               ? std::nullopt
+               : std::optional(Home{Used, &Entity});
+  return isEditable(Source, *In) && lookUp(In, Entity.Name) == &Entity
+             ? std::optional(Home{Module, &Entity, In})
+             : std::nullopt;
+}
+
 } // namespace
+
+std::optional<Home> homeOf(const Program &Source, const DerivedType &Ty) {
+  const auto Name = Ty.Owner->Names.find(Ty.Name);
+  return isModule(Ty.Owner) && !Ty.Parameterized &&
+                 Name != Ty.Owner->Names.end()
+             ? homeInModule(Source, *Name->second)
+             : std::nullopt;
+}
 
 std::optional<Home> homeOf(const Program &Source, const Symbol &Entity) {
   using enum Home::Kind;
@@ -56,14 +72,8 @@ std::optional<Home> homeOf(const Program &Source, const Symbol &Entity) {
   const Scope *In = isModule(Owner) ? unitWithin(Source, Owner) : Owner;
   if (!hasAddress({Entity, Entity.Name, In}))
     return std::nullopt;
-  if (!In)
-    return Entity.Private || !canBeUsed(*Owner)
-               ? std::nullopt
-               : std::optional(Home{Used, &Entity});
-  if (isModule(In))
-    return isEditable(Source, *In) && lookUp(In, Entity.Name) == &Entity
-               ? std::optional(Home{Module, &Entity, In})
-               : std::nullopt;
+  if (isModule(Owner))
+    return homeInModule(Source, Entity);
   if (Entity.Common)
     return Home{Common, &Entity};
   const bool Stays = Entity.Saved || In->Is == Scope::Kind::MainProgram;

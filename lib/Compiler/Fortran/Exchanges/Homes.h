@@ -35,6 +35,8 @@ struct Home {
 
 /// Nothing if its address cannot be taken, or changes as the program runs.
 std::optional<Home> homeOf(const Program &Source, const Symbol &Entity);
+/// For the table of a type, whose name is then Home::Of.
+std::optional<Home> homeOf(const Program &Source, const DerivedType &Ty);
 
 } // namespace shingle::compiler::fortran
 

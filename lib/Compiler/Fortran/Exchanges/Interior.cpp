@@ -35,6 +35,8 @@ void addWords(const std::string &Text, std::set<std::string> &Into) {
 /// What some statements name.
 struct Mentions {
   std::set<const Symbol *> Variables;
+  /// The types of the indices of `do concurrent` and the like, by name.
+  std::map<std::string, Type> Indices;
   /// All others are found by these, with some that are not meant.
   std::set<std::string> Words;
   bool DoesInputOutput = false;
@@ -58,6 +60,11 @@ Mentions mentionsOf(const Program &Source, const Statements &Copied,
     if (!IsInner && (Each->Is == Symbol::Kind::Variable ||
                      Each->Is == Symbol::Kind::Association))
       Found.Variables.insert(Each);
+    return IsInner;
+  };
+  const auto AddCounter = [&](const Symbol *Each, bool IsIndex) {
+    if (Add(Each) && IsIndex)
+      Found.Indices.emplace(Each->Name, Each->Ty);
   };
   for (const Expr &Each : Source.AllExprs)
     if (IsCopied(Each.At.Begin)) {
@@ -65,7 +72,7 @@ Mentions mentionsOf(const Program &Source, const Statements &Copied,
       if (const auto *Whole = as<Name>(&Each))
         Add(Whole->Named);
       if (const auto *Implied = as<ImpliedDo>(&Each))
-        Add(Implied->Control.Variable);
+        AddCounter(Implied->Control.Variable, /*IsIndex=*/true);
     }
   for (const Statement &Each : Source.AllStatements) {
     if (!IsCopied(Each.Head.Begin))
@@ -75,7 +82,7 @@ Mentions mentionsOf(const Program &Source, const Statements &Copied,
       addWords(std::string(Source.Text.text(Called->NameText)), Found.Words);
     if (const auto *Loop = as<Do>(&Each))
       for (const LoopControl &Control : Loop->Controls)
-        Add(Control.Variable);
+        AddCounter(Control.Variable, Loop->Is != Do::Kind::Counted);
     // A block's declarations have no expressions with places.
     if (const auto *Inner = as<Block>(&Each); Inner && !Inner->Body.empty())
       addWords(std::string(Source.Text.text(
@@ -103,15 +110,14 @@ std::optional<std::string> constantShape(const Symbol &Declared) {
   return All.empty() ? "" : fmt::format("({})", fmt::join(All, ", "));
 }
 
-class Builder {
+class ClosureBuilder {
 public:
-  Builder(const Program &Source, const Lowering &Lowered,
-          const InteriorRequest &Asked, std::string Suffix)
-      : Source(Source), Start(*Lowered.statementOf(Asked.Start)),
-        Procedure(*unitOf(Start.In)), Suffix(std::move(Suffix)) {
-    const bool IsInternal = Procedure.Parent->Is == Scope::Kind::Procedure ||
-                            Procedure.Parent->Is == Scope::Kind::MainProgram;
-    Made.Host = IsInternal ? Procedure.Parent : &Procedure;
+  ClosureBuilder(const Program &Source, const Lowering &Lowered,
+                 const InteriorRequest &Asked, std::string Suffix)
+      : Source(Source), Lowered(Lowered),
+        Start(*Lowered.statementOf(Asked.Start)), Procedure(*unitOf(Start.In)),
+        Suffix(std::move(Suffix)) {
+    Made.Host = isInternal(Procedure) ? Procedure.Parent : &Procedure;
     Made.Name = "shingle_closure" + this->Suffix;
     const auto Written = [&](const ir::Nodes &All) {
       Statements Found;
@@ -146,6 +152,7 @@ public:
     std::ranges::sort(Ordered, {}, &Symbol::Name);
     for (const Symbol *Each : Ordered)
       bind(*Each);
+    declareIndices();
     if (Bounds > 0)
       passBounds();
     if (!Lacking.empty())
@@ -154,8 +161,9 @@ public:
     if (std::ssize(Made.Dummies) > inspector::MostInteriorArguments)
       return refusal(fmt::format("the work uses over {} variables",
                                  inspector::MostInteriorArguments));
-    Made.SiteDeclarations.push_back(fmt::format(
-        "integer(8), target :: {}({})", Made.Name, Made.Dummies.size() + 2));
+    declareWords(Made.Name, std::ssize(Made.Dummies) + 2);
+    shareCaptured();
+    saveOfHost();
     return std::move(Made);
   }
 
@@ -173,6 +181,49 @@ private:
                  lowercase(std::string(Source.Text.text(Each.Head)))
                      .starts_with("format");
         });
+  }
+
+  void declareWords(const std::string &Name, int64_t Count) {
+    Made.SiteDeclarations.push_back(
+        fmt::format("integer(8), target :: {}({})", Name, Count));
+    Made.Shared.push_back(Name);
+  }
+
+  /// An index has the type that its name has outside its construct.
+  void declareIndices() {
+    for (const auto &[Name, Ty] : Used.Indices) {
+      const Symbol *Outside = lookUp(Start.In, Name);
+      if (!Outside || (unitOf(Outside->Owner) == &Procedure &&
+                       !Used.Variables.contains(Outside)))
+        Made.Declarations.push_back(spell(Ty, nullptr).value().Specifier +
+                                    " :: " + Name);
+    }
+  }
+
+  /// The frame has what the site's internal procedures use of their host.
+  void shareCaptured() {
+    const Statements Teams = teamsAround(Start);
+    if (Teams.empty())
+      return;
+    std::set<const Symbol *> Listed =
+        mentionsOf(Source, {Teams[0]}, {}).Variables;
+    for (const OpenMp::Clause &Each : as<OpenMp>(Teams[0])->Clauses)
+      for (const Expr *Item : Each.Operands)
+        Listed.insert(rootOf(Item));
+    for (const SymbolList *List : {&Procedure.Dummies, &Procedure.Variables})
+      for (const Symbol *Each : *List)
+        if (Each && Lowered.isCaptured(*Each) && !Each->Common &&
+            !Each->ThreadPrivate && Listed.insert(Each).second)
+          Made.Shared.push_back(Each->Name);
+  }
+
+  void saveOfHost() {
+    if (Made.Host->Is != Scope::Kind::MainProgram)
+      return;
+    for (const Symbol *Each : Made.Host->Variables)
+      if ((Lowered.isCaptured(*Each) || OfHost.contains(Each)) &&
+          !Each->Saved && !Each->Common && !Each->CrayPointee)
+        Made.Saved.push_back(Each->Name);
   }
 
   bool isSeen(const std::string &Word) const {
@@ -252,18 +303,12 @@ private:
 
   void passBounds() {
     const std::string Own = "shingle_bounds" + Suffix;
-    Made.SiteDeclarations.push_back(
-        fmt::format("integer(8), target :: {}({})", Own, Bounds));
+    declareWords(Own, Bounds);
     Made.Declarations.insert(
         Made.Declarations.begin(),
         fmt::format("integer(8), intent(in) :: shingle_bounds({})", Bounds));
     Made.Capture.push_back(addDummy("shingle_bounds") + " = shingle_address(" +
                            Own + ")");
-  }
-
-  static bool isAssumed(const Symbol &Array) {
-    return Array.Form == Shape::AssumedShape ||
-           (Array.Is == Symbol::Kind::Association && Array.rank() > 0);
   }
 
   std::string shapeOf(const Named &Array) {
@@ -278,7 +323,7 @@ private:
         continue;
       }
       All.push_back(bound("lbound", Array.Name, I) + ":");
-      if (!isAssumed(Own))
+      if (!hasPassingDescriptor(Own))
         All.back() += Given.Upper ? bound("ubound", Array.Name, I) : "*";
     }
     return fmt::format("({})", fmt::join(All, ", "));
@@ -289,7 +334,10 @@ private:
     const Symbol &Own = Object.Variable;
     const auto Type = typeOf(Own);
     if (!Type || Own.Volatile || (Own.Optional && Own.rank() > 0) ||
-        (isAssumed(Own) ? !spell(Own.Ty, Object.In) : !hasAddress(Object)))
+        (Own.Ty.Polymorphic && (Own.Optional || Own.rank() > 0 ||
+                                Own.Is == Symbol::Kind::Association)) ||
+        (hasPassingDescriptor(Own) ? !spell(Own.Ty, Object.In)
+                                   : !hasAddress(Object)))
       return false;
     // gfortran takes it that other dummies share no memory.
     const bool MayAlias = Own.Target || Own.Common || Own.Equivalence ||
@@ -301,14 +349,13 @@ private:
                     : "",
         Own.Contiguous ? ", contiguous" : "", Own.Optional ? ", optional" : "",
         Object.Name, shapeOf(Object)));
-    if (!isAssumed(Own)) {
+    if (!hasPassingDescriptor(Own)) {
       passAddress(Object, Object.Name);
       return true;
     }
     const std::string Storage =
         fmt::format("shingle_shape{}_{}", Suffix, Made.Dummies.size());
-    Made.SiteDeclarations.push_back(fmt::format("integer(8), target :: {}({})",
-                                                Storage, descriptorWords(Own)));
+    declareWords(Storage, descriptorWords(Own));
     append(Made.Capture,
            copyDescriptor(Object, Storage, addDummy(Object.Name)));
     return true;
@@ -327,6 +374,7 @@ private:
     const std::string Copy =
         fmt::format("shingle_copy{}_{}", Suffix, Made.Dummies.size());
     Made.SiteDeclarations.push_back(*Type + ", target :: " + Copy);
+    Made.Shared.push_back(Copy);
     Made.Capture.push_back(Copy + " = " + Object.Name);
     passAddress({Own, Copy, Object.In}, Copy);
     Made.Declarations.push_back(*Type + ", intent(in) :: " + Copy);
@@ -341,13 +389,17 @@ private:
       return redeclare(Object.Name);
     const bool MayStay = isSeen(Object.Name),
                Stays = MayStay && (SeesHost || Own.Common || Own.Equivalence);
-    if (Copied.contains(&Own) || Fresh.contains(&Own)
-            ? !privatize(Object)
-            : !Stays && !pass(Object) && !MayStay)
+    const bool IsPrivate = Copied.contains(&Own) || Fresh.contains(&Own);
+    if (IsPrivate ? privatize(Object) : !Stays && pass(Object))
+      return;
+    if (IsPrivate || !MayStay)
       Lacking = Object.Name;
+    else
+      OfHost.insert(&Own);
   }
 
   const Program &Source;
+  const Lowering &Lowered;
   const Statement &Start;
   const Scope &Procedure;
   const std::string Suffix;
@@ -356,6 +408,8 @@ private:
 
   Mentions Used;
   std::set<const Symbol *> Copied, Fresh;
+  /// Those that the interior has by host association.
+  std::set<const Symbol *> OfHost;
   bool SeesHost = false;
   std::set<std::string> Redeclared;
   int Bounds = 0;
@@ -369,7 +423,7 @@ private:
 OrRefusal<Closure> closureOf(const Program &Source, const Lowering &Lowered,
                              const InteriorRequest &Asked,
                              const std::string &Suffix) {
-  return Builder(Source, Lowered, Asked, Suffix).run();
+  return ClosureBuilder(Source, Lowered, Asked, Suffix).run();
 }
 
 } // namespace shingle::compiler::fortran

@@ -28,6 +28,12 @@ struct Closure {
   /// each argument in the array Name, from its third element.
   Lines SiteDeclarations = {}, Capture = {};
   std::string Name = {};
+  /// The variables that the site's new code may name, and that a parallel
+  /// region around it does not.
+  Lines Shared = {};
+  /// The main program's variables that the interior may use as its host's. They
+  /// last anyway, but gfortran makes them static only if they are saved.
+  Lines Saved = {};
 };
 
 /// \p Suffix ends the names that are made for the site.

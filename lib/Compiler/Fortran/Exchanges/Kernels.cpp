@@ -3,6 +3,7 @@
 #include "Kernels.h"
 
 #include "Addresses.h"
+#include "Compiler/Exchanges/LoopNests.h"
 #include "Compiler/Fortran/Emit/Tree.h"
 
 #include <fmt/format.h>
@@ -54,7 +55,13 @@ void StepEditor::editNest(const Step &Own, const Statement &Whole) {
   Out.above(Whole, {fmt::format("call shingle_find_pass({}, {}, {})", Holder,
                                 Own.Number, Pass)});
   Out.above(Whole, carry(Own.Nest, Pass, /*Restores=*/true, Whole));
+  const bool InOwnRegion =
+      Kind == Text::Copy && needsRegion(Steps.Marked, Own.Statement);
+  if (InOwnRegion)
+    Out.above(Whole, {TeamOfOne});
   cutNest(Own.Nest, Pass, Suffix, Lowered, Variables, Out);
+  if (InOwnRegion)
+    Out.below(Whole, {"!$omp end parallel"});
   if (Kind != Text::OwnTurn)
     Out.below(Whole, carry(Own.Nest, Pass, /*Restores=*/false, Whole));
   Out.below(Whole, stop(Own));

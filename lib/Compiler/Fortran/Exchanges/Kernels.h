@@ -14,6 +14,8 @@ inline const Lines ExchangeIncludes = {"include 'shingle/shingle.fi'",
                                        "include 'shingle/exchanges.fi'"};
 void useExchanges(const Scope &In, Edits &Out);
 
+inline constexpr const char *TeamOfOne = "!$omp parallel num_threads(1)";
+
 class StepEditor {
 public:
   enum class Text {

@@ -1,9 +1,11 @@
 /// \file
 /// A `do` keeps its text, and the first and the last get new bounds. An array
 /// assignment stays as it is for when there is no pass, beside a narrower twin
-/// in loops of its own.
+/// in loops of its own. A `do concurrent` or a `forall` is narrowed in the same
+/// way, but in place.
 #include "Nests.h"
 
+#include "Compiler/Exchanges/Liveness.h"
 #include "Compiler/Fortran/Emit/ArrayStatements.h"
 #include "Compiler/Fortran/Emit/Loops.h"
 #include "Compiler/Fortran/Emit/Tree.h"
@@ -14,22 +16,32 @@
 namespace shingle::compiler::fortran {
 namespace {
 
-/// The directives that start threads around \p Inner, as far out as \p Outer
-/// and with that.
-Statements teamsAround(const Statement &Inner, const Statement *Outer) {
-  Statements Found;
-  for (const Statement *Each = &Inner; Each != Outer && Each->Parent;) {
-    Each = Each->Parent;
-    if (const auto *Threads = as<OpenMp>(Each);
-        Threads && Threads->Directive.starts_with("parallel"))
-      Found.push_back(Each);
-  }
-  return Found;
-}
-
 bool isInteger(const Expr *Bound) {
   return !Bound || Bound->Ty.Is == Category::Integer;
 }
+
+Bounds boundsOf(const LoopControl &Control) {
+  return {widened(Control.First), widened(Control.Last), widened(Control.Step)};
+}
+
+/// Whether a variable passes between the iterations of \p Loop.
+bool carriesVariable(const ir::Node *Loop) {
+  const Symbols Exposed = exposedIn({Loop});
+  return std::ranges::any_of(assignedIn(Loop), [&](const ir::Symbol *Each) {
+    return isRegister(Each) && Exposed.contains(Each);
+  });
+}
+
+/// New loops around a statement.
+struct Wrapping {
+  Lines Heads, Ends;
+
+  void nest(const Lines &Head, Lines End) {
+    append(Heads, Head);
+    append(End, Ends);
+    Ends = std::move(End);
+  }
+};
 
 class NestCutter {
 public:
@@ -42,9 +54,15 @@ public:
 
   void run() {
     for (size_t I = 0; I < Levels.size(); ++I) {
-      if (!as<Do>(&loopAt(I)))
+      const auto *Loop = as<Do>(&loopAt(I));
+      if (!Loop)
         return cutAssignment(I);
-      cutLoop(I);
+      if (Loop->Is == Do::Kind::Counted) {
+        cutLoop(I);
+      } else {
+        cutConcurrent(I);
+        I += Loop->Controls.size() - 1;
+      }
     }
   }
 
@@ -116,13 +134,9 @@ private:
       const std::string Spans = spansOf(Level);
       share(Pass, Whole, wholeAt(0));
       share(Spans, Loop, Whole);
-      Out.above(Whole,
-                openSpans(Level, {widened(Control.First), widened(Control.Last),
-                                  widened(Control.Step)}));
-      const bool StepVaries = Control.Step && !Control.Step->Constant;
-      Out.replaceControl(Loop, controlOf(Loop, &Control,
-                                         {Spans + "%from", Spans + "%to",
-                                          StepVaries ? Spans + "%step" : ""}));
+      Out.above(Whole, openSpans(Level, boundsOf(Control)));
+      Out.replaceControl(
+          Loop, controlOf(Loop, {{&Control, boundsIn(Spans, Control)}}));
       Out.below(Whole, closeSpans(Level));
     }
     Indices.push_back("int(" + nameIn(*Loop.In, *Control.Variable) + ", 8)");
@@ -132,41 +146,62 @@ private:
     }
   }
 
+  /// Adds the loops for a level that has no `do` of its own, and gives the
+  /// bounds that are left of \p Own within them.
+  Bounds wrap(size_t Level, Bounds Own, Wrapping &Around) {
+    if (hasSpans(Level)) {
+      Around.nest(openSpans(Level, Own), closeSpans(Level));
+      Own.First = spansOf(Level) + "%from";
+      Own.Last = spansOf(Level) + "%to";
+    }
+    if (isLast(Level) && !Guarded)
+      return {Own.First, Own.Last};
+    const std::string Index = Variables.add(
+        "integer(8)",
+        Out.freshName(fmt::format("shingle_index{}_{}", Suffix, Level)),
+        loopAt(Level));
+    Around.nest({fmt::format("do {} = {}, {}, {}", Index, Own.First, Own.Last,
+                             Own.Step)},
+                {"end do"});
+    Indices.push_back(Index);
+    if (isLast(Level))
+      append(Around.Heads, guard());
+    return {Index, Index};
+  }
+
+  /// The levels from \p First on are its indices, the last one first.
+  void cutConcurrent(size_t First) {
+    const Statement &Loop = loopAt(First);
+    const std::vector<LoopControl> &Controls = as<Do>(&Loop)->Controls;
+    share(Pass, Loop, wholeAt(0));
+    Wrapping Around;
+    NewBounds Changed;
+    for (size_t I = 0; I < Controls.size() && First + I < Levels.size(); ++I) {
+      const LoopControl &Control = Controls[Controls.size() - 1 - I];
+      Changed[&Control] = wrap(First + I, boundsOf(Control), Around);
+    }
+    Out.above(Loop, Around.Heads);
+    Out.replaceControl(Loop, controlOf(Loop, Changed));
+    Out.below(Loop, Around.Ends);
+  }
+
   /// All the levels from \p First on are its dimensions, the last one first.
   void cutAssignment(size_t First) {
     const Statement &Whole = loopAt(First);
     const Assignment &Written = *as<Assignment>(&Whole);
     share(Pass, Whole, wholeAt(0));
-    Lines Text = {"else"}, Ends = {"end if"};
-    const auto Nest = [&](const Lines &Head, const Lines &End) {
-      append(Text, Head, 1);
-      Lines Indented;
-      append(Indented, End, 1);
-      Ends.insert(Ends.begin(), Indented.begin(), Indented.end());
-    };
+    Wrapping Around;
     Box Part;
     for (size_t Level = First; Level < Levels.size(); ++Level) {
       const int Axis =
           Written.Target->Rank - 1 - static_cast<int>(Level - First);
-      Offsets &Own = Part[Axis] = {
-          "0_8", "int(" + cut(Written, {{Axis, {}}})->LastOffset + ", 8)"};
-      if (hasSpans(Level)) {
-        Nest(openSpans(Level, {Own.From, Own.To, "1_8"}), closeSpans(Level));
-        Own = {spansOf(Level) + "%from", spansOf(Level) + "%to"};
-      }
-      if (isLast(Level) && !Guarded)
-        break;
-      const std::string Index = Variables.add(
-          "integer(8)",
-          Out.freshName(fmt::format("shingle_index{}_{}", Suffix, Level)),
-          Whole);
-      Nest({fmt::format("do {} = {}, {}", Index, Own.From, Own.To)},
-           {"end do"});
-      Indices.push_back(Index);
-      Own = {Index, Index};
-      if (isLast(Level))
-        append(Text, guard(), 1);
+      const std::string Last = cut(Written, {{Axis, {}}})->LastOffset;
+      const Bounds Own =
+          wrap(Level, {"0_8", "int(" + Last + ", 8)", "1_8"}, Around);
+      Part[Axis] = {Own.First, Own.Last};
     }
+    Lines Text = {"else"};
+    append(Text, Around.Heads, 1);
     for (auto &[Axis, Own] : Part)
       Own.Spare =
           Out.freshName(fmt::format("shingle_lower{}_{}", Suffix, Axis));
@@ -175,7 +210,8 @@ private:
       append(Text, {Variables.add("integer(8)", Spare, Whole) + " = " + Bound},
              1);
     append(Text, {Out.lineMarker(Whole.Head.Begin), "  " + Narrow.Text});
-    append(Text, Ends);
+    append(Text, Around.Ends, 1);
+    Text.emplace_back("end if");
     Out.above(Whole, {"if (" + Pass + " == 0) then"});
     Out.below(Whole, Text);
   }
@@ -195,19 +231,24 @@ private:
 std::string NewVariables::add(const std::string &Type, const std::string &Name,
                               const Statement &At) {
   Declarations.insert(Type + " :: " + Name);
-  for (const Statement *Team : teamsAround(At, nullptr))
-    Out.addClause(*Team, "private(" + Name + ")");
+  Out.privatize(At, Name);
   return Name;
 }
 
 bool canCut(const LoopNest::Level &Own, const Lowering &Lowered) {
   const Statement *Written = Lowered.statementOf(Own.Loop);
   if (const auto *Loop = as<Do>(Written)) {
-    if (Loop->Is != Do::Kind::Counted || Lowered.nodeOf(Written) != Own.Loop)
+    const ir::Node *Outermost = Lowered.nodeOf(Written);
+    if (Loop->Is == Do::Kind::While || !ir::is<ir::Loop>(Outermost) ||
+        (Loop->Is == Do::Kind::Counted ? Outermost : Own.Whole) != Own.Loop)
       return false;
-    const LoopControl &Control = Loop->Controls.front();
-    return isInteger(Control.First) && isInteger(Control.Last) &&
-           isInteger(Control.Step);
+    // gfortran chooses the order of several indices, which a sum would show.
+    if (Loop->Controls.size() > 1 && carriesVariable(Outermost))
+      return false;
+    return std::ranges::all_of(Loop->Controls, [](const LoopControl &Each) {
+      return isInteger(Each.First) && isInteger(Each.Last) &&
+             isInteger(Each.Step);
+    });
   }
   // A plain copy is no work, and may overlap its source in rows that no plan
   // has looked at.

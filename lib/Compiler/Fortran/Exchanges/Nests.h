@@ -1,6 +1,6 @@
 /// \file
-/// Cuts a nest into the spans of a pass. A level is a `do`, or one dimension of
-/// an array assignment.
+/// Cuts a nest into the spans of a pass. A level is a `do`, one index of a
+/// `do concurrent` or a `forall`, or one dimension of an array assignment.
 #ifndef SHINGLE_COMPILER_FORTRAN_EXCHANGES_NESTS_H
 #define SHINGLE_COMPILER_FORTRAN_EXCHANGES_NESTS_H
 

@@ -23,6 +23,7 @@ public:
               const RewriteOptions &Options, Edits &Out)
       : Site(Site), Lowered(Language.lowering()), Options(Options), Out(Out),
         KernelFirst(Site.has(inspector::KernelFirst)),
+        IsTeam(Site.has(inspector::WholeTeam)),
         Start((KernelFirst ? Site.Code.Kernel : Site.Code.Exchange).front()),
         First(*Lowered.statementOf(Start)), Early(Language.closureAt(Start)),
         Suffix(Language.suffixOf(Start)), Text(Lowered, *First.In, Out) {}
@@ -30,8 +31,15 @@ public:
   void run() {
     Out.retire(Site.Pragma.Text);
     useExchanges(*First.In, Out);
-    Out.above(First, open());
-    Out.above(First, begin());
+    Out.above(First, {open()});
+    Lines Beginning = list();
+    append(Beginning, begin());
+    if (IsTeam)
+      shareWithTeam();
+    // The other threads may still be writing the variables that are copied
+    // here, and the memory that the plan goes by.
+    Out.above(First, barrier());
+    Out.above(First, IsTeam ? onMaster(Beginning) : Beginning);
     if (!KernelFirst)
       markExchange();
     StepEditor Editing(Site.Work, StepEditor::Text::OwnTurn, name("kernel"),
@@ -42,10 +50,13 @@ public:
       Out.declare(*First.In, {Each});
     if (KernelFirst)
       markExchange();
-    Out.below(*Lowered.statementOf(
-                  (KernelFirst ? Site.Code.Exchange : Site.Code.Kernel).back()),
-              Text.call("shingle_finish", {name("site")}));
+    const Statement &Last = *Lowered.statementOf(
+        (KernelFirst ? Site.Code.Exchange : Site.Code.Kernel).back());
+    Out.below(Last, barrier());
+    Out.below(Last, Text.call("shingle_finish", {name("site")}));
     defineInterior();
+    if (IsTeam)
+      defineAlone();
   }
 
 private:
@@ -53,33 +64,60 @@ private:
     return Out.freshName("shingle_" + Stem + Suffix);
   }
 
-  void markExchange() {
-    Out.above(*Lowered.statementOf(Site.Code.Exchange.front()),
-              Text.call("shingle_start_exchange", {name("site")}));
-    Out.below(*Lowered.statementOf(Site.Code.Exchange.back()),
-              Text.call("shingle_end_exchange", {name("site")}));
+  Lines barrier() const { return IsTeam ? Lines{"!$omp barrier"} : Lines(); }
+
+  /// Each thread has a handle. Only the master sets the other variables.
+  void shareWithTeam() {
+    for (const char *Stem : {"site", "storage"})
+      Out.privatize(First, name(Stem));
+    for (const Lines &List :
+         {Lines(Text.variables().begin(), Text.variables().end()), Early.Shared,
+          Lines{TableName}})
+      for (const std::string &Each : List)
+        Out.share(First, Each);
   }
 
-  /// Makes the site, and tells the report of it.
-  Lines open() {
-    const std::string Handle = Text.variable("integer(8)", name("site")),
-                      Name = quoted(Site.Name),
-                      File = Out.fileLiteral(Site.Pragma.At),
-                      Line = std::to_string(Out.where(Site.Pragma.At).second),
-                      Whole = Text.constants({"SHINGLE_WHOLE"});
-    Lines Made = {
-        fmt::format(
-            "{} = shingle_site_in({}, {}, {}, {}, {}, {}, {}, 0, {})", Handle,
-            Text.variable("integer(8), target, dimension(16)", name("storage")),
-            Text.constants({"SHINGLE_EXCHANGE"}), Name, File, Line, quoted(""),
-            Whole,
-            quoted(Options.BakedTuning ? Options.BakedTuning(Site.Name, "")
-                                       : "")),
-        "if (shingle_is_new(" + Handle + ") /= 0) then"};
-    append(
-        Made,
-        Text.call("shingle_list_site", {Name, File, Line, quoted(""), Whole}),
-        1);
+  /// Only the master's handle is in use, so the other threads' calls do
+  /// nothing. They wait for the master to begin the exchange, and to end it.
+  Lines byMaster(const char *Function) {
+    Lines Made = Text.call(Function, {name("site")});
+    append(Made, barrier());
+    return Made;
+  }
+
+  void markExchange() {
+    Out.above(*Lowered.statementOf(Site.Code.Exchange.front()),
+              byMaster("shingle_start_exchange"));
+    Out.below(*Lowered.statementOf(Site.Code.Exchange.back()),
+              byMaster("shingle_end_exchange"));
+  }
+
+  /// The site's name, file, line, match and tile, as arguments.
+  std::string identity() {
+    return fmt::format("{}, {}, {}, {}, {}", quoted(Site.Name),
+                       Out.fileLiteral(Site.Pragma.At),
+                       Out.where(Site.Pragma.At).second, quoted(""),
+                       Text.constants({"SHINGLE_WHOLE"}));
+  }
+
+  std::string open() {
+    return fmt::format(
+        "{} = shingle_site_in({}, {}, {}, 0, {})",
+        Text.variable("integer(8)", name("site")), words("storage", 16),
+        Text.constants({"SHINGLE_EXCHANGE"}), identity(),
+        quoted(Options.BakedTuning ? Options.BakedTuning(Site.Name, "") : ""));
+  }
+
+  /// Declares an array that the runtime may keep the address of.
+  std::string words(const std::string &Stem, size_t Count) {
+    return Text.variable(
+        fmt::format("integer(8), target, dimension({})", Count), name(Stem));
+  }
+
+  /// Tells the report of the site.
+  Lines list() {
+    Lines Made = {"if (shingle_is_new(" + name("site") + ") /= 0) then"};
+    append(Made, Text.call("shingle_list_site", {identity()}), 1);
     for (const auto &[Path, At, Kind] : Site.Work.Nests)
       append(Made,
              Text.call("shingle_list_work",
@@ -102,6 +140,11 @@ private:
     if (!Own || Variable.Ty->isPointer())
       return {Storing(
           Text.printed(Lowered.namesAt(Start)->spell(Variable).value()))};
+    if (hasPassingDescriptor(*Own))
+      return copyDescriptor(
+          {*Own, Own->Name, First.In},
+          words(fmt::format("object{}", ++Objects), descriptorWords(*Own)),
+          Entry);
     if (Slot.Form == FrameSlot::Kind::Address)
       return withAddress({*Own, Own->Name, First.In}, Storing);
     return {Storing(Own->Ty.Is == Category::Logical
@@ -110,23 +153,45 @@ private:
   }
 
   Lines begin() {
-    const std::string Frame = Text.variable(
-        fmt::format("integer(8), target, dimension({})", Site.Frame.size() + 1),
-        name("frame"));
+    const std::string Frame = words("frame", Site.Frame.size() + 1);
     Lines Made;
     for (size_t I = 0; I < Site.Frame.size(); ++I)
       append(Made, fill(fmt::format("{}({})", Frame, I + 1), Site.Frame[I]));
     for (const std::string &Each : Early.SiteDeclarations)
       Out.declare(*First.In, {Each});
-    append(Made, {fmt::format("{}(1) = shingle_code({})", Early.Name,
-                              name("interior")),
-                  fmt::format("{}(2) = {}", Early.Name, Early.Dummies.size())});
+    for (const std::string &Each : Early.Saved)
+      Out.declare(*Early.Host, {"save :: " + Each});
+    append(Made, closureHead(Early.Name, "interior", Early.Dummies.size()));
     append(Made, Early.Capture);
+    std::string Entry = Early.Name;
+    if (IsTeam) {
+      Entry = words("entry", 3);
+      append(Made, closureHead(Entry, "alone", 1));
+      Made.push_back(Entry + "(3) = shingle_address(" + Early.Name + ")");
+    }
     Made.push_back(fmt::format("{} = shingle_exchange_at({}, {}, {}, {}, {})",
                                Text.variable("integer(8)", name("kernel")),
                                name("site"), TableName, Site.Routine, Frame,
-                               Early.Name));
+                               Entry));
     return Made;
+  }
+
+  Lines closureHead(const std::string &Array, const std::string &Procedure,
+                    size_t Arguments) const {
+    return {fmt::format("{}(1) = shingle_code({})", Array, name(Procedure)),
+            fmt::format("{}(2) = {}", Array, Arguments)};
+  }
+
+  /// A team of one takes the place of the site's, for loops that are shared.
+  void defineAlone() {
+    const std::string Dummies = name("early") + ", " + name("inner");
+    Lines Made = {
+        fmt::format("recursive subroutine {}({})", name("alone"), Dummies)};
+    append(Made, ExchangeIncludes, 1);
+    append(Made, {"  integer(8), target :: " + Dummies + "(*)", TeamOfOne,
+                  "  call shingle_run_closure(" + Dummies + ")",
+                  "!$omp end parallel", "end subroutine"});
+    Out.contain(*Early.Host, Made);
   }
 
   void defineInterior() {
@@ -159,12 +224,14 @@ private:
   const Lowering &Lowered;
   const RewriteOptions &Options;
   Edits &Out;
-  const bool KernelFirst;
+  const bool KernelFirst, IsTeam;
   const ir::Node *const Start;
   const Statement &First;
   const Closure &Early;
   const std::string Suffix;
   Dialect Text;
+  /// The polymorphic dummies in the frame so far.
+  int Objects = 0;
 };
 
 } // namespace

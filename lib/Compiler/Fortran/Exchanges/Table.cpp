@@ -8,6 +8,7 @@
 #include "Compiler/Fortran/Emit/Editable.h"
 #include "Compiler/Fortran/Emit/Folding.h"
 #include "Compiler/Fortran/Emit/Tree.h"
+#include "Compiler/Fortran/Lower/Dispatch.h"
 
 #include <fmt/format.h>
 
@@ -19,6 +20,8 @@ Lines setSymbol(size_t Entry, const Named &Entity) {
     return fmt::format("call shingle_set_symbol({}, {}, {})", TableName, Entry,
                        Address);
   };
+  if (Entity.Variable.Is == Symbol::Kind::Other)
+    return withTable(Entity.Name, Setting);
   return Entity.Variable.Is == Symbol::Kind::Procedure
              ? Lines{Setting("shingle_code(" + Entity.Name + ")")}
              : withAddress(Entity, Setting);
@@ -91,8 +94,9 @@ public:
 
   void run() {
     findLoadingUnits();
-    for (size_t I = 0; I < Code.Inspectors.Table.size(); ++I)
-      enter(I, Code.Inspectors.Table[I]);
+    for (const TableEntry &Each : Code.Inspectors.Table)
+      enter(Language.homeOf(Each), Each.Static);
+    bindTypes();
     for (const Scope *Unit : Source.File->Contained)
       if (ByModule.contains(Unit))
         defineFiller(*Unit);
@@ -156,9 +160,49 @@ private:
       Out.atEntry(Unit, setSymbol(Entry, Variable));
   }
 
-  void enter(size_t Entry, const TableEntry &Wanted) {
+  /// Tells the runtime where each binding of a type leads, if this file defines
+  /// or calls one of them.
+  void bindTypes() {
+    std::set<std::string> Signatures;
+    for (const Inspector &Each : Code.Inspectors.Routines) {
+      if (Each.Address >= 0)
+        Signatures.insert(Language.bindingOf(*Each.Function));
+      for (const CallTarget &Called : Each.Does.Calls)
+        Signatures.insert(Called.Signature);
+    }
+    for (const DerivedType &Ty : Source.Types) {
+      const auto Bindings = bindingsOf(Ty);
+      const auto IsWanted = [&](const auto &Each) {
+        return Signatures.contains(signatureOf(Ty, Each.first));
+      };
+      const auto Own = !Ty.Abstract && std::ranges::any_of(Bindings, IsWanted)
+                           ? homeOf(Source, Ty)
+                           : std::nullopt;
+      if (!Own)
+        continue;
+      const size_t Table = entryOf(*Own);
+      for (const auto &[Binding, Procedure] : Bindings)
+        if (const auto Found = homeOf(Source, *Procedure))
+          Aliases.push_back(fmt::format("call shingle_bind({}, {}, {}_8, {})",
+                                        TableName, Table, keyOf(Binding),
+                                        entryOf(*Found)));
+    }
+  }
+
+  size_t entryOf(const Home &Wanted) {
+    const size_t Entry =
+        std::ranges::find(Entered, Wanted.Of) - Entered.begin();
+    if (Entry == Entered.size())
+      enter(Wanted, nullptr);
+    return Entry;
+  }
+
+  /// Fills the next entry. \p Static is as in TableEntry.
+  void enter(const Home &Wanted, const ir::Symbol *Static) {
     using enum Home::Kind;
-    const auto &[By, Of, In] = Language.homeOf(Wanted);
+    const auto &[By, Of, In] = Wanted;
+    const size_t Entry = Entered.size();
+    Entered.push_back(Of);
     const std::string Alias = fmt::format("shingle_symbol_{}", Entry);
     switch (By) {
     case Used:
@@ -171,7 +215,7 @@ private:
     case Linked:
       append(Declarations, {"interface",
                             fmt::format("  subroutine {}() bind(c, name='{}')",
-                                        Alias, Wanted.Expression),
+                                        Alias, Lowered.functionOf(*Of)->Id),
                             "  end subroutine", "end interface"});
       return append(Body, setSymbol(Entry, {*Of, Alias, nullptr}));
     case Module:
@@ -180,10 +224,10 @@ private:
       return enterAtEntry(Entry, {*Of, Of->Name, In});
     case Common:
       for (const ir::Function *Each : Lowered.module().Functions)
-        if (const auto Twin = Inspected.contains(Each) &&
-                                      mentions(Each->body(), Wanted.Static)
-                                  ? twinIn(*Lowered.scopeOf(Each), *Of)
-                                  : std::nullopt)
+        if (const auto Twin =
+                Inspected.contains(Each) && mentions(Each->body(), Static)
+                    ? twinIn(*Lowered.scopeOf(Each), *Of)
+                    : std::nullopt)
           enterAtEntry(Entry, *Twin);
     }
   }
@@ -203,7 +247,7 @@ private:
   }
 
   void defineLoader() {
-    const size_t Entries = Code.Inspectors.Table.size();
+    const size_t Entries = Entered.size();
     Lines Rest = Declarations;
     append(
         Rest,
@@ -213,6 +257,7 @@ private:
                      "return",
                      Entries, TableName)});
     append(Rest, Body);
+    append(Rest, Aliases);
     for (const Inspector &Each : Code.Inspectors.Routines) {
       Rest.push_back("! " + (Each.Function ? Each.Function->Name : "A site"));
       for (const std::string &Line : print(Each.Code))
@@ -238,8 +283,10 @@ private:
   const std::string Loader;
 
   std::set<const ir::Function *> Inspected;
+  /// What each entry of the table is the address of.
+  SymbolList Entered;
   /// Of the loader.
-  Lines Uses, Declarations, Body;
+  Lines Uses, Declarations, Body, Aliases;
   std::map<const Scope *, Lines> ByModule;
 };
 

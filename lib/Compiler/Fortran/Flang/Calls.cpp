@@ -66,6 +66,8 @@ std::optional<Call> Calls::read(const parser::Call &Of, bool OfSubroutine) {
       Made.Dynamic = as<Opaque>(Object) ||
                      (Object->Ty.Polymorphic &&
                       !Callee->attrs().test(semantics::Attr::NON_OVERRIDABLE));
+      Made.Object = Object;
+      Made.Binding = Callee->name().ToString();
       PassedAs = Binding->passName();
       Callee = &Binding->symbol();
     } else if (const auto *Pointer =

@@ -231,6 +231,14 @@ Symbol &Entities::symbolOf(const semantics::Symbol &Written) {
     New.Owner = &scopeOf(Home.owner());
   }
 
+  // An object may have a type that no declaration names.
+  if (const auto *Derived = Named.detailsIf<semantics::DerivedTypeDetails>();
+      Derived && Named.scope() && Derived->paramNames().empty() &&
+      Derived->GetParentComponentName()) {
+    semantics::DerivedTypeSpec Extension(Named.name(), Named);
+    Extension.set_scope(*Named.scope());
+    derivedTypeOf(Extension);
+  }
   if (New.Is == Symbol::Kind::Other)
     return New;
   New.Ty = typeOf(Named);
@@ -439,6 +447,10 @@ Entities::derivedTypeOf(const semantics::DerivedTypeSpec &Read) {
     if (Member.test(Flag::ParentComp))
       New.Extends = typeOf(Member).Derived;
   }
+  New.Abstract = Named.attrs().test(Attr::ABSTRACT);
+  for (const auto &[Name, Member] : *Members)
+    if (const auto *Bound = Member->detailsIf<semantics::ProcBindingDetails>())
+      New.Bindings[Name.ToString()] = &symbolOf(Bound->symbol());
   return New;
 }
 

@@ -72,7 +72,8 @@ Node pointingAt(Context &C, const ir::Type *Ty, const Expr *Target,
     return B.unknown(Ty, {lowerReads(C, Target)});
   if (Target->Rank == 0)
     return describe(C, Ty,
-                    contiguousView(C, B.addressOf(lowerObject(C, Target)), {}));
+                    contiguousView(C, B.addressOf(lowerObject(C, Target)), {}),
+                    Target);
 
   View Array = lowerView(C, Target);
   if (Array.Select)

@@ -13,10 +13,6 @@ namespace {
 
 using ir::BinaryOp;
 
-bool isAllocatableOrPointer(const Symbol *Whole) {
-  return Whole && (Whole->Allocatable || Whole->Pointer);
-}
-
 } // namespace
 
 void Arguments::handOut(const Expr *Actual) {
@@ -148,7 +144,7 @@ Node Arguments::passInDescriptor(const Expr *Actual, const Symbol &Dummy) {
         "give the procedure an explicit interface", B.pointerTo(Ty)));
   for (View::Axis &Axis : Array.Axes)
     Axis.Lower = B.integer(1);
-  return B.let(std::move(Ahead), B.temporary(describe(C, Ty, Array)));
+  return B.let(std::move(Ahead), B.temporary(describe(C, Ty, Array, Actual)));
 }
 
 /// For an allocatable or a pointer, which the callee may set.

@@ -4,6 +4,7 @@
 
 #include "Arguments.h"
 #include "Arrays.h"
+#include "Dispatch.h"
 #include "Intrinsics.h"
 #include "Mpi.h"
 
@@ -73,7 +74,7 @@ Node lowerOrdinary(Context &C, const Call &Made, const ir::Type *Result) {
                        IsKnown ? C.Named.function(*Made.Callee) : nullptr};
   Lowered.Direct = IsKnown && Lowered.Callee->Defined;
   if (!IsKnown)
-    Lowered.Pointer = B.unknown(B.pointerTo(C.Typed.procedure()));
+    Lowered.Pointer = lowerTarget(C, Made);
   Arguments Passed(C, Made);
   for (size_t I = 0; I < Made.Arguments.size(); ++I)
     Lowered.Arguments.push_back(
@@ -83,7 +84,9 @@ Node lowerOrdinary(Context &C, const Call &Made, const ir::Type *Result) {
 
   const Scope *Interface = Made.Callee->Interface;
   const Symbol *Returned = Interface ? Interface->Result : nullptr;
-  const Node Called = Passed.finish(B.value(std::move(Lowered), Result));
+  const Node Bare = B.value(std::move(Lowered), Result);
+  C.CallOrigins[Bare] = &Made;
+  const Node Called = Passed.finish(Bare);
   if (Returned && !Returned->Pointer && mayRunCode(Returned->Ty))
     return B.unsupported("the result of '" + Made.Written +
                              "' may be finalized",

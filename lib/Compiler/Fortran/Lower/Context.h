@@ -4,7 +4,7 @@
 ///
 ///     Scopes -- Statements -- Jumps Loops Threads Allocations Assignments
 ///                   |
-///     Expressions -- Calls -- Arguments Intrinsics Libraries Mpi
+///     Expressions -- Calls -- Arguments Dispatch Intrinsics Libraries Mpi
 ///                   |
 ///     Arrays -- Designators -- Views -- Entities -- Types -- Builder
 #ifndef SHINGLE_COMPILER_FORTRAN_LOWER_CONTEXT_H
@@ -52,6 +52,7 @@ struct Lowering::Context {
   std::map<const Statement *, Node> Statements;
   std::map<Node, const Statement *> StatementOrigins;
   std::map<Node, const Expr *> ExprOrigins;
+  std::map<Node, const Call *> CallOrigins;
   /// The expressions that lowering has made up, as for the sections of clauses.
   std::deque<Expr> MadeUp;
   /// The variables that `shingle_use_1` and so on stand for.

@@ -11,11 +11,6 @@
 namespace shingle::compiler::fortran {
 namespace {
 
-bool isModule(const Scope *Where) {
-  return Where && (Where->Is == Scope::Kind::Module ||
-                   Where->Is == Scope::Kind::Submodule);
-}
-
 std::string idWithin(const Scope *Module, const std::string &Name) {
   while (Module->Is == Scope::Kind::Submodule && isModule(Module->Parent))
     Module = Module->Parent;

@@ -35,10 +35,16 @@ Lowering::Lowering(const Program &Source, bool FastMath)
 
 Lowering::~Lowering() = default;
 
+const Program &Lowering::program() const { return State->Source; }
+
 const ir::Module &Lowering::module() const { return State->Out; }
 
 const ir::Function *Lowering::functionOf(const Scope *Unit) const {
   return State->Named.definitionOf(Unit);
+}
+
+const ir::Function *Lowering::functionOf(const Symbol &Procedure) const {
+  return State->Named.function(Procedure);
 }
 
 const Scope *Lowering::scopeOf(const ir::Function *Defined) const {
@@ -51,6 +57,11 @@ const Symbol *Lowering::symbolOf(const ir::Function *Callee) const {
 
 const Symbol *Lowering::symbolOf(const ir::Symbol *Variable) const {
   return State->Named.originOf(Variable);
+}
+
+bool Lowering::isCaptured(const Symbol &Variable) const {
+  return Variable.Is == Symbol::Kind::Variable &&
+         State->Named.variable(Variable)->Captured;
 }
 
 const ir::Node *Lowering::nodeOf(const Statement *Written) const {
@@ -66,6 +77,10 @@ const Statement *Lowering::statementOf(const ir::Node *N) const {
 
 const Expr *Lowering::exprOf(const ir::Node *N) const {
   return valueAt(State->ExprOrigins, N);
+}
+
+const Call *Lowering::callOf(const ir::Node *N) const {
+  return valueAt(State->CallOrigins, N);
 }
 
 std::unique_ptr<Names> Lowering::namesAt(const ir::Node *N) const {

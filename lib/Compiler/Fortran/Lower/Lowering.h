@@ -24,12 +24,15 @@ public:
   explicit Lowering(const Program &Source, bool FastMath = false);
   ~Lowering();
 
+  const Program &program() const;
   const ir::Module &module() const;
 
   // Each of these gives null if there is no such thing.
 
   /// For a main program, or a procedure that the file defines.
   const ir::Function *functionOf(const Scope *Unit) const;
+  /// For any procedure. It is never null.
+  const ir::Function *functionOf(const Symbol &Procedure) const;
   const Scope *scopeOf(const ir::Function *Defined) const;
   /// The procedure, whether or not the file defines it.
   const Symbol *symbolOf(const ir::Function *Callee) const;
@@ -38,11 +41,16 @@ public:
   /// first.
   const Symbol *symbolOf(const ir::Symbol *Variable) const;
 
+  /// Whether an internal procedure uses \p Variable, which is its host's.
+  bool isCaptured(const Symbol &Variable) const;
+
   const ir::Node *nodeOf(const Statement *Written) const;
   /// The innermost statement that \p N is, or is a part of.
   const Statement *statementOf(const ir::Node *N) const;
   /// The expression that \p N itself was made from, such as an argument.
   const Expr *exprOf(const ir::Node *N) const;
+  /// For an ir::Call.
+  const Call *callOf(const ir::Node *N) const;
 
   /// What can be named just ahead of \p N, which is in a function. A variable
   /// of a module that has no name there is spelled `shingle_use_1` or the like.

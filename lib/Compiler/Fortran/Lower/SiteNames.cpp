@@ -3,8 +3,11 @@
 /// are those that Terms/FortranPrinter.h expects.
 #include "SiteNames.h"
 
+#include "Dispatch.h"
 #include "Mpi.h"
 #include "Sections.h"
+
+#include "Compiler/Terms/FortranDescriptor.h"
 
 #include <fmt/format.h>
 
@@ -135,9 +138,12 @@ std::optional<std::string> SiteNames::spell(const ir::Symbol &Variable) const {
 
 std::optional<Names::Spelling> SiteNames::spell(const ir::Node &Constant,
                                                 Vantage) const {
-  // The printer knows the sentinels by their names in C.
-  if (Constant.Ty->isPointer())
-    return Spelling{ir::get<ir::NamedConstant>(&Constant).Name};
+  // The printer knows the sentinels by their names in C. A type's table has no
+  // name.
+  if (const auto &Own = ir::get<ir::NamedConstant>(&Constant);
+      Constant.Ty->isPointer())
+    return isTableName(Own.Name) ? std::nullopt
+                                 : std::optional(Spelling{Own.Name});
   const Expr *Written = Whole.exprOf(&Constant);
   const Symbol *Named = wholeOf(Written);
   // Each scope that includes 'mpif.h' has constants of its own.
@@ -214,9 +220,11 @@ const ir::Node *SiteNames::touching(const Section &Listed, bool Writes,
 
 bool SiteNames::canAccess(const ir::Field &Field, bool) const {
   const Types::Origin *Own = C.Typed.originOf(&Field);
-  return !Own ||
-         (Field.Offset && !isOutOfReach(*Own->Component) &&
-          (!Own->Component->Private || isWithin(&Where, Own->Owner->Owner)));
+  // The field is then a descriptor's.
+  if (!Own)
+    return Field.Offset != descriptor::TableAt;
+  return Field.Offset && !isOutOfReach(*Own->Component) &&
+         (!Own->Component->Private || isWithin(&Where, Own->Owner->Owner));
 }
 
 } // namespace shingle::compiler::fortran

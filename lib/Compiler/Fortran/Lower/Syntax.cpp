@@ -182,6 +182,20 @@ bool mayRunCode(const Type &Ty) {
   return Ty.Polymorphic || (Ty.Derived && Ty.Derived->RunsCode);
 }
 
+bool isAllocatableOrPointer(const Symbol *Declared) {
+  return Declared && (Declared->Allocatable || Declared->Pointer);
+}
+
+bool isModule(const Scope *Where) {
+  return Where && (Where->Is == Scope::Kind::Module ||
+                   Where->Is == Scope::Kind::Submodule);
+}
+
+bool isInternal(const Scope &Procedure) {
+  return Procedure.Parent->Is == Scope::Kind::Procedure ||
+         Procedure.Parent->Is == Scope::Kind::MainProgram;
+}
+
 const Scope *unitOf(const Scope *Inner) {
   while (Inner && Inner->Is == Scope::Kind::Construct)
     Inner = Inner->Parent;
@@ -199,6 +213,13 @@ const Symbol *lookUp(const Scope *Where, const std::string &Word) {
     if (const auto Found = Where->Names.find(Word); Found != Where->Names.end())
       return Found->second;
   return nullptr;
+}
+
+/// A generic interface of that name only extends the intrinsic.
+const Symbol *hiderOf(const Scope *Where, const std::string &Word) {
+  const Symbol *Own = lookUp(Where, Word);
+  return Own && !Own->Intrinsic && Own->Is != Symbol::Kind::Other ? Own
+                                                                  : nullptr;
 }
 
 } // namespace shingle::compiler::fortran

@@ -40,12 +40,22 @@ bool holdsAllocatable(const Type &Ty);
 /// Whether to assign or to end an object of the type may run a procedure.
 bool mayRunCode(const Type &Ty);
 
+/// \p Declared may be null.
+bool isAllocatableOrPointer(const Symbol *Declared);
+
+/// Whether \p Where, which may be null, is a module or a submodule.
+bool isModule(const Scope *Where);
+/// Whether a procedure or a main program contains \p Procedure.
+bool isInternal(const Scope &Procedure);
 /// The procedure, main program or module that \p Inner is, or is a construct
 /// of.
 const Scope *unitOf(const Scope *Inner);
 bool isWithin(const Scope *Inner, const Scope *Outer);
 /// What \p Word means in \p Where, or null.
 const Symbol *lookUp(const Scope *Where, const std::string &Word);
+/// The program's own symbol that hides the intrinsic function \p Word in
+/// \p Where, or null.
+const Symbol *hiderOf(const Scope *Where, const std::string &Word);
 
 } // namespace shingle::compiler::fortran
 

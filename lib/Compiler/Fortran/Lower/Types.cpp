@@ -181,6 +181,8 @@ const ir::Type *Types::descriptorOf(const Symbol &Declared) {
     Layout.Fields.push_back(&Field);
   };
   Add("first", FirstAt, Layout.ElementPointer);
+  if (Declared.Ty.Polymorphic && Rank == 0)
+    Add("table", TableAt, B.pointerTo(B.Byte));
   if (Declared.Pointer && Rank > 0)
     Add("span", SpanAt, B.Long);
   for (int I = 0; I < Rank; ++I) {

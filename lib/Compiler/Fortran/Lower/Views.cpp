@@ -1,6 +1,7 @@
 /// \file
 /// Every array is one row of elements, and its subscripts become one index.
 #include "Views.h"
+#include "Dispatch.h"
 
 #include "Compiler/Terms/FortranDescriptor.h"
 
@@ -64,7 +65,8 @@ View contiguousView(Context &C, Node Base, const ir::Nodes &Extents) {
   return Made;
 }
 
-Node describe(Context &C, const ir::Type *Ty, const View &Array) {
+Node describe(Context &C, const ir::Type *Ty, const View &Array,
+              const Expr *Object) {
   using namespace descriptor;
   Builder &B = C.B;
   ir::Aggregate Made;
@@ -73,6 +75,8 @@ Node describe(Context &C, const ir::Type *Ty, const View &Array) {
     Made.Values.push_back(Value);
   };
   Set(FirstAt, firstOf(C, Array));
+  if (const ir::Field *Table = fieldAt(Ty, TableAt))
+    Set(TableAt, Object ? lowerTable(C, Object) : B.unknown(Table->Ty));
   if (fieldAt(Ty, SpanAt))
     Set(SpanAt, Array.InBytes ? B.integer(1) : bytesOfElement(C, Array));
   for (int64_t I = 0; I < std::ssize(Array.Axes); ++I) {

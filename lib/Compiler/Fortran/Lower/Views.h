@@ -46,7 +46,9 @@ View contiguousView(Context &C, Node Base, const ir::Nodes &Extents);
 Node firstIn(Context &C, Node Descriptor);
 /// The value of a descriptor of type \p Ty for \p Array, which is not indexed.
 /// It may be in bytes only for a pointer. \p Array may have no axes.
-Node describe(Context &C, const ir::Type *Ty, const View &Array);
+/// A polymorphic descriptor takes its table from \p Object, if that is given.
+Node describe(Context &C, const ir::Type *Ty, const View &Array,
+              const Expr *Object = nullptr);
 
 /// \p Positions count from 0.
 Node elementAt(Context &C, const View &Array, const ir::Nodes &Positions);

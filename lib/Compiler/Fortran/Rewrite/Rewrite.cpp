@@ -59,6 +59,23 @@ MarkedUnit marked(FrontEnd &Language, ExchangeFrontEnd &OfExchanges,
   return {Language, &OfExchanges, Found.Marks, StatementsIn, Unplaced};
 }
 
+/// The loop that \p Cut cuts, or null for a call of the BLAS. Of the loops that
+/// stand for one statement, level 0 is innermost.
+const ir::Node *loopOf(const LoopSyntax &Cut, const Statement &Written,
+                       const Lowering &Lowered) {
+  ir::Nodes Levels;
+  ir::walk(Lowered.nodeOf(&Written), [&](const ir::Node *N) {
+    if (ir::is<ir::Loop>(N) &&
+        (Levels.empty() || (N->Parent->Parent == Levels.back() &&
+                            Lowered.statementOf(N) == &Written)))
+      Levels.push_back(N);
+    return true;
+  });
+  return Cut.Form != LoopSyntax::Kind::Panels && Cut.Level < std::ssize(Levels)
+             ? Levels[Levels.size() - 1 - Cut.Level]
+             : nullptr;
+}
+
 std::optional<Refusal> checkRounding(const Chain &Sites,
                                      const Lowering &Lowered,
                                      VectorMath Vectors, const Edits &Out) {
@@ -66,26 +83,16 @@ std::optional<Refusal> checkRounding(const Chain &Sites,
     for (const Work &Beside :
          Each.Settings.AnyOrder ? std::span<const Work>() : Each.Works)
       for (const LoopSyntax &Cut : Beside.Loops) {
-        // Of the loops that stand for one statement, level 0 is innermost.
         const Statement &Written = Out.statementAt(Cut.Body.Begin);
-        const ir::Node *Innermost = nullptr;
-        ir::walk(Lowered.nodeOf(&Written), [&](const ir::Node *N) {
-          if (ir::is<ir::Loop>(N) &&
-              (!Innermost || (N->Parent->Parent == Innermost &&
-                              Lowered.statementOf(N) == &Written)))
-            Innermost = N;
-          return true;
-        });
+        const ir::Node *Loop = loopOf(Cut, Written, Lowered);
         if (const std::string Name =
-                Innermost && Cut.Level == 0
-                    ? vectorFunctionOf(Innermost, Vectors, Lowered)
-                    : "";
+                Loop ? vectorFunctionOf(Loop, Vectors, Lowered) : "";
             !Name.empty())
           return Refusal{Reason::LoopForm, Written.Head.Begin,
                          "gfortran may vectorise '" + Name +
                              "' here, and strips would change its rounding",
                          "add 'order(any)' if the last bits may vary, or "
-                         "compile with '-fno-tree-vectorize'"};
+                         "compile with '-fno-tree-loop-vectorize'"};
       }
   return std::nullopt;
 }

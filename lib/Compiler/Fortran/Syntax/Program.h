@@ -65,6 +65,10 @@ struct DerivedType {
   bool Initialized = false;
   /// It has a type-bound or a final procedure, or inherits one.
   bool HasBindings = false;
+  bool Abstract = false;
+  /// The procedure of each specific binding that it declares itself. That of a
+  /// deferred one is its interface.
+  std::map<std::string, const Symbol *> Bindings = {};
 };
 
 enum class Shape {
@@ -272,6 +276,9 @@ struct Call {
   bool Dynamic = false;
   /// Where the procedure's name is.
   Span NameText = {};
+  /// For `x%name(...)`, that object and the name of its specific binding.
+  const Expr *Object = nullptr;
+  std::string Binding = {};
 };
 
 /// `Variable = First, Last, Step`, of which only Step may be null.
