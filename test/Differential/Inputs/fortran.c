@@ -6,6 +6,21 @@
 
 void keep_integer_(const int *value) { keep(*value); }
 
+// Stands in for the BLAS. It transposes only its second factor.
+void dgemm_(const char *plain, const char *how, const int *m, const int *n,
+            const int *k, const double *alpha, const double *a, const int *lda,
+            const double *b, const int *ldb, const double *beta, double *c,
+            const int *ldc) {
+  (void)plain;
+  for (int j = 0; j < *n; j++)
+    for (int i = 0; i < *m; i++) {
+      double sum = 0;
+      for (int l = 0; l < *k; l++)
+        sum += a[i + l * *lda] * b[*how == 'N' ? l + j * *ldb : j + l * *ldb];
+      c[i + j * *ldc] = *alpha * sum + *beta * c[i + j * *ldc];
+    }
+}
+
 #define FOR_ELEMENT(type, name)                                                \
   void fill_##name##_(type *array, const int *count, const int *salt) {        \
     for (int i = 0; i < *count; i++)                                           \

@@ -4,7 +4,7 @@ import random
 import re
 
 OPENS = re.compile(r"(\w+: )?(do\b(?! \d)|if .*then$|else|block$|associate|select|case|contains"
-                   r"|where \(.*\)$|(\w+ )*subroutine|module|type ::)")
+                   r"|where \(.*\)$|(\w+ )*subroutine|module|type(, \S+)? ::)")
 CLOSES = re.compile(r"end|else|case|contains")
 
 

@@ -195,8 +195,28 @@ def kernel(g: Program, target: Buffer, source: Buffer) -> Work:
                 [f"writes({to.rows(i, i)})", g.pick("", f"reads({of.rows(i, i)})")])
 
 
+def product(g: Program, target: Buffer, source: Buffer) -> Work:
+    """A call of the BLAS, which may be cut into panels of rows."""
+    g.note("BLAS")
+
+    def matrix(buffer: Buffer) -> str:
+        its = g.arrays[buffer.name]
+        return g.pick(its.rows("0", "$rows - 1", buffer.peer),
+                      *[its.cell("0", "0", buffer.peer)] * its.by_element)
+
+    left = g.variable("left", g.element, "[(mod(m, 3), m = 1, 25)]", "(25)")
+    how, pitch = g.pick(("N", "$cols"), ("N", "$cols"), ("T", "$rows"))
+    # The first panel changes this cell.
+    alpha = f"mod({g.arrays[target.name].cell('0', '0', target.peer)}, 2d0)" if g.wild() else "1d0"
+    return Work(f"call dgemm('N', '{how}', $cols, {g.pick('$rows', '$limit')}, $cols, {alpha}, "
+                f"{left}, $cols, {matrix(source)}, {pitch}, {g.pick('0d0', '1d0')}, "
+                f"{matrix(target)}, $cols)", ["order(any)"])
+
+
 def loop(g: Program, target: Buffer, sources: list[Buffer]) -> Work:
     apart = all(source.name != target.name for source in sources)
+    if sources and apart and g.suffix == "real" and g.chance(0.25):
+        return product(g, target, sources[0])
     if g.chance(0.15):
         return array_statement(g, target, sources)
     if sources and apart and g.chance(0.12) and all(

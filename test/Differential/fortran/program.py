@@ -108,6 +108,8 @@ class Program:
         self.wildness = self.pick(0.0, 0.0, 0.0, 0.1, 0.2, 0.3)
         self.rows, self.cols = self.random.randint(8, 16), self.random.randint(3, 5)
         self.procedures: dict[str, tuple[tuple[str, ...], str]] = {}
+        # Definitions for the module, if there is one.
+        self.types: list[str] = []
         self.labels = 0
         self.traits = [self.binding, self.storage, "fixed form" if is_fixed(seed) else "free form"]
         self.rank = self.pick(1, 3, 3)
@@ -311,5 +313,6 @@ class Program:
             f"type :: state\n{variables}\nend type", "type(state), target :: s")}[self.storage]
         # To write and read a module with all of MPI's names would take longer than the rest.
         return "\n".join([f"module m{self.seed}", self.prologue(False), "private",
-                          f"public program{self.seed}", shared, "contains", *procedures, entry,
-                          f"integer :: {', '.join(LOCALS)}", own, body, end, "end module"])
+                          f"public program{self.seed}", *self.types, shared, "contains",
+                          *procedures, entry, f"integer :: {', '.join(LOCALS)}", own, body, end,
+                          "end module"])

@@ -15,6 +15,10 @@ mix = mod(mod(a, 65521) * 31 + mod(b, 65521) + 7, 65521)
 end function
 end module"""
 
+# The column and the row of each of a stencil's two cells.
+Neighbours = list[tuple[str, str]]
+IN_COLUMN, IN_ROW = [("j", "i - 1"), ("j", "i + 1")], [("j - 1", "i"), ("j + 1", "i")]
+
 
 @dataclass
 class Exchange:
@@ -202,12 +206,29 @@ def transfers(g: Program, count: str, moves: list[tuple[str, str, str, str]], ea
                       g.mpi("Waitall", "4", requests, "MPI_STATUSES_IGNORE")])
 
 
-def sweep(g: Program, *neighbour_cells: tuple[str, str]) -> str:
-    """A stencil on all but the rim of the grid."""
-    grid, to = g.arrays["grid"], g.arrays[g.pick(*["spare"] * 5, "grid")]
-    first, second = (grid.cell(*cell) for cell in neighbour_cells)
-    text = (f"do i = 1, $rows - 2\ndo j = 1, $cols - 2\n"
-            f"{to.cell('j', 'i')} = mix(int({first}), int({second}))\nend do\nend do")
+def stencil(g: Program, cells: Neighbours, shared: bool = False) -> str:
+    """Loops over all but the rim of the grid. A team may share them."""
+    grid, to = g.arrays["grid"], g.arrays[g.pick(*["spare"] * 5, "spare" if shared else "grid")]
+    first, second = (grid.cell(*cell) for cell in cells)
+    store = f"{to.cell('j', 'i')} = mix(int({first}), int({second}))"
+    nest = f"do i = 1, $rows - 2\ndo j = 1, $cols - 2\n{store}\nend do\nend do"
+    if shared:
+        return f"!$omp do{g.pick('', ' collapse(2)', ' schedule(dynamic)')}\n{nest}"
+    form = g.pick("do", "do", "forall", *["do concurrent", "whole array"] * (to is not grid))
+    if form == "do" or (form == "whole array" and "size" in (to.form, grid.form)):
+        return nest
+    g.note(form)
+    if form == "whole array":
+        return "$spare = mix(int($grid), int($spare))"
+    rows, cols = g.pick("i = 1:$rows - 2", "i = $rows - 2:1:-1"), "j = 1:$cols - 2"
+    mask, end = g.pick("", "", ", i + j /= 5", f", {first} > 9999"), f"end {form.split()[0]}"
+    return g.pick(f"{form} ({cols}, {rows}{mask})\n{store}\n{end}",
+                  f"{form} ({rows}, {cols}{mask})\n{store}\n{end}",
+                  f"{form} ({rows})\n{form} ({cols}{mask})\n{store}\n{end}\n{end}")
+
+
+def sweep(g: Program, cells: Neighbours, shared: bool = False) -> str:
+    text = stencil(g, cells, shared)
     return g.procedure("sweep", text) if g.chance(0.4) else text
 
 
@@ -220,23 +241,54 @@ def halo(g: Program) -> str:
 
     moves = [(row("$rows - 2"), down, row("0"), up), (row("1"), up, row("$rows - 1"), down)]
     text = transfers(g, "$cols", moves, grid.by_element)
-    return "\n".join([directive(), wrapped(g, text), between(g, False),
-                      sweep(g, ("j", "i - 1"), ("j", "i + 1"))])
+    return "\n".join([directive(), wrapped(g, text), between(g, False), sweep(g, IN_COLUMN)])
 
 
-def packed_halo(g: Program) -> str:
+def trade_columns(g: Program) -> str:
     """The first and last columns of the grid are ghosts."""
     (up, down), grid = neighbours(g), g.arrays["grid"]
+    # Some columns must be far from both.
+    g.cols += 3
+    g.variables["cols"].initial = str(g.cols)
     boxes = [g.variable("box", g.element, "0", f"({g.rows})") for _ in range(4)]
     pack = "\n".join(f"{box}(i + 1) = {grid.cell(j, 'i')}"
                      for box, j in zip(boxes, ("$cols - 2", "1")))
     unpack = "\n".join(f"{grid.cell(j, 'i')} = {box}(i + 1)"
                        for box, j in zip(boxes[2:], ("0", "$cols - 1")))
     moves = [(boxes[0], down, boxes[2], up), (boxes[1], up, boxes[3], down)]
-    text = "\n".join([f"do i = 0, $rows - 1\n{pack}\nend do", transfers(g, "$rows", moves, True),
+    return "\n".join([f"do i = 0, $rows - 1\n{pack}\nend do", transfers(g, "$rows", moves, True),
                       f"do i = 0, $rows - 1\n{unpack}\nend do"])
-    return "\n".join([directive(), g.procedure("ghosts", text), between(g, False),
-                      sweep(g, ("j - 1", "i"), ("j + 1", "i"))])
+
+
+def packed_halo(g: Program) -> str:
+    return "\n".join([directive(), g.procedure("ghosts", trade_columns(g)), between(g, False),
+                      sweep(g, IN_ROW)])
+
+
+def team_halo(g: Program) -> str:
+    """The site is in a parallel region, whose master communicates."""
+    trade = f"!$omp master\n{trade_columns(g)}\n!$omp end master\n!$omp barrier"
+    site = "\n".join([directive(), g.pick(trade, g.procedure("ghosts", trade)),
+                      sweep(g, IN_ROW, shared=True)])
+    return "\n".join(["!$omp parallel", g.pick(site, f"do l = 1, 2\n{site}\nend do"),
+                      "!$omp end parallel"])
+
+
+def bound_halo(g: Program) -> str:
+    """The kernel is chosen by the type of an object, which changes from step to step."""
+    if g.storage not in ("module", "field"):
+        return packed_halo(g)
+    g.note("type-bound call")
+    for name, parent, cells in (("plain", "", IN_COLUMN), ("other", ", extends(plain)", IN_ROW)):
+        kernel = g.procedure("sweep", stencil(g, cells))[len("call "):].partition("(")[0]
+        g.types.append(f"type{parent} :: {name}\ncontains\nprocedure, nopass :: run => {kernel}\n"
+                       "end type")
+    method = g.variable("method", "class(plain), allocatable")
+    return "\n".join([f"if (allocated({method})) deallocate({method})",
+                      f"if (mod($rep + $rank, 2) == 0) allocate(plain :: {method})",
+                      f"if (.not. allocated({method})) allocate(other :: {method})",
+                      directive(), g.procedure("ghosts", trade_columns(g)),
+                      f"call {method}%run({'s' * (g.storage == 'field')})"])
 
 
 def fusion(g: Program) -> str:
@@ -253,7 +305,7 @@ def fusion(g: Program) -> str:
 
 SHAPES: list[Callable[[Program], str]] = [
     *[producer] * 6, *[consumer] * 3, *[loop_call_loop, call_loop_call, halo] * 2,
-    whole_collective, send_and_receive, ring, fusion, packed_halo,
+    whole_collective, send_and_receive, ring, fusion, *[packed_halo, team_halo, bound_halo] * 2,
 ]
 
 
