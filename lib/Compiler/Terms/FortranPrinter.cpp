@@ -199,7 +199,7 @@ private:
     const ir::Record *Layout = Ty->innermost()->Layout;
     return Plain ? Name
            : Layout && Layout->OverloadsAddress
-               ? "loc(" + Name + ")"
+               ? "shingle_object(" + Name + ")"
                : "shingle_address(" + Name + ")";
   }
 

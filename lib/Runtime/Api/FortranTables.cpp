@@ -82,7 +82,9 @@ WITH_UNDERSCORES(shingle_code);
 
 /// gfortran passes a polymorphic object as a record that begins with its
 /// address.
-const void *shingle_object(const void *const *Holder) { return *Holder; }
+const void *shingle_object(const void *const *Holder) {
+  return Holder ? *Holder : nullptr;
+}
 WITH_UNDERSCORES(shingle_object);
 
 /// The table of its dynamic type comes next.

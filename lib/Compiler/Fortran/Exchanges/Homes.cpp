@@ -28,6 +28,11 @@ std::optional<Home> homeOfProcedure(const Program &Source, const Symbol &Own) {
   const Scope *Unit = isModule(Own.Owner) && !Own.External
                           ? unitWithin(Source, Own.Owner)
                           : nullptr;
+  // In a submodule, gfortran takes an argument such as `pack` for the
+  // intrinsic, and not for the module's procedure.
+  if (Unit && Unit != Own.Owner && !Own.Private &&
+      !(Own.Interface && Own.Interface->Defined))
+    return Home{Linked, &Own};
   // An elemental procedure cannot be an argument.
   if (Unit && !Own.Elemental && isEditable(Source, *Unit) &&
       lookUp(Unit, Own.Name) == &Own)
