@@ -26,6 +26,7 @@ Features for REQUIRES lines:
   throttle   shingle-throttle can work on this machine
   mpich      the build's MPI is Debian's MPICH
   openmpi    Open MPI is installed
+  cblas, fftw3   so is that library
   slow       lit was given --param slow
   address-sanitizer, thread-sanitizer   the build has it, and so has what %mpicc compiles
 """
@@ -123,12 +124,19 @@ def can_throttle() -> bool:
     return throttle.exists() and subprocess.run(command, capture_output=True).returncode == 0
 
 
+def has_header(library: str) -> bool:
+    probe = [config.mpicc, "-E", "-include", f"{library}.h", "-xc", "/dev/null"]
+    return subprocess.run(probe, capture_output=True).returncode == 0
+
+
 features = {
     "compiler": config.has_compiler,
     "fortran": config.has_fortran and shutil.which(config.mpif90),
     "throttle": can_throttle(),
     "mpich": Path(config.mpicc).name == "mpicc.mpich",
     "openmpi": shutil.which("mpicc.openmpi") and shutil.which("mpiexec.openmpi"),
+    "cblas": has_header("cblas"),
+    "fftw3": has_header("fftw3"),
     "slow": "slow" in lit_config.params,
 }
 config.available_features.update(name for name, present in features.items() if present)

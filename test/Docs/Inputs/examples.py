@@ -7,12 +7,12 @@ import re
 import sys
 from pathlib import Path
 
-FRAME = """subroutine example{number}(a, b, u, v, send, recv, grid, blocks, n, rows, share, &
-                    rank, ranks, up, down, comm)
+FRAME = """subroutine example{number}(a, b, c, u, v, send, recv, grid, blocks, n, rows, share, &
+                    rank, ranks, up, down, comm, steps)
 use mpi
 implicit none
-integer :: n, rows, share, rank, ranks, up, down, comm, ierror, i, p
-real(8) :: a(*), b(*), u(n, 0:rows + 1), v(n, rows), send(n, ranks), recv(*)
+integer :: n, rows, share, rank, ranks, up, down, comm, ierror, i, j, p, step, steps
+real(8) :: a(*), b(*), c(*), u(n, 0:rows + 1), v(n, rows), send(n, ranks), recv(*)
 real(8) :: grid(ranks * share, rows), blocks(share, rows, ranks)
 {code}contains
 real(8) function f(i, p)

@@ -76,31 +76,61 @@ const ir::Node *loopOf(const LoopSyntax &Cut, const Statement &Written,
              : nullptr;
 }
 
-std::optional<Refusal> checkRounding(const Chain &Sites,
-                                     const Lowering &Lowered,
-                                     VectorMath Vectors, const Edits &Out) {
+struct VectorCall {
+  Location Loop;
+  std::string Name;
+};
+
+/// The first whose rounding the strips of \p Sites may change against the
+/// user's will.
+std::optional<VectorCall> findVectorCall(const Chain &Sites,
+                                         const Lowering &Lowered,
+                                         VectorMath Vectors, const Edits &Out) {
   for (const Site &Each : Sites)
     for (const Work &Beside :
          Each.Settings.AnyOrder ? std::span<const Work>() : Each.Works)
       for (const LoopSyntax &Cut : Beside.Loops) {
         const Statement &Written = Out.statementAt(Cut.Body.Begin);
         const ir::Node *Loop = loopOf(Cut, Written, Lowered);
-        if (const std::string Name =
+        if (std::string Name =
                 Loop ? vectorFunctionOf(Loop, Vectors, Lowered) : "";
             !Name.empty())
-          return Refusal{Reason::LoopForm, Written.Head.Begin,
-                         "gfortran may vectorise '" + Name +
-                             "' here, and strips would change its rounding",
-                         "add 'order(any)' if the last bits may vary, or "
-                         "compile with '-fno-tree-loop-vectorize'"};
+          return VectorCall{Written.Head.Begin, std::move(Name)};
       }
   return std::nullopt;
 }
 
+/// Most procedures of other files hold no such function, so one that may be
+/// inlined gets only a warning, in \p Said.
+std::optional<Refusal> checkRounding(const Chain &Sites,
+                                     const Lowering &Lowered,
+                                     VectorMath Vectors, const Edits &Out,
+                                     std::vector<Diagnostic> &Said) {
+  const std::string Remedy = "add 'order(any)' if the last bits may vary, or "
+                             "compile with '-fno-tree-loop-vectorize'";
+  VectorMath InSight = Vectors;
+  InSight.InlinesAcrossFiles = false;
+  if (const auto Found = findVectorCall(Sites, Lowered, InSight, Out))
+    return Refusal{Reason::LoopForm, Found->Loop,
+                   "gfortran may vectorise '" + Found->Name +
+                       "' here, and strips would change its rounding",
+                   Remedy};
+  if (const auto Found = findVectorCall(Sites, Lowered, Vectors, Out)) {
+    Said.push_back({Diagnostic::Kind::Warning, Found->Loop,
+                    "with '-flto', gfortran may vectorise '" + Found->Name +
+                        "' here; strips then change the rounding of any "
+                        "function such as 'sin' in it"});
+    Said.push_back({Diagnostic::Kind::Note, Found->Loop, Remedy});
+  }
+  return std::nullopt;
+}
+
 void emit(FunctionSites &Function, const FrontEnd &Language,
-          const RewriteOptions &Options, VectorMath Vectors, Edits &Out) {
+          const RewriteOptions &Options, VectorMath Vectors, Edits &Out,
+          std::vector<Diagnostic> &Said) {
   std::erase_if(Function.Chains, [&](const Chain &Sites) {
-    auto Refused = checkRounding(Sites, Language.lowering(), Vectors, Out);
+    auto Refused =
+        checkRounding(Sites, Language.lowering(), Vectors, Out, Said);
     if (!Refused)
       Refused = Options.Emit == EmitKind::Runtime
                     ? emitRuntime(Sites, Language.lowering(), Options, Out)
@@ -144,8 +174,9 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options,
   auto [Functions, Exchanges] = formUnit(Unit, Options, Result);
   Edits Out(Source);
   std::vector<Verdict> Verdicts;
+  std::vector<Diagnostic> Warnings;
   for (std::vector<FunctionSites> &Instances : Functions) {
-    emit(Instances.front(), Language, Options, Vectors, Out);
+    emit(Instances.front(), Language, Options, Vectors, Out, Warnings);
     std::ranges::copy(Instances.front().Verdicts, std::back_inserter(Verdicts));
   }
   for (Verdict &Each : Verdicts)
@@ -156,6 +187,7 @@ RewriteResult rewrite(const Program &Source, const RewriteOptions &Options,
   });
   Result.Diagnostics =
       report(std::move(Verdicts), Exchanges, Source.Text, Options);
+  std::ranges::copy(Warnings, std::back_inserter(Result.Diagnostics));
   std::ranges::copy(routeProbes(takenCalls(Functions), Out),
                     std::back_inserter(Result.Diagnostics));
   emitExchanges(Exchanges, OfExchanges, Options, Out);
