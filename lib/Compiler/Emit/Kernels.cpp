@@ -1,7 +1,10 @@
 /// \file
 /// A nest keeps its text, but for the two ends of its first and last headers.
+#include "Compiler/Exchanges/BackEdge.h"
 #include "Emit.h"
 #include "Exchanges.h"
+
+#include "Compiler/Exchanges/LoopNests.h"
 
 #include <fmt/format.h>
 
@@ -54,18 +57,6 @@ Lines carry(const LoopNest &Nest, const std::string &Pass, bool Restores) {
         Pass, Nest.Carried[I]->Name, Restores ? "restore" : "save", I,
         Restores ? " " + Nest.Carried[I]->Name + " = shingle_held;" : ""));
   return Text;
-}
-
-/// Whether the copy of \p Nest needs a parallel region around it. The copy is
-/// outside its site's region, so its variables are private, and those that an
-/// `omp for` takes as `firstprivate` must be shared.
-bool needsRegion(const Kernel &Steps, const ir::Node *Nest) {
-  const ir::Node *Region = ir::enclosing<ir::Directive>(Nest);
-  return Region && !Steps.Marked.contains(Region) &&
-         ir::contains(Nest, [](const ir::Node *N) {
-           const auto *Given = ir::as<ir::Clause>(N);
-           return Given && Given->Kind == ir::ClauseKind::FirstPrivate;
-         });
 }
 
 /// Gives a value to each variable that has none if \p Skipped is passed over.
@@ -153,12 +144,13 @@ void emitStep(const Kernel &Steps, const ir::Node *Statement,
   if (Found == Steps.Marked.end() || Found->second.Form == Kind::Replay)
     return;
   const Step &Own = Found->second;
-  if ((Own.Form == Kind::End && !How.IsCopy) ||
+  if (((Own.Form == Kind::End || Own.Form == Kind::Exit) && !How.IsCopy) ||
       (Own.Form == Kind::Skip && How.Return.empty()))
     return;
   const StepSyntax &Text = Steps.Syntax.at(Statement);
   if (Own.Form == Kind::Nest) {
-    emitNest(Own, Text, How, How.IsCopy && needsRegion(Steps, Statement), Out);
+    emitNest(Own, Text, How, How.IsCopy && needsRegion(Steps.Marked, Statement),
+             Out);
   } else if (Own.Form == Kind::Enter) {
     follow(
         Text,
@@ -183,6 +175,11 @@ void emitStep(const Kernel &Steps, const ir::Node *Statement,
             emitStep(Steps, Part, How, Out);
         },
         Out);
+  } else if (Own.Form == Kind::Exit) {
+    const ir::Nodes Arm = exitArmOf(Statement);
+    for (const ir::Node *Each : Arm)
+      Out.replace(Steps.Syntax.at(Each).Statement,
+                  Each == Arm.back() ? How.Return : "{}");
   } else if (How.IsCopy) {
     Out.replace(Text.Statement, "{}");
   } else {

@@ -3,6 +3,8 @@
 #include "Kernels.h"
 
 #include "Addresses.h"
+#include "Compiler/Exchanges/BackEdge.h"
+#include "Compiler/Exchanges/LoopNests.h"
 #include "Compiler/Fortran/Emit/Tree.h"
 
 #include <fmt/format.h>
@@ -54,7 +56,13 @@ void StepEditor::editNest(const Step &Own, const Statement &Whole) {
   Out.above(Whole, {fmt::format("call shingle_find_pass({}, {}, {})", Holder,
                                 Own.Number, Pass)});
   Out.above(Whole, carry(Own.Nest, Pass, /*Restores=*/true, Whole));
+  const bool InOwnRegion =
+      Kind == Text::Copy && needsRegion(Steps.Marked, Own.Statement);
+  if (InOwnRegion)
+    Out.above(Whole, {TeamOfOne});
   cutNest(Own.Nest, Pass, Suffix, Lowered, Variables, Out);
+  if (InOwnRegion)
+    Out.below(Whole, {"!$omp end parallel"});
   if (Kind != Text::OwnTurn)
     Out.below(Whole, carry(Own.Nest, Pass, /*Restores=*/false, Whole));
   Out.below(Whole, stop(Own));
@@ -78,7 +86,8 @@ void StepEditor::edit(const ir::Node *Node) {
   if (Found == Steps.Marked.end())
     return;
   const Step &Own = Found->second;
-  if (Own.Form == Replay || (Own.Form == End && Kind != Text::Copy) ||
+  if (Own.Form == Replay ||
+      ((Own.Form == End || Own.Form == Exit) && Kind != Text::Copy) ||
       (Own.Form == Skip && Kind == Text::OwnTurn))
     return;
   const Statement &Written = *Lowered.statementOf(Node);
@@ -93,6 +102,11 @@ void StepEditor::edit(const ir::Node *Node) {
       Out.addClause(Written, "shared(" + Holder + ")");
       Out.below(Written, stop(Own));
     }
+  } else if (Own.Form == Exit) {
+    const ir::Nodes Arm = exitArmOf(Node);
+    for (const ir::Node *Each : Arm)
+      Out.replace(*Lowered.statementOf(Each),
+                  {Each == Arm.back() ? "return" : "continue"});
   } else if (Kind == Text::Copy) {
     Out.replace(Written, {"continue"});
   } else {
