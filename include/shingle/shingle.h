@@ -394,7 +394,11 @@ enum {
   SHINGLE_FUSED = 16,
   /* Is nested in other loops, which each strip runs anew. That needs
    * independent iterations. */
-  SHINGLE_NESTED = 32
+  SHINGLE_NESTED = 32,
+  /* If all fused loops have this, their trip counts need only have a common
+   * divisor, and each strip takes the same share of each loop. Every one must
+   * then ask for its first range just once in each round, in their order. */
+  SHINGLE_PROPORTIONAL = 64
 };
 
 /* Opens a loop part of at most `trips_` iterations, numbered from 0. */
@@ -450,6 +454,13 @@ void shingle_depends(shingle_site *site_, const volatile void *base_,
 SHINGLE_ADDRESS_ONLY
 void shingle_assigns(shingle_site *site_, const volatile void *variable_,
                      shingle_int width_);
+
+/* A work array, as a footprint that `shingle_across` may repeat. No iteration
+ * reads there what it has not written itself, and nor does any later code. So
+ * fused loops may share it. */
+SHINGLE_ADDRESS_ONLY
+void shingle_private(shingle_site *site_, const volatile void *base_,
+                     shingle_int offset_, shingle_int width_);
 
 /* Means doubt unless `value_ + k * step_` stays within [low_, high_]. */
 void shingle_fits(shingle_site *site_, shingle_int low_, shingle_int high_,
@@ -619,7 +630,14 @@ int shingle_in_last_round(shingle_site *site_, int statement_);
 enum { SHINGLE_HEAD = 1, SHINGLE_MESSAGES = 2, SHINGLE_TAIL = 4 };
 int shingle_runs(shingle_site *site_, int phase_);
 
-/* Lets the messages of the next round move on, if this thread runs a tail. */
+/* In a description of rounds: a variable that only unguarded statements set,
+ * and that each round hands to the next. As a pass begins, the runtime gives it
+ * the value with which that round began. */
+void shingle_carries(shingle_site *site_, volatile void *variable_,
+                     shingle_int width_);
+
+/* Lets messages move on, if this thread runs a tail or a long iteration of
+ * fused loops. */
 void shingle_progress(void);
 
 #undef SHINGLE_ADDRESS_ONLY

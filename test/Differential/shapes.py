@@ -94,6 +94,35 @@ def unpack_then_transform(g: Program) -> str:
                       perhaps_called(g, "transform", transform(g, target))])
 
 
+def diagnostic(g: Program) -> str:
+    """A timer under a flag, which a wild program may switch on. Each call shows in the results."""
+    timer = g.define("timer", "static void ~(int *calls) {\n*calls = (*calls * 3 + 1) % 9973;\n}")
+    calls = g.variable("calls", "int *", "shuffled(1)")
+    g.results.append(f"keep({calls}[0]);")
+    return f"if ({tame(g, '$rep > 5', '$shift', '$rank == 1')})\n  {timer}({calls});"
+
+
+def transforms_after_unpack(g: Program) -> str:
+    """The transforms count other units than the unpack, and share a work array."""
+    def through_spare(units: str, width: str) -> str:
+        cell = f"$grid[u * {width} + c]"
+        source = tame(g, cell, f"$grid[(u + 1) * {width} + c]", "$grid[c]", "$send[u]")
+        mirrored = g.pick(f"{width} - 1 - c", f"c * c % ({width})")
+        body = [loop("c", width, f"$spare[c] = {source};"), g.pick("", diagnostic(g)),
+                loop("c", width, update(g, cell, f"$spare[{mirrored}]"))]
+        return perhaps_called(g, "transform", loop("u", units, "\n".join(body)))
+
+    sizes = [("$rows", "$ranks * $cols"), ("$rows * $ranks", "$cols"), ("$n", "$ranks"),
+             (tame(g, "$rows", "$limit", "$rows + 2"), "$ranks * $cols")]
+    unpack = "\n".join([alltoall(g, "send", "recv"), g.pick("", diagnostic(g)),
+                        shuffle(g, "grid", "recv", False)])
+    section = "$spare[0:$ranks * $cols]"
+    # What a private array holds afterwards is open.
+    g.results.append(loop("i", "$ranks * $cols", "$spare[i] = 0;"))
+    return "\n".join([f"{PRAGMA} private({section}) bounds({section})", g.function("turn", unpack),
+                      beside(g), *(through_spare(*g.pick(*sizes)) for _ in range(2))])
+
+
 def inner_producer(g: Program) -> str:
     cell = tame(g, "$send[r * $cols + c]", "$send[r + c]", "$send[r]", "$send[r * 2 + c]")
     source = tame(g, value(g, "r + 7 * c"), "$send[r * $cols]", "$send[(r + 1) * $cols + c]",
@@ -245,6 +274,22 @@ def rounds_of_peers(g: Program) -> str:
     return "\n".join(["{", *declared, PRAGMA, loop("t", g.pick("$ranks", "4"), body), rest, "}"])
 
 
+def rounds_in_arms(g: Program) -> str:
+    """The owner is a running counter, and the calls and the work stand in the arms of an `if`."""
+    def arm(buffer: str) -> str:
+        call = f"MPI_Bcast({buffer}, $n, {g.datatype}, $previous % $ranks, $comm);"
+        return "\n".join([g.pick("", head(g, buffer)), call, panel_work(g, buffer)])
+
+    step = g.pick("$previous++;", "if (t % 2 == 0)\n  $previous += t;",
+                  loop("axis", "3", "$previous = ($previous * 2 + axis) % 7;"))
+    test = g.pick("t % 2", "$rep", "$previous % 3 != 1")
+    otherwise = g.pick(arm("$send"), panel_work(g, "$recv"), "")
+    body = [g.pick("", diagnostic(g)), step,
+            f"if ({test}) {{\n{arm('$recv')}\n}} else {{\n{otherwise}\n}}",
+            tame(g, "", "$previous++;", "$total += $previous;"), g.pick("", diagnostic(g))]
+    return "\n".join([PRAGMA, loop("t", g.pick("2", "5"), "\n".join(body))])
+
+
 def headers(g: Program) -> str:
     """The length goes ahead of the payload. What the loop changes cannot go ahead of the loop."""
     match = f"{PRAGMA} match(m{g.seed})"
@@ -261,7 +306,7 @@ def headers(g: Program) -> str:
 SHAPES: list[Callable[[Program], str]] = [
     *[transform_then_pack, unpack_then_transform, rounds_of_panels, rounds_of_peers] * 2,
     inner_producer, inner_consumer, periodic, block_cyclic, running_sum, late_arguments,
-    small_calls, headers,
+    small_calls, headers, transforms_after_unpack, rounds_in_arms,
 ]
 
 

@@ -42,6 +42,9 @@ void modelQuery(ModelBuilder &M, const CallExpr *Call) {
   const StringRef Name = calleeName(Call);
   if (Name == "MPI_Wtime")
     M.effect(ir::EffectKind::Ordered);
+  // It reads a coordinate for each axis.
+  if (Name == "MPI_Cart_rank" && M.size() == 3)
+    M.bytes(ModelBuilder::Read, 1);
   const bool AsksCommunicator =
       Call->getNumArgs() == 2 &&
       (Name == "MPI_Comm_rank" || Name == "MPI_Comm_size");

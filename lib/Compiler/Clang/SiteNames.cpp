@@ -79,6 +79,10 @@ std::optional<std::string> SiteNames::spell(const ir::Symbol &Variable) const {
   return Entry->second;
 }
 
+bool SiteNames::hasAddress(const ir::Symbol &Variable) const {
+  return L.Declared.origin<VarDecl>(Variable)->getStorageClass() != SC_Register;
+}
+
 std::optional<Names::Spelling> SiteNames::spell(const ir::Node &Constant,
                                                 Vantage From) const {
   const Stmt *Written = L.Origins.at(&Constant).Bare;

@@ -15,6 +15,7 @@ public:
       : L(L), InScope(Where, L.TU.Text) {}
 
   std::optional<std::string> spell(const ir::Symbol &Variable) const override;
+  bool hasAddress(const ir::Symbol &Variable) const override;
   std::optional<Spelling> spell(const ir::Node &Constant,
                                 Vantage From) const override;
   std::optional<std::string> quote(const ir::Node &Argument,

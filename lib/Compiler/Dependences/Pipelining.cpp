@@ -1,7 +1,7 @@
 /// \file
 /// Reaching definitions, by phase. A value may pass from a replayed statement
-/// to any later one of its round, and within one phase. It may pass in no other
-/// way.
+/// to any later one of its round, and within one phase. It may pass to the next
+/// round too if only replayed statements set it, and in no other way.
 #include "Compiler/Dependences/Pipelining.h"
 
 namespace shingle::compiler {
@@ -36,16 +36,28 @@ bool diesWith(SlotId Id, const ir::Node *Loop) {
   return !Outside;
 }
 
+/// What is known at one point of a round.
+struct Definitions {
+  Writers Reaching;
+  std::set<SlotId> SetThisRound;
+
+  void merge(Definitions Other) {
+    for (auto &[Id, Phases] : Other.Reaching)
+      Reaching[Id].merge(Phases);
+    std::erase_if(SetThisRound,
+                  [&](SlotId Id) { return !Other.SetThisRound.contains(Id); });
+  }
+};
+
 class PipelineChecker {
 public:
-  PipelineChecker(const Region &Code, const ir::Nodes &Body,
-                  const Evaluation &Evaluated)
-      : Evaluated(Evaluated), Loop(Code.Strips.Loops[0].Loop) {
-    // A statement that is never reached has no facts.
-    for (const ir::Node *Each : Body)
-      if (const auto Found = Evaluated.Facts.Statements.find(Each);
-          Found != Evaluated.Facts.Statements.end())
-        Steps.push_back({Each, Code.Phases.at(Each), &Found->second});
+  PipelineChecker(const Region &Code, const Evaluation &Evaluated)
+      : Code(Code), Evaluated(Evaluated), Loop(Code.Strips.Loops[0].Loop) {
+    ir::walk(Loop, [&](const ir::Node *N) {
+      if (const StatementFacts *Done = factsOf(N))
+        Steps.push_back({N, Code.Phases.at(N), Done});
+      return true;
+    });
     for (const Step &Each : Steps) {
       Made.insert(Each.Done->Made.begin(), Each.Done->Made.end());
       for (const SlotId Id : Each.Done->Written)
@@ -53,42 +65,42 @@ public:
     }
   }
 
-  std::optional<Refusal> checkReads() const {
-    Writers Reaching;
-    std::set<SlotId> SetThisRound;
-    for (const Step &Each : Steps) {
-      for (const SlotId Id : Each.Done->Exposed) {
-        // An earlier round's value must be one that this phase alone keeps.
-        const bool Carried = !SetThisRound.contains(Id) && !Made.contains(Id);
-        const Writers &From = Carried ? AllWriters : Reaching;
-        const auto Found = From.find(Id);
-        if (Found != From.end() &&
-            !std::ranges::all_of(Found->second, [&](Phase Writer) {
-              return Writer == Phase::Replayed
-                         ? !Carried
-                         : Writer == Each.In && Writer != Phase::Calls;
-            }))
-          return refuse(Each.Statement->At,
+  std::optional<Refusal> checkReads(const ir::Node *Body, Definitions &Now) {
+    for (const ir::Node *Each : statementsOf(Body)) {
+      const StatementFacts *Done = factsOf(Each);
+      if (!Done)
+        continue;
+      const Phase In = Code.Phases.at(Each);
+      for (const SlotId Id : Done->Exposed)
+        if (!mayRead(Id, In, Now))
+          return refuse(Each->At,
                         variableName(Id) + " brings a value here from another "
                                            "round, or another part of this one",
                         "compute it from the loop variable, at the top of the "
                         "loop's body");
-      }
-      noteWrites(*Each.Done, Each.In, Reaching);
-      SetThisRound.insert(Each.Done->Killed.begin(), Each.Done->Killed.end());
+      noteWrites(*Done, In, Now.Reaching);
+      Now.SetThisRound.insert(Done->Killed.begin(), Done->Killed.end());
+      if (In != Phase::Fork)
+        continue;
+      Definitions Otherwise = Now;
+      if (auto Refused = checkReads(ir::get<ir::If>(Each).Then, Now))
+        return Refused;
+      if (auto Refused = checkReads(ir::get<ir::If>(Each).Else, Otherwise))
+        return Refused;
+      Now.merge(std::move(Otherwise));
     }
     return std::nullopt;
   }
 
   /// The passes of one phase keep their order, and the last pass replays the
   /// last round.
-  std::optional<Refusal> checkFinalValues() const {
+  std::optional<Refusal> checkFinalValues() {
     const SlotUse &Body = Evaluated.Scalars.Loops[0].Body;
     for (const auto &[Id, Phases] : AllWriters) {
       const bool Replayed = Phases.contains(Phase::Replayed);
       if ((Phases.size() > 1 ||
            (Replayed && Body.ConditionallySet.contains(Id))) &&
-          !Made.contains(Id) && !diesWith(Id, Loop))
+          !Made.contains(Id) && !diesWith(Id, Loop) && !carry(Id))
         return refuse(Loop->At,
                       variableName(Id) + " would be left with another value, "
                                          "once rounds overlap",
@@ -125,6 +137,8 @@ public:
     return std::nullopt;
   }
 
+  std::set<SlotId> Carried;
+
 private:
   struct Step {
     const ir::Node *Statement;
@@ -136,6 +150,34 @@ private:
     return {Reason::NotPipelined, At, std::move(Message), std::move(Remedy)};
   }
 
+  /// A statement that is never reached has none.
+  const StatementFacts *factsOf(const ir::Node *Statement) const {
+    const auto Found = Evaluated.Facts.Statements.find(Statement);
+    return Found == Evaluated.Facts.Statements.end() ? nullptr : &Found->second;
+  }
+
+  /// Leaves \p Id to the runtime, if only replayed statements set it.
+  bool carry(SlotId Id) {
+    if (AllWriters.at(Id) != std::set{Phase::Replayed} ||
+        !Evaluated.Facts.Places.contains(Id))
+      return false;
+    Carried.insert(Id);
+    return true;
+  }
+
+  bool mayRead(SlotId Id, Phase In, const Definitions &Now) {
+    const bool IsOld = !Now.SetThisRound.contains(Id) && !Made.contains(Id);
+    const Writers &From = IsOld ? AllWriters : Now.Reaching;
+    const auto Found = From.find(Id);
+    return Found == From.end() ||
+           std::ranges::all_of(Found->second, [&](Phase Writer) {
+             return Writer == Phase::Replayed
+                        ? !IsOld || carry(Id)
+                        : Writer == In && Writer != Phase::Calls;
+           });
+  }
+
+  const Region &Code;
   const Evaluation &Evaluated;
   const ir::Node *Loop;
   std::vector<Step> Steps;
@@ -145,15 +187,18 @@ private:
 
 } // namespace
 
-std::optional<Refusal> checkPipelining(const Region &Code,
-                                       const ir::Nodes &Body,
-                                       const Evaluation &Evaluated) {
-  const PipelineChecker Passes(Code, Body, Evaluated);
-  if (auto Refused = Passes.checkReads())
-    return Refused;
+OrRefusal<std::set<SlotId>> checkPipelining(const Region &Code,
+                                            const Evaluation &Evaluated) {
+  PipelineChecker Passes(Code, Evaluated);
+  Definitions AtStart;
+  if (auto Refused = Passes.checkReads(
+          ir::get<ir::Loop>(Code.Strips.Loops[0].Loop).Body, AtStart))
+    return *Refused;
   if (auto Refused = Passes.checkFinalValues())
-    return Refused;
-  return Passes.checkOrder();
+    return *Refused;
+  if (auto Refused = Passes.checkOrder())
+    return *Refused;
+  return Passes.Carried;
 }
 
 } // namespace shingle::compiler

@@ -1,8 +1,7 @@
 /// \file
 /// A loop of rounds is pipelined by running its body in passes: the head and
-/// the calls of round `k + 1`, and then the tail of round `k`. Variables are
-/// not kept for each round, so this asks whether each pass finds in them what
-/// the program did.
+/// the calls of round `k + 1`, and then the tail of round `k`. This asks
+/// whether each pass finds in the variables what the program did.
 #ifndef SHINGLE_COMPILER_DEPENDENCES_PIPELINING_H
 #define SHINGLE_COMPILER_DEPENDENCES_PIPELINING_H
 
@@ -10,10 +9,10 @@
 
 namespace shingle::compiler {
 
-/// \p Body has the statements of Region::Phases, in order.
-std::optional<Refusal> checkPipelining(const Region &Code,
-                                       const ir::Nodes &Body,
-                                       const Evaluation &Evaluated);
+/// Gives the variables that the replayed statements hand from one round to the
+/// next. The runtime must set those back as each pass begins.
+OrRefusal<std::set<SlotId>> checkPipelining(const Region &Code,
+                                            const Evaluation &Evaluated);
 
 } // namespace shingle::compiler
 

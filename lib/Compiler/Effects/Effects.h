@@ -89,6 +89,8 @@ struct RareCase {
   Term Condition;
   GuardRef Guards;
   Location At = 0;
+  /// It switches a timer or output on. See Region::SkipsDiagnostics.
+  bool Diagnostic = false;
 };
 
 /// A variable whose step differs from one iteration to the next. See
@@ -141,6 +143,8 @@ struct Effects {
   /// See Region::Plain.
   bool Plain = false;
   std::vector<ExternalCall> External = {};
+  /// The sections of those two clauses, as if they were written at the pragma.
+  std::vector<Access> Private = {}, Bounds = {};
   /// See Region. A region that Resumes is one with an Earlier.
   bool MayInspect = false, Resumes = false, Serves = false;
   const ir::Node *HandsTo = nullptr;

@@ -2,6 +2,7 @@
 /// Runs the statements of a region in turn, and gathers the results.
 #include "Compiler/Effects/Lifetimes.h"
 #include "Compiler/Effects/Passes.h"
+#include "Compiler/Effects/Sections.h"
 #include "Compiler/Effects/TeamInputs.h"
 #include "Compiler/Effects/Teams.h"
 
@@ -48,6 +49,7 @@ Evaluation findEffects(const ir::Module &Program, const Region &Code,
   if (Code.Earlier)
     std::ranges::transform(Code.Earlier->Calls, std::back_inserter(Found.Calls),
                            recalled);
+  noteSections(C);
 
   const ir::Nodes &Fused = Code.Strips.Fused;
   for (const ir::Node *Statement : Code.Statements) {

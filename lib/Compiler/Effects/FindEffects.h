@@ -41,12 +41,18 @@ struct StatementFacts {
   std::set<SlotId> Exposed;
   /// It does something whose order shows, or that another thread may see.
   bool Ordered = false, Synchronises = false;
+  /// It writes memory, or calls a function whose body is not visible.
+  bool Stores = false;
 };
 
 /// What else site formation needs to know of a region.
 struct RegionFacts {
-  /// For those of Region::Phases, or all of a survey's, up to any refusal.
+  /// For those of Region::Phases, or all of a survey's, up to any refusal. A
+  /// fork has those of its test.
   std::map<const ir::Node *, StatementFacts> Statements;
+  /// Where the variables are that a loop of rounds sets, if they are declared
+  /// outside it and a description can point at them.
+  std::map<SlotId, ByteRange> Places;
   /// The statement part that each statement of a OneTime runs in.
   std::map<const ir::Node *, int> OncePart;
   /// For each strip loop.

@@ -34,6 +34,8 @@ public:
 
   virtual std::optional<std::string>
   spell(const ir::Symbol &Variable) const = 0;
+  /// Whether generated code may take its address, given that it can spell it.
+  virtual bool hasAddress(const ir::Symbol &) const { return true; }
   /// \p Constant is a NamedConstant, or a case of a Switch with one value.
   virtual std::optional<Spelling> spell(const ir::Node &Constant,
                                         Vantage From) const = 0;

@@ -21,6 +21,16 @@ void executeOnce(Context &C, const ir::Node *N, const OneTime &Once) {
     C.Now.Defined.erase(Id);
 }
 
+void notePlaces(Context &C, const std::set<SlotId> &Written) {
+  for (const SlotId Id : Written)
+    if (C.Vars.isOuter(Id) && !Id.Variable->Ty->Volatile &&
+        !Id.Variable->Ty->Atomic && C.Visible.spell(*Id.Variable) &&
+        C.Visible.hasAddress(*Id.Variable))
+      if (const LValue Where = C.Vars.locate(Id.Variable);
+          Where.Base && Where.Object)
+        C.Facts.Places.emplace(Id, *Where.Object);
+}
+
 } // namespace
 
 void executeFused(Context &C) {
@@ -48,10 +58,19 @@ bool executeInItsPass(Context &C, const ir::Node *N) {
     return false;
   const bool Calls = Found->second == Phase::Calls;
   const Scoped Inside(C.InPass, N);
-  const Scoped Again(C.Where.Repeated,
-                     Calls || Found->second == Phase::Replayed);
+  const Scoped Again(C.Where.Repeated, Found->second != Phase::Head &&
+                                           Found->second != Phase::Tail);
   const Scoped Calling(C.Where.InRoundCalls, Calls);
-  executeWatched(C, N);
+  const bool Forks = Found->second == Phase::Fork;
+  const ir::Node *Watched = Forks ? ir::get<ir::If>(N).Test : N;
+  executeWatched(C, Watched);
+  if (auto Done = C.Facts.Statements.extract(Watched)) {
+    notePlaces(C, Done.mapped().Written);
+    C.Facts.Statements[N] = std::move(Done.mapped());
+  }
+  // Its test has no effect, so it may be made again.
+  if (Forks)
+    execute(C, N);
   return true;
 }
 
@@ -70,7 +89,8 @@ void executeWatched(Context &C, const ir::Node *N) {
                        C.Now.Defined,
                        Changes.Exposed,
                        Done.OrderedCalls > 0,
-                       Done.SharedReads > 0};
+                       Done.SharedReads > 0,
+                       Done.Stores + Done.ExternalCalls > 0};
   Facts.Written.insert(Facts.Made.begin(), Facts.Made.end());
   C.Now.Defined.merge(Defined);
   if (!C.Run.isDryRun() && !C.Run.refusal())

@@ -39,12 +39,14 @@ Term Recorder::evaluated(Atom Parts) {
   return makeAtom(std::move(Parts));
 }
 
-bool Recorder::ruleOut(const std::optional<Term> &Condition, Location At) {
+bool Recorder::ruleOut(const std::optional<Term> &Condition, Location At,
+                       bool Diagnostic) {
   if (!Condition || !Condition->isNameable() ||
       Condition->constant().value_or(0) != 0)
     return false;
   if (!Run.isDryRun())
-    Found.RuledOut.push_back({*Condition, Run.Now.Guards, Run.blame(At)});
+    Found.RuledOut.push_back(
+        {*Condition, Run.Now.Guards, Run.blame(At), Diagnostic});
   return true;
 }
 

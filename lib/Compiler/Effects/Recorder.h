@@ -21,7 +21,8 @@ public:
   void noteRisked(const Trap &Risk) { noteRisked(Risk, Run.Now.Guards); }
   /// Goes on as if \p Condition were false, and leaves that to a run-time
   /// check. Gives false if it is unknown, or known to be true.
-  bool ruleOut(const std::optional<Term> &Condition, Location At);
+  bool ruleOut(const std::optional<Term> &Condition, Location At,
+               bool Diagnostic = false);
   /// What both arms of a branch risk is safe without its condition.
   void hoistCommonTraps(const GuardRef &Then, const GuardRef &Else,
                         const GuardRef &Outside);

@@ -92,7 +92,27 @@ enum class Phase {
   /// It comes before the round's last call, or makes calls, or comes after.
   Head,
   Calls,
-  Tail
+  Tail,
+  /// An `if` whose arms have phases of their own. Its test is replayed.
+  Fork
+};
+
+/// The statements of a loop's body or of an arm, which may be null.
+inline ir::Nodes statementsOf(const ir::Node *Body) {
+  return ir::is<ir::Block>(Body) ? Body->Parts
+         : Body                  ? ir::Nodes{Body}
+                                 : ir::Nodes();
+}
+
+/// The ways of running a region that exclude some of the ways of reshaping it.
+enum class Technique {
+  /// A team of threads runs the whole site, or only shares its loop.
+  Team,
+  SharedLoop,
+  /// The runtime inspects indices, and the functions of other files.
+  Inspection,
+  /// An inner loop is cut in place of the outermost.
+  Interchange
 };
 
 struct Region {
@@ -110,6 +130,9 @@ struct Region {
   /// External calls outside loops count as harmless if they look like timers.
   /// That is unsound, and serves only to find what else is at fault.
   bool OverlookTimers = false;
+  /// A timer or output under a test is taken to be switched off, which the
+  /// runtime checks.
+  bool SkipsDiagnostics = false;
   /// The description must do without what only the runtime understands.
   bool Plain = false;
   /// Barriers and collectives of a few values may be made during the work.
@@ -141,6 +164,23 @@ struct Region {
   }
   /// Whether a handler in that function may catch what the region throws.
   bool isInTry() const { return ir::enclosing<ir::Try>(Statements.front()); }
+
+  /// Whether \p Wanted goes with all that has been done to reshape the region.
+  bool admits(Technique Wanted) const {
+    const bool Reorders = Strips.isFused() || PassesCalls || Scope;
+    switch (Wanted) {
+    case Technique::Team:
+      return !Reorders && !Earlier && !HandsTo &&
+             std::ranges::all_of(Strips.Loops, ir::is<ir::Loop>,
+                                 &StripLoop::Loop);
+    case Technique::Inspection:
+      return !Reorders && !Serves;
+    case Technique::SharedLoop:
+    case Technique::Interchange:
+      break;
+    }
+    return !Strips.isFused() && !Earlier && !Serves;
+  }
 };
 
 } // namespace shingle::compiler

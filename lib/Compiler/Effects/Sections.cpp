@@ -241,7 +241,38 @@ bool appliesHere(const Context &C, const Section &Each) {
           }));
 }
 
+/// The memory of \p Listed. What finding it loads stays among the accesses.
+std::vector<Access> memoryOf(Context &C, const std::vector<Section> &Listed) {
+  std::vector<Access> &Accesses = C.Record.Found.Accesses, Named;
+  const auto Writes = [](const Access &Each) {
+    return Each.Mode == Access::Kind::Write;
+  };
+  assert(std::ranges::none_of(Accesses, Writes));
+  for (const Section &Each : Listed) {
+    SectionEvaluator(C).apply(Each, Access::Kind::Write);
+    const size_t Before = Named.size();
+    std::ranges::copy_if(Accesses, std::back_inserter(Named), Writes);
+    std::erase_if(Accesses, Writes);
+    if (Named.size() == Before ||
+        std::ranges::any_of(Named,
+                            [](const Access &Part) { return !Part.Exact; }))
+      C.Run.refuse(Reason::UnknownWrite, Each.Base.Token.At,
+                   "the clause names no array whose extent is known at the "
+                   "pragma",
+                   "name an array, or a section with its length");
+  }
+  return Named;
+}
+
 } // namespace
+
+void noteSections(Context &C) {
+  // Names may have come to mean other memory since the pragma.
+  if (C.Code.Earlier)
+    return;
+  C.Record.Found.Private = memoryOf(C, C.Code.Settings.Private);
+  C.Record.Found.Bounds = memoryOf(C, C.Code.Settings.Bounds);
+}
 
 void applySections(Context &C, Location At, const std::string &Name,
                    const std::string &Otherwise) {

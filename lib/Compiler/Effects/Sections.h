@@ -1,6 +1,6 @@
 /// \file
-/// The array sections of `writes` and `reads` clauses, which say what an
-/// external call does.
+/// The array sections of clauses. `writes` and `reads` say what an external
+/// call does, and `private` and `bounds` speak of all the work.
 #ifndef SHINGLE_COMPILER_EFFECTS_SECTIONS_H
 #define SHINGLE_COMPILER_EFFECTS_SECTIONS_H
 
@@ -13,6 +13,9 @@ namespace shingle::compiler {
 /// \p Otherwise ends the remedy.
 void applySections(Context &C, Location At, const std::string &Name,
                    const std::string &Otherwise);
+
+/// Fills in Effects::Private and Bounds, where the region begins.
+void noteSections(Context &C);
 
 } // namespace shingle::compiler
 

@@ -3,6 +3,7 @@
 /// leaves, which merges it in at its end.
 #include "Compiler/Effects/Statements.h"
 #include "Compiler/Effects/ControlFlow.h"
+#include "Compiler/Effects/Diagnostics.h"
 #include "Compiler/Effects/Expressions.h"
 #include "Compiler/Effects/Lifetimes.h"
 #include "Compiler/Effects/Models.h"
@@ -125,7 +126,7 @@ void transfer(Context &C, const ir::Node *N, const ir::If &If) {
   for (const ir::Node *Step : If.Setup)
     execute(C, Step);
   const auto Holds = test(C, If.Test);
-  if (If.Rare && C.Record.ruleOut(Holds, N->At))
+  if (If.Rare ? C.Record.ruleOut(Holds, N->At) : skipDiagnostic(C, N, Holds))
     return;
   branch(
       C, Holds, [&] { executeScoped(C, If.Then); },

@@ -502,6 +502,7 @@ ExchangeAttempt formExchange(KernelFinder &Unit, const MarkedStatement &Marked,
                              const std::function<bool(const Node *)> &IsTaken) {
   const Clauses &Given = Marked.Pragma->Settings;
   if (!Given.Match.empty() || Given.Writes || Given.Reads ||
+      !Given.Private.empty() || !Given.Bounds.empty() ||
       !is<Block>(Marked.Statement->Parent))
     return {};
   return Former(Unit, Marked, IsTaken).run();

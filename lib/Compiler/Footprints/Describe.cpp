@@ -4,6 +4,7 @@
 #include "Compiler/Footprints/Callees.h"
 #include "Compiler/Footprints/Coalescing.h"
 #include "Compiler/Footprints/Indexing.h"
+#include "Compiler/Footprints/Promises.h"
 #include "Compiler/Footprints/StaleLoads.h"
 #include "Compiler/Footprints/Subscripts.h"
 
@@ -34,6 +35,20 @@ AtomRef receivedBase(const CallEffects &Call) {
 AtomRef sentBase(const CallEffects &Call) {
   const AtomRef Sent = bufferBase(Call, Call.Op->sendBuffer());
   return isInPlace(Sent) ? receivedBase(Call) : Sent;
+}
+
+/// Whether the fused \p Loops have different trip counts, and are each sure to
+/// be described, and to begin once in each strip.
+bool areProportional(const std::vector<Part> &Loops) {
+  bool Differ = false;
+  for (const Part &Each : Loops) {
+    for (const Guard *Around = Each.Loop->Self.get(); Around;
+         Around = Around->Outer.get())
+      if (!Around->Loop || !Each.Within.empty())
+        return false;
+    Differ |= Each.Fused && Each.Trips != Loops.front().Trips;
+  }
+  return Differ;
 }
 
 class Describer {
@@ -73,6 +88,11 @@ public:
     if (const auto Refused =
             Consumes ? std::nullopt : checkSomethingLeavesEarly())
       return *Refused;
+
+    listPrivate(Region, Builder);
+    const bool Proportional = areProportional(Loops);
+    for (Part &Each : Loops)
+      Each.Proportional = Proportional;
 
     Result.Checks = Builder.Checks;
     // The evaluation has followed the assignments that go by name.
@@ -203,6 +223,10 @@ private:
     for (const Term &Value : {Reached, Case.Condition})
       if (Builder.admit({Term().assuming({Value, 0, 0})}, Case.Guards))
         return std::nullopt;
+    if (Case.Diagnostic)
+      return Refusal{Reason::NotFusable, Case.At,
+                     "whether this call is made " + Builder.obstacle(),
+                     "put it under a flag that is set above the pragma"};
     return Refusal{
         Reason::UnknownWrite, Case.At,
         "an array may be copied or moved here, and the test for "
@@ -250,6 +274,9 @@ private:
         return Exact;
       Obstacle = Builder.obstacle();
     }
+    if (auto Promised = coverByBounds(Region, Each, Mode, Builder);
+        !Promised.empty())
+      return Promised;
     return Each.Object ? Builder.cover(Mode, *Each.Object, Each.Guards,
                                        Stepping, Budget::OuterLoops)
                        : std::vector<Footprint>();
@@ -414,7 +441,8 @@ private:
     std::set<std::vector<Key>> Covered;
     for (const auto *List : {&Result.Checks, &std::as_const(Home.Footprints)})
       for (const Footprint &Each : *List)
-        if (Each.Mode != Footprint::Kind::Reads && !Each.Accumulates)
+        if (Each.Mode != Footprint::Kind::Reads &&
+            Each.Mode != Footprint::Kind::Private && !Each.Accumulates)
           Covered.insert(memoryKey(Each));
     std::erase_if(Home.Footprints, [&](const Footprint &Read) {
       return Read.Mode == Footprint::Kind::Reads &&

@@ -65,7 +65,12 @@ struct Footprint {
     /// A variable that the work assigns by name, and must not reach otherwise.
     Assigns,
     /// A value that must stay within [Low, High].
-    Fits
+    Fits,
+    // These two are no checks, but stand among them.
+    /// A work array of a `private` clause.
+    Private,
+    /// A variable that each round hands to the next. See shingle_carries.
+    Carries
   };
   struct Dimension {
     Term Count, Stride;
@@ -130,6 +135,8 @@ struct Part {
   std::vector<Footprint> Footprints;
   bool ReadsAnything = false, UsesFiles = false;
   std::vector<IndexedFootprint> Indexed = {};
+  /// See SHINGLE_PROPORTIONAL.
+  bool Proportional = false;
 };
 
 /// A call's arguments, given early so that the runtime can post receives and

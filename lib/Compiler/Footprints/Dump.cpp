@@ -18,8 +18,9 @@ std::string textOf(const std::vector<GuardCode> &Within, Notation Print) {
 
 std::string textOf(const Footprint &Each, const SourceMap &Sources,
                    Notation Print) {
-  static constexpr const char *Modes[] = {"writes", "reads", "depends on",
-                                          "assigns", "fits"};
+  static constexpr const char *Modes[] = {"writes",  "reads", "depends on",
+                                          "assigns", "fits",  "keeps private",
+                                          "carries"};
   const auto &[Base, Offset, Width] = Each.First;
   std::string Text = fmt::format("  {} ", Modes[static_cast<int>(Each.Mode)]) +
                      (Base ? fmt::format("{} at {}, {} bytes", Print(Base),

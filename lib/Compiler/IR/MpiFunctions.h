@@ -17,14 +17,20 @@ inline bool isMpiFunction(std::string_view Function) {
 /// Whether it involves no other rank, and writes at most one object through
 /// each pointer.
 inline bool isLocalQuery(std::string_view Function) {
-  static constexpr std::string_view Queries[] = {
-      "MPI_Cart_shift", "MPI_Cartdim_get",
-      "MPI_Comm_rank",  "MPI_Comm_remote_size",
-      "MPI_Comm_size",  "MPI_Error_class",
-      "MPI_Get_count",  "MPI_Initialized",
-      "MPI_Pcontrol",   "MPI_Type_get_extent",
-      "MPI_Type_size",  "MPI_Wtick",
-      "MPI_Wtime"};
+  static constexpr std::string_view Queries[] = {"MPI_Cart_rank",
+                                                 "MPI_Cart_shift",
+                                                 "MPI_Cartdim_get",
+                                                 "MPI_Comm_rank",
+                                                 "MPI_Comm_remote_size",
+                                                 "MPI_Comm_size",
+                                                 "MPI_Error_class",
+                                                 "MPI_Get_count",
+                                                 "MPI_Initialized",
+                                                 "MPI_Pcontrol",
+                                                 "MPI_Type_get_extent",
+                                                 "MPI_Type_size",
+                                                 "MPI_Wtick",
+                                                 "MPI_Wtime"};
   return std::ranges::count(Queries, Function) > 0;
 }
 

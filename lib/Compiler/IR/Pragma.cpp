@@ -81,13 +81,14 @@ private:
   }
 
   void clause() {
-    static const std::set<std::string> Known = {
-        "name", "tile", "depth", "writes", "reads", "match", "order"};
+    static const std::set<std::string> Known = {"name",   "tile",  "depth",
+                                                "writes", "reads", "private",
+                                                "bounds", "match", "order"};
     Clause = lowercase(peek().Text);
     if (!Known.contains(Clause))
       fail("unknown clause '" + peek().Text +
-           "'; the clauses are name, tile, depth, writes, reads, match and "
-           "order");
+           "'; the clauses are name, tile, depth, writes, reads, private, "
+           "bounds, match and order");
     else if (!Seen.insert(Clause).second)
       fail("the '" + Clause + "' clause is given twice");
     take();
@@ -108,6 +109,10 @@ private:
       Result.Writes = sections();
     else if (Clause == "reads")
       Result.Reads = sections();
+    else if (Clause == "private")
+      Result.Private = sections();
+    else if (Clause == "bounds")
+      Result.Bounds = sections();
     else if (keyword("any"))
       Result.AnyOrder = true;
     else

@@ -18,7 +18,7 @@ struct PragmaToken {
   std::string Macro = {};
 };
 
-/// An expression in a `writes` or `reads` clause.
+/// An expression in a clause that lists sections.
 struct ClauseExpr {
   enum class Kind {
     Number,
@@ -60,6 +60,10 @@ struct Clauses {
   /// `tile(whole)`, which leaves Tile at 0.
   bool Whole = false;
   std::optional<std::vector<Section>> Writes, Reads;
+  /// Work arrays, whose contents outlast no iteration.
+  std::vector<Section> Private;
+  /// What the work's subscripts stay within.
+  std::vector<Section> Bounds;
   bool AnyOrder = false;
 };
 

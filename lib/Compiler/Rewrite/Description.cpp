@@ -124,7 +124,9 @@ private:
     const bool IsOneObject = Offset == 0 && Each.Step == 0 &&
                              Each.Dimensions.empty() && Width.atom();
     const AtomRef Size =
-        IsOneObject || Each.Mode == Assigns ? nullptr : Each.elementSize();
+        IsOneObject || Each.Mode == Assigns || Each.Mode == Private
+            ? nullptr
+            : Each.elementSize();
     const std::string Unit = Size ? "_elements" : "";
     const auto Scaled = [&](const Term &Bytes) {
       return value(Size ? *Bytes.dividedBy(Size) : Bytes);
@@ -133,8 +135,11 @@ private:
     if (Each.Mode == Fits) {
       Calls = call("fits", {value(Each.Low), value(Each.High), value(Offset),
                             value(Each.Step)});
-    } else if (Each.Mode == Assigns) {
-      Calls = call("assigns", {value(Base), value(Width)});
+    } else if (Each.Mode == Assigns || Each.Mode == Carries) {
+      Calls = call(Each.Mode == Assigns ? "assigns" : "carries",
+                   {value(Base), value(Width)});
+    } else if (Each.Mode == Private) {
+      Calls = call("private", {value(Base), value(Offset), value(Width)});
     } else {
       Lines Arguments = {value(Base), Scaled(Offset), Scaled(Width),
                          Scaled(Each.Step)};
@@ -212,7 +217,8 @@ std::string flagsOf(Dialect &Language, const Part &Each,
       {Each.Order.Independent, "INDEPENDENT"},
       {Reorders && Each.Order.LastPrivate, "LAST_STAYS_LAST"},
       {Each.Fused, "FUSED"},
-      {Loop.Nested, "NESTED"}};
+      {Loop.Nested, "NESTED"},
+      {Each.Proportional, "PROPORTIONAL"}};
   Lines Names;
   for (const auto &[Set, Name] : Flags)
     if (Set)

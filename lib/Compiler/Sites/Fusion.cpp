@@ -7,6 +7,7 @@
 #include "Compiler/Sites/Nests.h"
 #include "Compiler/Sites/StripMining.h"
 
+#include <numeric>
 #include <span>
 
 namespace shingle::compiler {
@@ -122,12 +123,67 @@ bool runsAhead(const Footprint &Later, const Footprint &Earlier) {
     return false;
   if (Later.Step != Earlier.Step)
     return Later.Step == 0 || Earlier.Step == 0;
+  if (Later.Step == 0 && Later.First.Offset == Earlier.First.Offset)
+    return true;
   const AtomRef Size = Later.elementSize();
   const Term Beyond = Later.First.Offset + Later.First.Width -
                       Earlier.First.Offset - Earlier.Step;
   const auto Elements = Size ? Beyond.dividedBy(Size) : Beyond;
   return Earlier.Step.isNonNegative() && Elements &&
          Elements->constant().value_or(0) > 0;
+}
+
+bool isPrivate(const Footprint &Touched, const Description &Described) {
+  return std::ranges::any_of(Described.Checks, [&](const Footprint &Each) {
+    return Each.Mode == Footprint::Kind::Private &&
+           keyOf(Each.First.Base) == keyOf(Touched.First.Base);
+  });
+}
+
+bool lastLoopUsesPrivate(const Description &Described) {
+  const auto Last =
+      std::find_if(Described.Parts.rbegin(), Described.Parts.rend(),
+                   [](const Part &Each) { return Each.Loop; });
+  return std::ranges::any_of(Last->Footprints, [&](const Footprint &Each) {
+    return isPrivate(Each, Described);
+  });
+}
+
+/// Whether one of two trip counts may be a multiple of the other, and both
+/// loops move through an array that one of them writes.
+bool mayKeepPace(const Part &Before, const Part &Next) {
+  const auto Few = Before.Trips.constant(), Many = Next.Trips.constant();
+  if (!Next.Proportional ||
+      (Few && Many ? std::gcd(*Few, *Many) != std::min(*Few, *Many)
+                   : (Next.Trips - Before.Trips).constant().has_value()))
+    return false;
+  for (const Footprint &Later : Next.Footprints)
+    for (const Footprint &Each : Before.Footprints)
+      if (keyOf(Later.First.Base) == keyOf(Each.First.Base) &&
+          Later.Step != 0 && Each.Step != 0 &&
+          (Later.Mode == Footprint::Kind::Writes ||
+           Each.Mode == Footprint::Kind::Writes))
+        return true;
+  return false;
+}
+
+/// Takes the next loop into \p Planned, if that does more than copy.
+bool extendFusion(const Marks &Marked, RegionPlan &Planned) {
+  StripMining &Strips = *Planned.Strips;
+  const size_t Before = Strips.Loops.size();
+  const ir::Node *Next = Marked.extendToLoop(Planned.Statements);
+  Strips.Fused = {std::ranges::find(Planned.Statements, Planned.Looping),
+                  Planned.Statements.end()};
+  return Next && !Marked.on(Next) && addLoops(Next, {}, Strips) &&
+         !allCopy(std::span(Strips.Loops).subspan(Before));
+}
+
+std::optional<BuiltWork> buildConsuming(SiteContext &Unit,
+                                        const RegionPlan &Planned) {
+  auto Built = buildFused(Unit, Planned);
+  return Built && Built->Needs && advanceTogether(Built->Made.Described)
+             ? Built
+             : std::nullopt;
 }
 
 } // namespace
@@ -178,23 +234,23 @@ std::optional<BuiltWork> fuseWithUnpack(SiteContext &Unit, const Marks &Marked,
   Unpack.Fused = {Alone.Looping};
   Alone.Strips = Unpack;
 
-  RegionPlan Both = Alone;
-  const ir::Node *Next = Marked.extendToLoop(Both.Statements);
-  Both.Strips->Fused = {std::ranges::find(Both.Statements, Alone.Looping),
-                        Both.Statements.end()};
-  std::vector<RegionPlan *> Candidates;
-  if (Next && !Marked.on(Next) && addLoops(Next, {}, *Both.Strips) &&
-      !allCopy(std::span(Both.Strips->Loops).subspan(Unpack.Loops.size())))
-    Candidates.push_back(&Both);
-  if (InWrapper)
-    Candidates.push_back(&Alone);
-  for (RegionPlan *Each : Candidates)
-    if (auto Built = buildFused(Unit, *Each);
-        Built && Built->Needs && advanceTogether(Built->Made.Described)) {
-      Planned = std::move(*Each);
-      return Built;
-    }
-  return std::nullopt;
+  std::optional<BuiltWork> Best;
+  for (RegionPlan Longer = Alone; extendFusion(Marked, Longer);) {
+    auto Built = buildConsuming(Unit, Longer);
+    if (!Built || (Best && !lastLoopUsesPrivate(Built->Made.Described)))
+      break;
+    Best = std::move(Built);
+    Planned = Longer;
+    // A `writes` clause speaks of the first transform alone.
+    if (Planned.Settings.Private.empty() || Planned.Settings.Writes)
+      break;
+  }
+  if (Best || !InWrapper)
+    return Best;
+  Best = buildConsuming(Unit, Alone);
+  if (Best)
+    Planned = std::move(Alone);
+  return Best;
 }
 
 bool advanceTogether(const Description &Described) {
@@ -202,14 +258,14 @@ bool advanceTogether(const Description &Described) {
   for (const Part &Next : Described.Parts) {
     if (!Next.Loop)
       continue;
-    for (const Part *Before : Next.Fused ? Earlier : decltype(Earlier)()) {
-      if (Before->Trips != Next.Trips)
-        return false;
+    if (Next.Fused && Earlier.back()->Trips != Next.Trips &&
+        !mayKeepPace(*Earlier.back(), Next))
+      return false;
+    for (const Part *Before : Next.Fused ? Earlier : decltype(Earlier)())
       for (const Footprint &Later : Next.Footprints)
         for (const Footprint &Each : Before->Footprints)
-          if (runsAhead(Later, Each))
+          if (runsAhead(Later, Each) && !isPrivate(Later, Described))
             return false;
-    }
     Earlier.push_back(&Next);
   }
   return true;

@@ -13,14 +13,15 @@ namespace shingle::compiler {
 /// between it and the call.
 std::optional<BuiltWork> fuseWithPack(SiteContext &Unit, RegionPlan Planned);
 
-/// Builds a consumer whose unpack advances together with the loop after it. If
-/// that succeeds, \p Planned is the new plan.
+/// Builds a consumer whose unpack advances together with the loop after it, and
+/// with the next ones that use a `private` array. If that succeeds, \p Planned
+/// is the new plan.
 std::optional<BuiltWork> fuseWithUnpack(SiteContext &Unit, const Marks &Marked,
                                         RegionPlan &Planned);
 
 /// Whether the loops of \p Described look as if the runtime will let them
-/// advance together. They have one trip count, and none needs what an earlier
-/// one writes in a later iteration.
+/// advance together. Their trip counts may be in proportion, and none needs
+/// what an earlier one writes in a later iteration.
 bool advanceTogether(const Description &Described);
 
 } // namespace shingle::compiler

@@ -4,6 +4,8 @@
 #include "Compiler/Footprints/Description.h"
 #include "Compiler/Sites/StripMining.h"
 
+#include <functional>
+
 namespace shingle::compiler {
 namespace {
 
@@ -54,29 +56,101 @@ std::vector<const Guard *> loopsAround(const Access &Made,
                                        const Effects &Found) {
   std::vector<const Guard *> Loops;
   for (const Guard *Around = Made.Guards.get();
-       Around != Found.Loops[0].Self->Outer.get(); Around = Around->Outer.get())
+       Around != Found.Loops[*Made.Loop].Self->Outer.get();
+       Around = Around->Outer.get())
     if (Around->Loop)
       Loops.insert(Loops.begin(), Around);
   return Loops;
 }
 
-} // namespace
-
-std::optional<StripLoop> findWalkingLoop(const StripLoop &Outer,
-                                         const Effects &Found) {
+/// \p Outer, and the loops that are nested in it one at each level.
+std::vector<StripLoop> levelsOf(const StripLoop &Outer) {
   std::vector<StripLoop> Levels = {Outer};
   while (const auto Inner = innerLoop(Levels.back()))
     Levels.push_back(*Inner);
+  return Levels;
+}
+
+/// The most deeply nested of the loops' accesses that pass \p Test, if its
+/// subscript is linear. Otherwise null.
+const Access *deepestAccess(const Effects &Found,
+                            const std::function<bool(const Access &)> &Test) {
   const Access *Deepest = nullptr;
-  std::vector<const Guard *> Loops;
+  size_t Depth = 0;
   for (const Access &Each : Found.Accesses)
-    if (Each.Loop && Each.Exact && namesBuffer(Found, Each) &&
-        loopsAround(Each, Found).size() > Loops.size()) {
+    if (Each.Loop && Each.Exact && loopsAround(Each, Found).size() > Depth &&
+        Test(Each)) {
       Deepest = &Each;
-      Loops = loopsAround(Each, Found);
+      Depth = loopsAround(Each, Found).size();
     }
-  if (!Deepest || !Deepest->Exact->Offset.nonlinearCounters().empty())
+  return Deepest && Deepest->Exact->Offset.nonlinearCounters().empty()
+             ? Deepest
+             : nullptr;
+}
+
+/// Whether \p Made goes to an array that another fused loop writes, or that it
+/// writes for another.
+bool passesBetweenLoops(const Access &Made, const Effects &Found) {
+  return std::ranges::any_of(Found.Accesses, [&](const Access &Other) {
+    return Other.Loop && Other.Loop != Made.Loop && Made.Base &&
+           keyOf(Other.Base) == keyOf(Made.Base) &&
+           (Made.Mode == Access::Kind::Write ||
+            Other.Mode == Access::Kind::Write);
+  });
+}
+
+/// Which of the \p Levels outermost loops around \p Made takes the longest
+/// strides.
+size_t slowestLevel(const Access &Made, size_t Levels, const Effects &Found) {
+  const std::vector<const Guard *> Loops = loopsAround(Made, Found);
+  const auto Stride = [&](size_t Level) {
+    return Made.Exact->Offset.coefficient(Loops[Level]->Loop);
+  };
+  const bool OverRanks = std::ranges::any_of(Found.Calls, hasBlockPerRank);
+  size_t Best = 0;
+  // If two strides cannot be compared, the outer is likely a rank's share.
+  for (size_t I = 1; I < std::min(Levels, Loops.size()); ++I)
+    if (isLonger(Stride(I), Stride(Best)) ||
+        (Best == 0 && OverRanks && Stride(I) != Made.Exact->Width &&
+         !isLonger(Stride(0), Stride(I))))
+      Best = I;
+  return Best;
+}
+
+} // namespace
+
+bool alignByStrides(StripMining &Fused, const Effects &Found) {
+  if (std::ranges::any_of(Found.Loops, &LoopEffects::Nested) ||
+      std::ranges::all_of(Found.Loops, [&](const LoopEffects &Each) {
+        return Each.Self->Value == Found.Loops[0].Self->Value;
+      }))
+    return false;
+  bool Moved = false;
+  for (size_t I = 0; I < Fused.Loops.size(); ++I) {
+    const bool Packs =
+        std::ranges::any_of(Found.Accesses, [&](const Access &Each) {
+          return Each.Loop == I && namesBuffer(Found, Each);
+        });
+    const Access *Shared = deepestAccess(Found, [&](const Access &Each) {
+      return Packs && Each.Loop == I && passesBetweenLoops(Each, Found);
+    });
+    if (!Shared)
+      continue;
+    const std::vector<StripLoop> Levels = levelsOf(Fused.Loops[I]);
+    Fused.Loops[I] = Levels[slowestLevel(*Shared, Levels.size(), Found)];
+    Moved |= Fused.Loops[I].Nest != nullptr;
+  }
+  return Moved;
+}
+
+std::optional<StripLoop> findWalkingLoop(const StripLoop &Outer,
+                                         const Effects &Found) {
+  const std::vector<StripLoop> Levels = levelsOf(Outer);
+  const Access *Deepest = deepestAccess(
+      Found, [&](const Access &Each) { return namesBuffer(Found, Each); });
+  if (!Deepest)
     return std::nullopt;
+  const std::vector<const Guard *> Loops = loopsAround(*Deepest, Found);
 
   const auto Stride = [&](size_t Level) {
     return Deepest->Exact->Offset.coefficient(Loops[Level]->Loop);

@@ -20,6 +20,13 @@ namespace shingle::compiler {
 std::optional<StripLoop> findWalkingLoop(const StripLoop &Outer,
                                          const Effects &Found);
 
+/// For fused loops whose trip counts differ, as an unpack's do from those of a
+/// transform that takes its bounds from elsewhere. This moves each loop that
+/// touches the message to the level of its nest that walks along the array
+/// which it shares with the others. \p Found has the outermost as strip loops.
+/// Gives whether any moved. This, too, is only a choice.
+bool alignByStrides(StripMining &Fused, const Effects &Found);
+
 } // namespace shingle::compiler
 
 #endif

@@ -1,5 +1,5 @@
 /// \file
-/// Judges loops by their shape. Only remarks and the report depend on it.
+/// Judges loops by their shape. That guides choices, and proves nothing.
 #include "Compiler/Sites/Nests.h"
 #include "Compiler/IR/Callees.h"
 #include "Compiler/Sites/CallSearch.h"
@@ -42,8 +42,13 @@ Labour labourOfExpression(const Node *N) {
   };
   if (const Node *Target = targetOf(N)) {
     const bool Fetches = N->Parts.size() == 1 || isFetched(N->Parts[1]);
-    return isCursor(Target) && Fetches ? Labour::None
-                                       : CopiesIf(is<Assign>(N) && Fetches);
+    const bool FindsOffset = is<Assign>(N) &&
+                             !mayHaveSideEffects(N->Parts[1]) &&
+                             !mentions(N->Parts[1], variableOf(Target)) &&
+                             !contains(N->Parts[1], is<Element>);
+    return isCursor(Target) && (Fetches || FindsOffset)
+               ? Labour::None
+               : CopiesIf(is<Assign>(N) && Fetches);
   }
   const Function *Callee = calleeOf(N);
   if (Callee && Callee->Does == Purpose::Assigns)
@@ -107,6 +112,12 @@ bool onlySetsVariables(const Node *Statement) {
                    get<Effect>(N).Kind == EffectKind::Ordered) ||
                   (is<MpiCall>(N) && !get<MpiCall>(N).Model);
          });
+}
+
+bool hasLongIterations(const Node *Loop) {
+  return reaches(get<ir::Loop>(Loop).Body, [](const Node *N) {
+    return is<ir::Loop, StridedTouch>(N) || (is<Call>(N) && !userCallee(N));
+  });
 }
 
 bool holdsMessageBack(const Evaluation &Evaluated) {

@@ -10,6 +10,9 @@ namespace shingle::compiler {
 /// Whether \p Loop does nothing but copy memory or fill it with one value.
 bool onlyCopies(const ir::Node *Loop);
 
+/// Whether \p Loop does more in an iteration than a few operations.
+bool hasLongIterations(const ir::Node *Loop);
+
 /// Whether \p Statement, by its shape, only gives variables values that it
 /// would give again if it were repeated.
 bool onlySetsVariables(const ir::Node *Statement);

@@ -226,6 +226,7 @@ std::optional<Site> planEarlyStart(SiteContext &Unit, const Marks &Marked,
     std::ranges::copy(Group.Statements, std::back_inserter(Planned.Statements));
     // The clauses speak only of what follows the pragma.
     Planned.Settings.Writes.reset();
+    Planned.Settings.Private = Planned.Settings.Bounds = {};
     Planned.Settings.AnyOrder = false;
     const auto Built = buildWork(Unit, Planned);
     if (!Built)

@@ -1,12 +1,12 @@
 /// \file
-/// Sorts the body's statements into phases, and takes the loop through the
-/// stages of the analysis.
+/// Takes the loop through the stages of the analysis.
 #include "Compiler/Sites/Rounds.h"
 #include "Compiler/Dependences/Pipelining.h"
 #include "Compiler/Effects/Teams.h"
 #include "Compiler/IR/Callees.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Nests.h"
+#include "Compiler/Sites/Phases.h"
 #include "Compiler/Sites/SiteBuilder.h"
 #include "Compiler/Sites/StripMining.h"
 #include "Compiler/Sites/Threads.h"
@@ -14,27 +14,6 @@
 
 namespace shingle::compiler {
 namespace {
-
-/// The statements of a loop's body, and among them the first of the tail.
-struct RoundBody {
-  explicit RoundBody(const ir::Node *Loop) {
-    const ir::Node *Body = ir::get<ir::Loop>(Loop).Body;
-    Statements = ir::is<ir::Block>(Body) ? Body->Parts : ir::Nodes{Body};
-    Tail = {
-        std::find_if(Statements.rbegin(), Statements.rend(), callsMpi).base(),
-        Statements.end()};
-  }
-
-  ir::Nodes Statements, Tail;
-};
-
-/// Whether \p Loop does more in an iteration than a few operations.
-bool hasLongIterations(const ir::Node *Loop) {
-  return ir::reaches(ir::get<ir::Loop>(Loop).Body, [](const ir::Node *N) {
-    return ir::is<ir::Loop, ir::StridedTouch>(N) ||
-           (ir::is<ir::Call>(N) && !userCallee(N));
-  });
-}
 
 /// Whether \p Statement holds a nest that computes, or a routine of the BLAS.
 bool isHeavy(const ir::Node *Statement) {
@@ -44,91 +23,25 @@ bool isHeavy(const ir::Node *Statement) {
   });
 }
 
-/// Whether \p N may go on with the next iteration of the loop around it.
-bool continuesLoop(const ir::Node *N) {
-  return isJump(N, ir::JumpKind::Continue) ||
-         (!ir::is<ir::Loop, ir::Breakable>(N) &&
-          std::ranges::any_of(N->Parts, continuesLoop));
-}
-
-Refusal notPipelined(Location At, std::string Message, std::string Remedy) {
-  return {Reason::NotPipelined, At, std::move(Message), std::move(Remedy)};
-}
-
-/// A request that is waited for before it is started is an earlier round's, and
-/// the runtime must see that before the next start overwrites its handle.
-std::optional<Refusal> checkRoundCalls(const ir::Node *Statement) {
-  bool Waited = false;
-  for (const SiteCall &Each : findSiteCalls(Statement)) {
-    if (Each.Op->Kind == mpi::Family::Start && Waited)
-      return notPipelined(
-          Each.Call->At, "this starts a request after a wait, in one statement",
-          "start all requests of a round, and then wait");
-    Waited |= Each.Op->Kind == mpi::Family::Wait;
-  }
-  if (ir::is<ir::Declarations>(Statement))
-    return notPipelined(Statement->At, "a declaration holds the call",
-                        "declare the variable first, and then assign to it");
-  return std::nullopt;
-}
-
-/// The record that \p N makes as a variable or a temporary, or null.
-const ir::Record *recordMadeBy(const ir::Node *N) {
-  const ir::Type *Ty = ir::is<ir::Declare>(N)
-                           ? ir::get<ir::Declare>(N).Named->Ty
-                       : ir::is<ir::Temporary>(N) ? N->Ty
-                                                  : nullptr;
-  return Ty ? Ty->innermost()->Layout : nullptr;
-}
-
-bool makesStorage(const ir::Node *N) {
-  return ir::is<ir::Allocate>(N) ||
-         (recordMadeBy(N) && recordMadeBy(N)->OwnsElements);
-}
-
-bool endsInCode(const ir::Node *N) {
-  const ir::Record *Made = recordMadeBy(N);
-  return Made && (Made->RunsCodeAtEnd || Made->ClosesFile);
-}
-
-std::optional<Refusal> findPhases(const RoundBody &Body, Region &Code) {
-  for (const ir::Node *Each : Body.Statements) {
-    const Phase In = std::ranges::count(Body.Tail, Each) ? Phase::Tail
-                     : callsMpi(Each)                    ? Phase::Calls
-                     : ir::is<ir::Declarations>(Each) || onlySetsVariables(Each)
-                         ? Phase::Replayed
-                         : Phase::Head;
-    Code.Phases[Each] = In;
-    if (auto Refused =
-            In == Phase::Calls ? checkRoundCalls(Each) : std::nullopt)
-      return Refused;
-    if ((In == Phase::Head || In == Phase::Calls) && continuesLoop(Each))
-      return notPipelined(Each->At, "this may skip the rest of the round",
-                          "put the rest under an 'else'");
-    if (In == Phase::Replayed && ir::reaches(Each, makesStorage))
-      return notPipelined(Each->At, "this would be made again in each pass",
-                          "make it above the loop");
-    if (ir::is<ir::Declarations>(Each) && contains(Each, endsInCode))
-      return notPipelined(Each->At, "this object's destructor is in no phase",
-                          "put braces round the statements that use it");
-  }
-  return std::nullopt;
-}
-
 /// Makes a fused loop of each stretch of the head, between two statements of
 /// calls, and one of the tail. So the runtime can tell them apart.
 Effects splitByPhase(const RoundBody &Body, const Region &Code,
                      const Evaluation &Evaluated) {
   Effects Split = Evaluated.Found;
+  const auto Makes = [&](const ir::Node *Each) {
+    return Code.Phases.at(Each) == Phase::Calls;
+  };
+  const size_t Last = std::ranges::count_if(Body.Statements, Makes);
   size_t Stretch = 0;
   for (const ir::Node *Each : Body.Statements) {
+    const bool InTail = Code.Phases.at(Each) == Phase::Tail;
     if (const auto Done = Evaluated.Facts.Statements.find(Each);
         Done != Evaluated.Facts.Statements.end())
       for (size_t I = Done->second.FirstAccess; I < Done->second.EndAccess; ++I)
-        Split.Accesses[I].Loop = Stretch;
-    Stretch += Code.Phases.at(Each) == Phase::Calls;
+        Split.Accesses[I].Loop = InTail ? Last : Stretch;
+    Stretch += Makes(Each);
   }
-  Split.Loops.resize(Stretch + 1, LoopEffects(Split.Loops.front()));
+  Split.Loops.resize(Last + 1, LoopEffects(Split.Loops.front()));
   Split.Fused = true;
   return Split;
 }
@@ -147,25 +60,25 @@ std::optional<Refusal> placeGuards(FrontEnd &Language, const RoundBody &Body,
                                    const Region &Code, Work &Made) {
   for (const ir::Node *Each : Body.Statements) {
     const Phase In = Code.Phases.at(Each);
-    if (In == Phase::Replayed)
+    const auto Tail = std::ranges::find(
+        Body.Tails, Each, [](const ir::Nodes &Run) { return Run.front(); });
+    if (In != Phase::Head && In != Phase::Calls && Tail == Body.Tails.end())
       continue;
     const auto Text =
-        spanOf(Language, In == Phase::Tail ? Body.Tail : ir::Nodes{Each});
+        spanOf(Language, In == Phase::Tail ? *Tail : ir::Nodes{Each});
     if (!Text)
       return Text.refusal();
     Made.Guards.push_back({In == Phase::Head    ? Guarded::When::Head
                            : In == Phase::Calls ? Guarded::When::Calls
                                                 : Guarded::When::Tail,
                            *Text});
-    if (In == Phase::Tail)
-      break;
   }
   return std::nullopt;
 }
 
 /// Lists the tail's nests, and lets MPI progress in those that can afford it.
 void listTail(FrontEnd &Language, const RoundBody &Body, Work &Made) {
-  for (const ir::Node *Statement : Body.Tail) {
+  for (const ir::Node *Statement : Body.tail()) {
     if (!holdsLoop(Statement) && isHeavy(Statement))
       Made.Nests.push_back({Statement->At});
     for (const StripMining &Way : findStripMinings(Statement))
@@ -182,22 +95,10 @@ void listTail(FrontEnd &Language, const RoundBody &Body, Work &Made) {
   }
 }
 
-OrRefusal<Work> buildRounds(SiteContext &Unit, const MarkedStatement &Marked) {
+OrRefusal<Work> buildPasses(SiteContext &Unit, const RoundBody &Body,
+                            const Region &Code) {
   FrontEnd &Language = Unit.Language;
-  const ir::Node *Loop = Marked.Statement;
-  const RoundBody Body(Loop);
-  Region Code{.Statements = {Loop},
-              .Strips = {.Loops = {{Loop, Loop}}},
-              .Consumed = findSiteCalls(Loop),
-              .Settings = Marked.Pragma->Settings};
-  if (const auto Refused = checkOutsideDirectives("site", Loop))
-    return *Refused;
-  if (crewOf(Code) != Crew::Alone)
-    return Refusal{Reason::OpenMP, Loop->At,
-                   "a team of threads cannot take rounds out of turn",
-                   "make the calls outside the parallel region"};
-  if (const auto Refused = findPhases(Body, Code))
-    return *Refused;
+  const ir::Node *Loop = Code.Statements.front();
   Work Made;
   Unit.LastAttempt = Made.Evaluated = std::make_shared<const Evaluation>(
       findEffects(Language.module(), Code, *Language.namesAt(Loop)));
@@ -208,8 +109,9 @@ OrRefusal<Work> buildRounds(SiteContext &Unit, const MarkedStatement &Marked) {
                : notPipelined(Refused->At,
                               "this would be repeated in each pass of a round",
                               "give it a statement of its own in the loop");
-  if (const auto Refused = checkPipelining(Code, Body.Statements, Evaluated))
-    return *Refused;
+  const auto Carried = checkPipelining(Code, Evaluated);
+  if (!Carried)
+    return Carried.refusal();
   if (const auto Refused = checkReplays(Evaluated.Found))
     return *Refused;
 
@@ -228,10 +130,45 @@ OrRefusal<Work> buildRounds(SiteContext &Unit, const MarkedStatement &Marked) {
           describeWork(Language, Code, Split,
                        std::vector<LoopOrder>(Split.Loops.size()), Made))
     return *Refused;
+  for (const SlotId Id : *Carried)
+    Made.Described.Checks.push_back({.Mode = Footprint::Kind::Carries,
+                                     .First = Evaluated.Facts.Places.at(Id)});
   if (const auto Refused = placeGuards(Language, Body, Code, Made))
     return *Refused;
   listTail(Language, Body, Made);
   return Made;
+}
+
+OrRefusal<Work> buildWithReplays(SiteContext &Unit, const RoundBody &Body,
+                                 Region Code) {
+  auto Built = buildPasses(Unit, Body, Code);
+  return !Built && !Unit.LastAttempt->Refused &&
+                 replayBookkeeping(Code, Unit.LastAttempt->Facts)
+             ? buildPasses(Unit, Body, Code)
+             : Built;
+}
+
+OrRefusal<Work> buildRounds(SiteContext &Unit, const MarkedStatement &Marked) {
+  const ir::Node *Loop = Marked.Statement;
+  const RoundBody Body(Loop);
+  Region Code{.Statements = {Loop},
+              .Strips = {.Loops = {{Loop, Loop}}},
+              .Consumed = findSiteCalls(Loop),
+              .Settings = Marked.Pragma->Settings};
+  if (const auto Refused = checkOutsideDirectives("site", Loop))
+    return *Refused;
+  if (crewOf(Code) != Crew::Alone)
+    return Refusal{Reason::OpenMP, Loop->At,
+                   "a team of threads cannot take rounds out of turn",
+                   "make the calls outside the parallel region"};
+  if (const auto Refused = findPhases(Body, Code))
+    return *Refused;
+  auto Built = buildWithReplays(Unit, Body, Code);
+  if (Built)
+    return Built;
+  Code.SkipsDiagnostics = true;
+  auto Quiet = buildWithReplays(Unit, Body, Code);
+  return Quiet || Quiet.refusal().Why != Reason::NotFusable ? Quiet : Built;
 }
 
 /// Nothing polls during a routine of the BLAS, so only tiles that are sent
@@ -245,7 +182,7 @@ void preferEagerTiles(const ir::Node *Loop, const Work &Built,
   };
   if (!Built.Yielding.empty() || Settings.Tile || Settings.Whole ||
       !std::ranges::all_of(Calls, OnlyMoves) ||
-      std::ranges::none_of(RoundBody(Loop).Tail, isHeavy))
+      std::ranges::none_of(RoundBody(Loop).tail(), isHeavy))
     return;
   Settings.Tile = EagerTile;
   Settings.Depth = Settings.Depth ? Settings.Depth : Depth;
@@ -262,15 +199,20 @@ bool looksLikeRounds(const Marks &Marked, const MarkedStatement &Loop) {
   if (!ir::is<ir::Loop>(Loop.Statement) || !Loop.Pragma->Settings.Match.empty())
     return false;
   const RoundBody Body(Loop.Statement);
-  if (Body.Tail.empty() || Body.Tail == Body.Statements ||
+  const ir::Nodes Tail = Body.tail();
+  if (Tail.empty() || Tail == Body.Statements ||
       std::ranges::any_of(Body.Statements, [&](const ir::Node *Each) {
         return Marked.anyIn(Each);
       }))
     return false;
+  // An arm's loop may well unpack a halo, however heavy it looks.
+  const ir::Nodes Outermost =
+      Tail.back()->Parent == Body.Statements.front()->Parent ? Body.Tails.back()
+                                                             : ir::Nodes();
   if (allAre(findSiteCalls(Loop.Statement), {mpi::Family::Collective}) ||
-      std::ranges::any_of(Body.Tail, isHeavy))
+      std::ranges::any_of(Outermost, isHeavy))
     return true;
-  return std::ranges::any_of(Body.Tail, holdsLoop) &&
+  return std::ranges::any_of(Tail, holdsLoop) &&
          !isFollowedByLoop(Marked, Loop.Statement);
 }
 

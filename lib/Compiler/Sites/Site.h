@@ -150,7 +150,8 @@ struct Work {
   std::vector<Guarded> Guards;
   /// Later statements that move ahead of First, and of the site.
   std::vector<Span> Hoisted;
-  /// The loops in a round's tail that let MPI progress in each iteration.
+  /// The loops in a round's tail, or within fused ones, that let MPI progress
+  /// in each iteration.
   std::vector<LoopSyntax> Yielding;
   /// Where statement parts begin, by number.
   std::map<int, Location> PartStarts;

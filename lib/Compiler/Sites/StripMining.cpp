@@ -2,6 +2,7 @@
 /// The search for loops.
 #include "Compiler/Sites/StripMining.h"
 #include "Compiler/Effects/Panels.h"
+#include "Compiler/IR/Callees.h"
 
 #include <utility>
 
@@ -117,6 +118,17 @@ std::vector<StripMining> search(const Node *N, CallChain &Through,
   return Found;
 }
 
+/// Whether \p Found is in a function that only works out a number from others,
+/// such as the logarithm of a length.
+bool onlyComputesNumber(const StripLoop &Found) {
+  const Function *Home = functionOf(Found.Loop);
+  return !Found.Through.empty() && Home->Result->isInteger() &&
+         !reaches(Home->body(), [](const Node *N) {
+           return is<Element, Deref, LibraryCall, MpiCall>(N) ||
+                  (is<Call>(N) && !userCallee(N));
+         });
+}
+
 } // namespace
 
 std::vector<StripMining> findStripMinings(const Node *Statement, Loops Wanted) {
@@ -137,7 +149,8 @@ bool addLoops(const Node *Statement, CallChain Through, StripMining &Fused) {
   for (const StripMining &Each : search(Statement, Through, Loops::InSight)) {
     if (Each.Loops.size() != 1)
       return false;
-    Fused.Loops.push_back(Each.Loops[0]);
+    if (!onlyComputesNumber(Each.Loops[0]))
+      Fused.Loops.push_back(Each.Loops[0]);
   }
   return true;
 }

@@ -99,12 +99,12 @@ std::optional<Refusal> checkWayToLoop(const FrontEnd &Language,
     return insideDirective("loop", Way.back());
   if (!isShared(Strips))
     return std::nullopt;
-  if (Code.Strips.isFused() || Strips.Nest)
-    return Refusal{Reason::OpenMP, Strips.Whole->At,
-                   "an 'omp for' cannot take turns with other loops",
-                   "mark it alone, or make it a 'parallel for'"};
-  if (Code.Serves || Code.Earlier)
-    return insideDirective("loop", Strips.Whole);
+  if (!Code.admits(Technique::SharedLoop))
+    return Code.Strips.isFused()
+               ? Refusal{Reason::OpenMP, Strips.Whole->At,
+                         "an 'omp for' cannot take turns with other loops",
+                         "mark it alone, or make it a 'parallel for'"}
+               : insideDirective("loop", Strips.Whole);
   if (!Way.empty() && Language.withholdsVariables(Way.front()))
     return Refusal{Reason::OpenMP, Way.front()->At,
                    "the 'default' clause keeps the site from these threads",
@@ -134,14 +134,6 @@ std::optional<Refusal> checkOwnVariables(const FrontEnd &Language,
   return std::nullopt;
 }
 
-/// Whether the site changes more than the ends of one loop.
-bool isReshaped(const Region &Code) {
-  return Code.Strips.isFused() || Code.PassesCalls || Code.Scope ||
-         Code.Earlier || Code.HandsTo ||
-         !std::ranges::all_of(Code.Strips.Loops, ir::is<ir::Loop>,
-                              &StripLoop::Loop);
-}
-
 } // namespace
 
 std::optional<Refusal> planThreads(FrontEnd &Language, const Region &Code,
@@ -161,7 +153,7 @@ std::optional<Refusal> planThreads(FrontEnd &Language, const Region &Code,
   }
   if (Made.RunBy == Crew::Alone)
     return std::nullopt;
-  if (isReshaped(Code))
+  if (!Code.admits(Technique::Team))
     return Refusal{Reason::OpenMP, Code.Statements.front()->At,
                    "a team of threads can only take one loop in strips",
                    "mark the loop that stands next to the call"};

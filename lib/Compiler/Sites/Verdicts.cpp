@@ -87,6 +87,12 @@ const char *whyOrderIsUnused(const Site &Made, std::span<const Work> Works) {
   return Loops ? "this loop can only run in order" : "the site has no loop";
 }
 
+bool keepsPrivate(const Work &Done) {
+  return Done.Loops.size() > 1 &&
+         std::ranges::count(Done.Described.Checks, Footprint::Kind::Private,
+                            &Footprint::Mode) > 0;
+}
+
 } // namespace
 
 std::string summary(const SourceMap &Sources, const Site &Made,
@@ -104,7 +110,7 @@ std::string summary(const SourceMap &Sources, const Site &Made,
            " overlapped with the round before it" + As +
            workOf(Sources, Made, Made.Works);
   if (Made.Role == Site::Kind::Consumer && !Made.isWhole() &&
-      Made.Works.front().Loops.empty())
+      Made.Works.back().Loops.empty())
     return Calls + " forward the message tile by tile" + As;
   if (Made.Role == Site::Kind::Consumer)
     return Calls + (Names.size() == 1 ? " is" : " are") +
@@ -149,6 +155,9 @@ std::vector<std::string> unusedClauses(const Clauses &Pragma, const Site &Made,
               ? whyOrderIsUnused(Made, Made.SharesWork ? Shared : Made.Works)
               : nullptr)
     Unused("order", Why);
+  if (!Pragma.Private.empty() &&
+      std::ranges::none_of(Made.SharesWork ? Shared : Made.Works, keepsPrivate))
+    Unused("private", "no loops are fused");
   return Found;
 }
 

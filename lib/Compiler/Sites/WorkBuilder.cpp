@@ -2,6 +2,7 @@
 /// Effects, dependences, the loops' syntax, and footprints, in that order.
 #include "Compiler/Sites/WorkBuilder.h"
 #include "Compiler/Effects/Teams.h"
+#include "Compiler/IR/Callees.h"
 #include "Compiler/Sites/CallSearch.h"
 #include "Compiler/Sites/Interchange.h"
 #include "Compiler/Sites/Missing.h"
@@ -35,7 +36,8 @@ OrRefusal<Analysed> analyse(SiteContext &Unit, const Region &Code,
 OrRefusal<Analysed> analyseAligned(SiteContext &Unit, Region &Code) {
   const auto Visible = Unit.Language.namesAt(Code.scope());
   auto Found = analyse(Unit, Code, *Visible);
-  if (!Code.Strips.isFused() || Code.Strips.Loops.size() == 1)
+  if (!Code.Strips.isFused() || Code.Strips.Loops.size() == 1 ||
+      std::ranges::any_of(Code.Strips.Loops, &StripLoop::Nest))
     return Found;
   Region Unfused = Code;
   Unfused.Strips = {.Loops = {Code.Strips.Loops.front()}};
@@ -95,6 +97,26 @@ std::optional<Refusal> addGuard(FrontEnd &Language, const Region &Code,
   return std::nullopt;
 }
 
+/// One iteration of a transform may take a whole plane, and far longer than MPI
+/// can go without a poll. So the next loop within it polls too, if each
+/// iteration of that holds a nest.
+void addInnerPolls(FrontEnd &Language, const Region &Code, Work &Made) {
+  const auto IsNest = [](const ir::Node *N) {
+    return ir::is<ir::Loop>(N) && hasLongIterations(N);
+  };
+  for (const StripLoop &Each : Code.Strips.Loops) {
+    const auto Inner =
+        ir::is<ir::Loop>(Each.Loop) ? innerLoop(Each) : std::nullopt;
+    if (!Inner || ir::enclosing<ir::Directive>(Inner->Loop) ||
+        !ir::reaches(ir::get<ir::Loop>(Inner->Loop).Body, IsNest))
+      continue;
+    const StripMining Alone{
+        .Loops = {{Inner->Loop, Inner->Whole, Each.Through}}};
+    if (const auto Syntax = Language.loopSyntax(Alone, 0, {false, nullptr}))
+      Made.Yielding.push_back(*Syntax);
+  }
+}
+
 /// Finds the statements ahead of which \p Made adds code.
 std::optional<Refusal> placeWork(FrontEnd &Language, const Region &Code,
                                  Work &Made) {
@@ -108,6 +130,8 @@ std::optional<Refusal> placeWork(FrontEnd &Language, const Region &Code,
     if (!Text)
       return Text.refusal();
     Made.Fused = {*Text, Run.size() == 1 && ir::is<ir::Block>(Run[0])};
+    if (!Code.Plain && Code.Strips.Loops.size() > 1)
+      addInnerPolls(Language, Code, Made);
   }
   for (const OneTime &Each : Code.Strips.Once)
     if (auto Refused = addGuard(Language, Code, Each, Made))
@@ -167,15 +191,35 @@ OrRefusal<BuiltWork> buildOrBlame(SiteContext &Unit, Region Code) {
   return Without ? Built : Without;
 }
 
+/// Fused code may have to do without its diagnostics. And where no trip counts
+/// show which loops go together, their strides may.
+OrRefusal<BuiltWork> buildInStep(SiteContext &Unit, Region Code) {
+  auto Built = buildOrBlame(Unit, Code);
+  if (Unit.Plain)
+    return Built;
+  const auto First = Unit.LastAttempt;
+  if (!Built) {
+    Code.SkipsDiagnostics = true;
+    if (auto Quiet = buildRegion(Unit, Code))
+      Built = std::move(Quiet);
+  }
+  if (Built && alignByStrides(Code.Strips, Built->Made.Evaluated->Found))
+    if (auto Aligned = buildRegion(Unit, Code))
+      Built = std::move(Aligned);
+  Unit.LastAttempt = Built ? Built->Made.Evaluated : First;
+  return Built;
+}
+
 /// Cuts an inner loop of the nest in place of the outermost, if that one walks
 /// along the message. A message that stays whole has no use for that, and a
 /// clause is a promise about the marked loop.
 OrRefusal<BuiltWork> buildAlongMessage(SiteContext &Unit,
                                        const RegionPlan &Planned, Region Code) {
-  auto Built = buildOrBlame(Unit, Code);
+  auto Built = Code.Strips.isFused() ? buildInStep(Unit, Code)
+                                     : buildOrBlame(Unit, Code);
   const CallGroup &Group =
       Code.Produced.empty() ? Planned.Consumed : Planned.Produced;
-  if (Unit.Plain || Code.Serves || Code.Earlier || Code.Strips.isFused() ||
+  if (Unit.Plain || !Code.admits(Technique::Interchange) ||
       Code.Strips.Loops.size() != 1 || Code.Settings.Writes ||
       Code.Settings.AnyOrder || Code.Settings.Whole ||
       protocolOf(Group, Code.Settings) == Protocol::Ordinary ||
@@ -197,20 +241,27 @@ OrRefusal<BuiltWork> buildAlongMessage(SiteContext &Unit,
   return Swapped ? Swapped : Built;
 }
 
+/// The region of \p Planned, as far as Region::admits() looks.
+Region shapeOf(const RegionPlan &Planned) {
+  return {.Statements = Planned.Statements,
+          .Strips = Planned.Strips.value_or(StripMining()),
+          .PassesCalls = Planned.PassesCalls,
+          .Scope = Planned.Hoisted.empty()
+                       ? nullptr
+                       : followers(Planned.Hoisted.back()).front(),
+          .Earlier = Planned.Earlier,
+          .HandsTo = Planned.HandsTo,
+          .Serves = Planned.Serves};
+}
+
 Region regionOf(const SiteContext &Unit, const RegionPlan &Planned) {
-  Region Code{.Statements = Planned.Statements,
-              .Consumed = Planned.Consumed.calls(),
-              .Produced = Planned.Produced.calls(),
-              .Settings = Planned.Settings,
-              .Plain = Unit.Plain,
-              .PassesCalls = Planned.PassesCalls,
-              .MayInspect = Planned.mayInspect(),
-              .Others = Unit.Others,
-              .Earlier = Planned.Earlier,
-              .HandsTo = Planned.HandsTo,
-              .Serves = Planned.Serves};
-  if (!Planned.Hoisted.empty())
-    Code.Scope = followers(Planned.Hoisted.back()).front();
+  Region Code = shapeOf(Planned);
+  Code.Consumed = Planned.Consumed.calls();
+  Code.Produced = Planned.Produced.calls();
+  Code.Settings = Planned.Settings;
+  Code.Plain = Unit.Plain;
+  Code.MayInspect = Planned.mayInspect();
+  Code.Others = Unit.Others;
   const ir::Nodes Looping =
       Planned.Strips ? Planned.Strips->Fused : ir::Nodes{Planned.Looping};
   const size_t Leading =
@@ -331,12 +382,13 @@ OrRefusal<Span> spanOf(FrontEnd &Language, const ir::Nodes &Statements) {
 
 bool RegionPlan::mayInspect() const {
   const CallGroup &First = Consumed.Statements.empty() ? Produced : Consumed;
-  return !Serves && !Strips && Hoisted.empty() && !PassesCalls &&
+  return shapeOf(*this).admits(Technique::Inspection) &&
          protocolOf(First, Settings) != Protocol::Ordinary &&
          !ir::enclosing<ir::Directive>(Statements.front());
 }
 
 Evaluation evaluateUncut(SiteContext &Unit, RegionPlan Planned) {
+  assert(!Planned.Strips);
   Planned.Looping = nullptr;
   return findEffects(Unit.Language.module(), regionOf(Unit, Planned),
                      *Unit.Language.namesAt(Planned.Statements.front()));

@@ -2,6 +2,7 @@
 #include "Runtime/Api/Handle.h"
 #include "Runtime/Exchange/Task.h"
 #include "Runtime/Execution/Bypass.h"
+#include "Runtime/Execution/InnerPolls.h"
 #include "Runtime/Execution/RuntimeEntry.h"
 #include "Runtime/Mpi/PerThread.h"
 
@@ -153,7 +154,8 @@ void shingle_loop(shingle_site *Handle, shingle_int Trips, int Flags) {
              .Independent = Has(SHINGLE_INDEPENDENT),
              .LastStaysLast = Has(SHINGLE_LAST_STAYS_LAST),
              .Fused = Has(SHINGLE_FUSED),
-             .Nested = Has(SHINGLE_NESTED)});
+             .Nested = Has(SHINGLE_NESTED),
+             .Proportional = Has(SHINGLE_PROPORTIONAL)});
 }
 
 void shingle_chunk(shingle_site *Handle, shingle_int Iterations) {
@@ -220,6 +222,17 @@ void shingle_assigns(shingle_site *Handle, const volatile void *Variable,
                      shingle_int Width) {
   if (Description *D = descriptionOf(Handle))
     D->assigns(addressOf(Variable), Width);
+}
+
+void shingle_private(shingle_site *Handle, const volatile void *Base,
+                     shingle_int Offset, shingle_int Width) {
+  describe(Handle, Use::Private, Base, 1, Offset, Width, 0);
+}
+
+void shingle_carries(shingle_site *Handle, volatile void *Variable,
+                     shingle_int Width) {
+  if (Description *D = descriptionOf(Handle))
+    D->carries(addressOf(Variable), Width);
 }
 
 void shingle_fits(shingle_site *Handle, shingle_int Low, shingle_int High,
@@ -313,4 +326,4 @@ int shingle_runs(shingle_site *Handle, int Phase) {
   return !Passes || Passes->runs(Phase);
 }
 
-void shingle_progress() { Rounds::progress(); }
+void shingle_progress() { pollFromInnerLoop(); }

@@ -210,7 +210,30 @@ const char *Auditor::whoCares(Interval Memory, bool Writes) const {
   return Steps.overlaps(W.LoopSteps) && !W.PrivateState ? "memory" : nullptr;
 }
 
+/// Whether this reads a byte of a private array that its iteration has not set.
+bool Auditor::inheritsPrivate(Interval Memory, bool Writes) {
+  if (!Steps.overlaps(W.LoopSteps) || W.Loops.size() < 2 ||
+      std::ranges::none_of(W.Private, [&](const Footprint &Each) {
+        return coveredUntil(Each, Memory.Begin) >= Memory.End;
+      }))
+    return false;
+  const std::lock_guard Lock(PrivateMutex);
+  if (const std::pair Now(Steps.Begin, Strips.loopsBegun());
+      std::exchange(DefinedBy, Now) != Now)
+    Defined.clear();
+  for (int64_t At = Memory.Begin; At < Memory.End; ++At)
+    if (Writes)
+      Defined[At / Page].set(At % Page);
+    else if (!Defined[At / Page].test(At % Page))
+      return true;
+  return false;
+}
+
 void Auditor::check(Interval Memory, bool Writes, const void *Code) {
+  if (inheritsPrivate(Memory, Writes))
+    fatal(Where, std::string("audit: ") + Locate(Code) +
+                     " reads what its iteration has not written, in an array "
+                     "that the pragma calls private");
   if (isDeclared(Memory, Writes))
     return;
   const char *What = whoCares(Memory, Writes);
@@ -221,11 +244,12 @@ void Auditor::check(Interval Memory, bool Writes, const void *Code) {
       !Steps.overlaps(W.LoopSteps) ? "the statements beside the loop"
       : Iterations.size() == 1 ? "iteration " + std::to_string(Iterations.Begin)
                                : "the loop";
-  fatal(Where, std::string("audit: ") + Locate(Code) +
-                   (Writes ? " writes " : " reads ") + What +
-                   " outside the footprints of " + When +
-                   "; if the pragma has a 'writes' or 'reads' clause, that "
-                   "leaves something out, and otherwise Shingle is at fault");
+  fatal(Where,
+        std::string("audit: ") + Locate(Code) +
+            (Writes ? " writes " : " reads ") + What +
+            " outside the footprints of " + When +
+            "; if the pragma has a 'writes', 'reads' or 'bounds' clause, that "
+            "leaves something out, and otherwise Shingle is at fault");
 }
 
 } // namespace shingle::runtime

@@ -12,6 +12,7 @@
 #include "Runtime/Mpi/Site.h"
 #include "Runtime/Stream/Side.h"
 
+#include <bitset>
 #include <map>
 #include <mutex>
 
@@ -64,6 +65,7 @@ private:
   void selectFootprints();
   bool isDeclared(Interval Memory, bool Writes) const;
   bool isFresh(Interval Memory);
+  bool inheritsPrivate(Interval Memory, bool Writes);
   const char *whoCares(Interval Memory, bool Writes) const;
 
   const Site &Where;
@@ -81,6 +83,13 @@ private:
   std::mutex FreshMutex;
   /// The end of each block that the work has allocated, by its beginning.
   std::map<int64_t, int64_t> Fresh;
+
+  std::mutex PrivateMutex;
+  /// The bytes of private arrays that one fused loop has written in one step,
+  /// by their pages, and which step and loop those are.
+  static constexpr int64_t Page = 4096;
+  std::map<int64_t, std::bitset<Page>> Defined;
+  std::pair<Step, size_t> DefinedBy;
 };
 
 } // namespace shingle::runtime

@@ -1,17 +1,12 @@
 // Orders the passes, and makes each call as its pass requires.
 #include "Runtime/Execution/Rounds.h"
 
-#include "Runtime/Execution/RuntimeEntry.h"
+#include "Runtime/Execution/InnerPolls.h"
 #include "Runtime/Mpi/Address.h"
 
 #include <algorithm>
 
 namespace shingle::runtime {
-
-/// The site whose tail runs now, with messages under way. Read in each
-/// iteration of some loops, whoever calls them.
-[[gnu::tls_model("initial-exec")]] static thread_local Rounds *Travelling =
-    nullptr;
 
 static constexpr const char *SpansRounds =
     "a request is not waited for in its own round";
@@ -23,9 +18,10 @@ shingle_range Rounds::begin(Pass Next, int64_t Iteration) {
   Now = Next == Pass::Head && !Job.trusted() ? Pass::Whole : Next;
   Round = Iteration;
   CallStatements = 0;
+  const Work &W = Job.accesses();
+  Carried.restore(W.Carried, Iteration);
   if (Now == Pass::Whole)
     return {Iteration, -1};
-  const Work &W = Job.accesses();
   const int64_t Tail = std::ssize(W.Loops) - 1;
   Job.strips().pin(Iteration, Now == Pass::Tail   ? Interval{Tail, Tail + 1}
                               : Now == Pass::Head ? Interval{0, Tail}
@@ -34,7 +30,7 @@ shingle_range Rounds::begin(Pass Next, int64_t Iteration) {
     Earlier = std::exchange(Probed, {});
   if (Now == Pass::Tail) {
     TailBegan = MPI_Wtime();
-    Travelling = Ahead ? this : nullptr;
+    allowInnerPolls(Ahead);
   }
   return {Iteration, Iteration + 1 == W.LoopSteps.size() ? -1 : Iteration + 1};
 }
@@ -48,6 +44,7 @@ shingle_range Rounds::firstPass() {
   for (const Access &Each : W.Accesses)
     if (mayTouch({&Each.Where, 1}, W.Variables))
       Job.doubt("a pointer leads to a variable that the rounds assign");
+  Carried.save(W.Carried, 0);
   return Job.trusted() ? begin(Pass::Probe, 0) : WholeLoop;
 }
 
@@ -73,6 +70,7 @@ shingle_range Rounds::nextPass() {
 }
 
 shingle_range Rounds::afterProbe() {
+  Carried.save(Job.accesses().Carried, Round + 1);
   if (!Tokens.allBack())
     Job.doubt(SpansRounds);
   Ahead = Round > 0 && Job.trusted() && planAhead();
@@ -90,7 +88,7 @@ shingle_range Rounds::afterHead(int64_t Iteration) {
 }
 
 shingle_range Rounds::afterTail() {
-  Travelling = nullptr;
+  allowInnerPolls(false);
   const double Ended = MPI_Wtime();
   TailSeconds = Ended - TailBegan;
   if (Round + 1 == Job.accesses().LoopSteps.size()) {
@@ -141,18 +139,6 @@ bool Rounds::runs(int Phase) {
     break;
   }
   return true;
-}
-
-void Rounds::progress() {
-  constexpr double Period = 50e-6;
-  if (!Travelling || MPI_Wtime() < Travelling->NextPoll)
-    return;
-  const RuntimeEntry Here;
-  Progress &All = Progress::ofThisThread();
-  All.poll();
-  Travelling->NextPoll = MPI_Wtime() + Period;
-  if (!All.busy())
-    Travelling = nullptr;
 }
 
 // The calls
@@ -283,7 +269,7 @@ void Rounds::closeRound() {
 }
 
 void Rounds::conclude() {
-  Travelling = nullptr;
+  allowInnerPolls(false);
   if (Ahead)
     fatal(Where, "the loop was left, by an exception or a jump, after the next "
                  "round had begun");

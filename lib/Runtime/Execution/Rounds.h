@@ -10,6 +10,7 @@
 #ifndef SHINGLE_RUNTIME_EXECUTION_ROUNDS_H
 #define SHINGLE_RUNTIME_EXECUTION_ROUNDS_H
 
+#include "Runtime/Execution/CarriedValues.h"
 #include "Runtime/Execution/Execution.h"
 #include "Runtime/Execution/RoundProbe.h"
 #include "Runtime/Execution/SecondBuffers.h"
@@ -38,10 +39,6 @@ public:
   /// null if they are ignored.
   bool wait(std::span<MPI_Request> Requests, const MPI_Status *Statuses);
 
-  /// Lets the messages that this thread has running ahead move on, if that is
-  /// due.
-  static void progress();
-
 private:
   enum class Pass { Whole, Probe, Head, Tail };
 
@@ -64,6 +61,7 @@ private:
   /// Those of the latest round that was probed, and of the one before it.
   RoundProbe Probed, Earlier;
   RequestTokens Tokens;
+  CarriedValues Carried;
 
   /// The latest head runs, or has run, ahead of the tail before it.
   bool Ahead = false;
@@ -77,7 +75,7 @@ private:
   std::optional<OrdinaryRace::Turn> Turn;
   bool WorthIt = false;
   const char *WhyInTurn = "it is the first round";
-  double TailBegan = 0, TailSeconds = 0, CopySeconds = 0, NextPoll = 0;
+  double TailBegan = 0, TailSeconds = 0, CopySeconds = 0;
 };
 
 } // namespace shingle::runtime

@@ -3,6 +3,7 @@
 #include "Runtime/Execution/StripScheduler.h"
 
 #include "Runtime/Execution/Auditor.h"
+#include "Runtime/Execution/InnerPolls.h"
 #include "Runtime/Stream/StreamSet.h"
 
 #include <algorithm>
@@ -130,6 +131,8 @@ Step StripScheduler::inspectStrip(Step Ran) {
 }
 
 void StripScheduler::reach(Step Target) {
+  if (InRounds)
+    allowInnerPolls(false);
   InLoop = InRounds = false;
   if (Target >= W.LoopSteps.End && !W.Loops.empty())
     forEachStream([](Stream &S) { S.meter().endOverlap(); });
@@ -188,16 +191,18 @@ shingle_range StripScheduler::strip() {
   if (serveStreams() && !Uncut && Now < StripEnd) {
     completeThrough(Now);
     Step Length = stepsUntilPoll(Elapsed, Ran);
+    if (InRounds)
+      allowInnerPolls(Length == 1);
     forEachStream([&](const Stream &S) {
       Length =
           std::min(Length, (S.issued() ? S.nextDue() : S.nextStart()) - Now);
     });
     // Each strip of a nested loop goes through the whole nest, and would waste
     // the cache lines that it touches if it were narrow.
-    const Step Least = std::ranges::any_of(W.Loops, &LoopPart::Nested)
-                           ? std::clamp<Step>(W.LoopSteps.size() / 32, 1, 32)
-                           : 1;
-    StripEnd = std::min(StripEnd, Now + forThreads(std::max(Length, Least)));
+    for (const LoopPart &Each : W.Loops)
+      if (Each.Nested)
+        Length = std::max(Length, std::min(Each.Trips / 32, 32 / Each.Pace));
+    StripEnd = std::min(StripEnd, Now + forThreads(std::max<Step>(Length, 1)));
   }
   if (Singly && !Uncut)
     StripEnd = std::min(StripEnd, Now + 1);
@@ -233,8 +238,10 @@ shingle_range StripScheduler::firstRange() {
     enterLoop(/*ByRounds=*/true);
     Round = strip();
   }
-  if (InRounds)
-    return Round;
+  if (InRounds) {
+    const int64_t Pace = W.Loops[LoopsBegun++ % W.Loops.size()].Pace;
+    return {Round.begin_ * Pace, Round.end_ < 0 ? -1 : Round.end_ * Pace};
+  }
   if (W.Loops.size() != 1 || W.Loops[0].Nested || Now > W.LoopSteps.Begin) {
     // This is not the loop of the description, so nothing is known of it.
     completeThrough(Never);
@@ -279,6 +286,7 @@ void StripScheduler::pin(int64_t Iteration, Interval Loops) {
 }
 
 bool StripScheduler::nextRound() {
+  LoopsBegun = 0;
   // If no loop has run in the first round, none would in another.
   if (std::exchange(RoundsBegin, false)) {
     completeThrough(Never);

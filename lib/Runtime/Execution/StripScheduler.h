@@ -26,6 +26,8 @@ public:
   Interval iterations() const { return Latest; }
   /// Those of the fused loops that may run now.
   Interval loops() const { return Running; }
+  /// How many of them have begun since the round did.
+  size_t loopsBegun() const { return LoopsBegun; }
   /// Says which iteration runs, and in which \p Loops, for a site that leads
   /// the work by itself.
   void pin(int64_t Iteration, Interval Loops);
@@ -83,6 +85,7 @@ private:
   shingle_range Round = NoMoreRanges;
   Interval Latest, Running = {0, Never};
   bool RoundsBegin = false;
+  size_t LoopsBegun = 0;
   bool InLoop = false, InRounds = false, Uncut = false, Singly = false;
   int Threads = 1;
   double StripBegan = 0;

@@ -63,6 +63,20 @@ bool fusionReverses(const Access &A, const Access &B) {
                          : mayMeetEarlier(B.Where, A.Where);
 }
 
+/// Whether all that the two may share lies in one private array.
+bool meetInPrivate(const Work &W, const Access &A, const Access &B) {
+  const Interval Left = A.Where.memory(), Right = B.Where.memory();
+  return std::ranges::any_of(W.Private, [&](const Footprint &Array) {
+    const int64_t End = std::min(Left.End, Right.End);
+    for (int64_t At = std::max(Left.Begin, Right.Begin); At < End;)
+      if (const int64_t Next = coveredUntil(Array, At); Next > At)
+        At = Next;
+      else
+        return false;
+    return true;
+  });
+}
+
 } // namespace
 
 bool mayWriteInvariants(const Work &W, std::span<const Footprint> Invariants) {
@@ -101,8 +115,11 @@ bool mayCut(const Work &W) {
     if (W.Loops[I].Trips != W.Loops[0].Trips ||
         (W.Loops[I].Nested && !independent(W, static_cast<int>(I))))
       return false;
+  const auto Forbids = [&](const Access &A, const Access &B) {
+    return fusionReverses(A, B) && !meetInPrivate(W, A, B);
+  };
   return W.Loops.size() < 2 || (W.Indexed.empty() && !loopReadsVariables(W) &&
-                                !anyConflict(W, W.Accesses, fusionReverses));
+                                !anyConflict(W, W.Accesses, Forbids));
 }
 
 } // namespace shingle::runtime

@@ -18,6 +18,8 @@ void Description::open(Work &Target) {
   CalleesHaveInputs = false;
   W->Invariants.clear();
   W->Variables.clear();
+  W->Private.clear();
+  W->Carried.clear();
   W->Loops.clear();
   W->LoopSteps = {1, 1};
   W->Runs.clear();
@@ -120,6 +122,11 @@ void Description::assigns(int64_t Address, int64_t Width) {
     doubt(Overflow);
 }
 
+void Description::carries(int64_t Address, int64_t Width) {
+  flush();
+  W->Carried.push_back({Address, Address + Width});
+}
+
 void Description::fits(int64_t Low, int64_t High, int64_t Value,
                        int64_t Advance) {
   flush();
@@ -220,6 +227,8 @@ void Description::add(const Draft &D, const Arc &Piece, int64_t Base,
     doubt(Overflow);
   else if (D.Kind == Use::Invariant)
     W->Invariants.push_back(*F);
+  else if (D.Kind == Use::Private)
+    W->Private.push_back(*F);
   else
     W->Accesses.push_back({*F, D.Kind == Use::Write, Loop,
                            D.Accumulates && areDistinct(D.Width, Repeats)});
@@ -238,7 +247,8 @@ void Description::verify(const RangeCheck &C) {
       return doubt(Overflow);
   }
   if (Least < C.Low || Most > C.High)
-    doubt(C.Low == C.High ? "an array is copied, moved or aliased"
+    doubt(C.Low == C.High ? "an array is copied, moved or aliased, or a timer "
+                            "or output is switched on"
                           : "a subscript may wrap around");
 }
 
@@ -348,6 +358,8 @@ void Description::close() {
   if (CalleesHaveInputs && W->OtherAllocations)
     doubt("a write without a footprint may change what a callee touches");
   checkInvariants(W->Invariants);
+  if (!W->Doubt)
+    equalizeTrips(*W);
 }
 
 void Description::checkInvariants(std::span<const Footprint> Invariants) {

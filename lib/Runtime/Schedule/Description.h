@@ -11,7 +11,7 @@ namespace shingle::runtime {
 
 class Description {
 public:
-  enum class Use { Write, Read, Invariant };
+  enum class Use { Write, Read, Invariant, Private };
 
   /// Empties \p Target, keeping its capacity, and describes into it.
   void open(Work &Target);
@@ -29,6 +29,7 @@ public:
   void usesFiles() { W->FileSteps = hull(W->FileSteps, Steps); }
   void unlisted(bool OtherAllocations);
   void assigns(int64_t Address, int64_t Width);
+  void carries(int64_t Address, int64_t Width);
   void fits(int64_t Low, int64_t High, int64_t Value, int64_t Advance);
   void across(Repeat R);
   /// The stride is in elements of the latest footprint.

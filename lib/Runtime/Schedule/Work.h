@@ -25,7 +25,10 @@ struct Access {
 struct LoopPart {
   int64_t Trips = 0;
   bool Threaded = false, Reorderable = false, Independent = false,
-       LastStaysLast = false, Fused = false, Nested = false;
+       LastStaysLast = false, Fused = false, Nested = false,
+       Proportional = false;
+  /// Its iterations in each step. Trips then counts those steps.
+  int64_t Pace = 1;
 
   bool operator==(const LoopPart &) const = default;
 };
@@ -42,6 +45,9 @@ struct Work {
   /// description holds only if nothing changes it.
   std::vector<Footprint> Invariants;
   std::vector<Interval> Variables; ///< Assigned by name.
+  /// See shingle_private and shingle_carries.
+  std::vector<Footprint> Private;
+  std::vector<Interval> Carried;
   std::vector<LoopPart> Loops;
   Interval LoopSteps = {1, 1};
   /// The order in which the loop runs. Empty for its own order.
@@ -90,6 +96,10 @@ bool mayReorder(const Work &W);
 /// Whether the loops may advance together, strip by strip: the legality test
 /// of loop fusion, and of interchange for a nested loop.
 bool mayCut(const Work &W);
+
+/// Gives proportional loops one trip count, by making a step of several of
+/// their iterations. For 6 and 4 trips, there are 2 steps of 3 and of 2.
+void equalizeTrips(Work &W);
 
 /// Runs first the iterations that are in none of \p Waiting. For 10 trips and
 /// waiting iterations 0 and 9, that is 1..8, then 0, then 9.

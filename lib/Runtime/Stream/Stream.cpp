@@ -93,6 +93,11 @@ void Stream::startForwarded() {
 }
 
 void Stream::startReady(Step Now) {
+  // A consumer copies all that it sends at once, during which the first tiles
+  // should travel.
+  constexpr int64_t BytesPerPoll = 128 << 10;
+  const bool Polls = Consumer && !Forwards && !SendsCopied && Data.Out.staged();
+  int64_t Copied = 0;
   const std::vector<Event> &Starts = Planned.Starts.Events;
   while (NextStart < Starts.size() && Starts[NextStart].At <= Now) {
     Tile &T = tileOf(Starts[NextStart]);
@@ -108,6 +113,11 @@ void Stream::startReady(Step Now) {
     }
     T.State = Tile::Started;
     start(T);
+    Copied += Polls && T.Way == Direction::Out ? T.Packed.size() : 0;
+    if (Copied >= BytesPerPoll) {
+      Copied = 0;
+      Progress::ofThisThread().poll();
+    }
   }
 }
 

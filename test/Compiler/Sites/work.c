@@ -27,7 +27,7 @@ void unpacks(void) {
   MPI_Alltoall(a, m, MPI_DOUBLE, b, m, MPI_DOUBLE, comm);
   for (int i = 0; i < n; i++)
     c[i] = b[i];
-  for (int i = 0; i < m; i++)
+  for (int i = 0; i < n - 1; i++)
     c[i] = sqrt(c[i]);
 }
 

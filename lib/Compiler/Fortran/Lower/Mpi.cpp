@@ -72,6 +72,7 @@ std::optional<std::string> signatureOf(const std::string &Name) {
       {"Bsend", "bvvvvv"},
       {"Cart_coords", "vvvo"},
       {"Cart_get", "vvooo"},
+      {"Cart_rank", "vio"},
       {"Cart_shift", "vvvoo"},
       {"Cartdim_get", "vo"},
       {"Comm_rank", "vo"},
@@ -180,6 +181,10 @@ Node modelQuery(Context &C, const std::string &Name, const ir::Nodes &Given,
   ir::Nodes Steps;
   if (Name == "MPI_Wtime")
     Steps.push_back(B.value(ir::Effect{ir::EffectKind::Ordered}, B.Void));
+  // It reads a coordinate for each axis.
+  if (Name == "MPI_Cart_rank")
+    Steps.push_back(B.value(
+        ir::Touch{false, ir::TouchKind::Bytes, B.bound(Given[1])}, B.Void));
   for (size_t I = 0; I < Given.size(); ++I) {
     if (Signature[I] == ByValue)
       continue;

@@ -160,6 +160,50 @@ TEST_F(Schedule, FusionIsRefusedWheneverItReversesADependence) {
   EXPECT_GT(Allowed, 0.95 * Possible);
 }
 
+TEST_F(Schedule, ProportionalLoopsTakeEqualSharesInEachStep) {
+  int Allowed = 0;
+  for (int Trial = 0; Trial < 2000; ++Trial) {
+    const int64_t Steps = pick(2, 4), Pace = pick(2, 3), Single = pick(0, 3);
+    const Terms Earlier = randomTerms(1), Later = randomTerms(1);
+    D.open(W);
+    D.loop({.Trips = Steps * Pace, .Proportional = true});
+    Earlier.describe(D, Use::Write);
+    D.iteration(Single);
+    D.footprint(Use::Write, 5000, 0, 1, 0);
+    D.loop({.Trips = Steps, .Fused = true, .Proportional = true});
+    Later.describe(D, Use::Read);
+    D.statement();
+    D.footprint(Use::Read, 6000, 0, 1, 0);
+    D.close();
+
+    const Step First = W.LoopSteps.Begin;
+    ASSERT_EQ(W.LoopSteps.size(), Steps);
+    ASSERT_EQ(firstTouch(W, {5000, 5001}, Touch::Any, Always),
+              First + Single / Pace);
+    ASSERT_EQ(firstTouch(W, {6000, 6001}, Touch::Any, Always), First + Steps);
+    bool Reversed = false;
+    for (int64_t I = 0; I < Steps * Pace; ++I)
+      for (int64_t J = 0; J < I / Pace; ++J)
+        Reversed |= (Earlier.at(I) & Later.at(J)).any();
+    ASSERT_FALSE(Reversed && mayCut(W)) << "trial " << Trial;
+    Allowed += mayCut(W);
+  }
+  EXPECT_GT(Allowed, 1000);
+}
+
+TEST_F(Schedule, FusedLoopsMayShareOnlyWhatIsPrivate) {
+  for (const int64_t Bytes : {0, 63, 64}) {
+    D.open(W);
+    D.footprint(Use::Private, 1000, 0, Bytes, 0);
+    for (const bool Fused : {false, true}) {
+      D.loop({.Trips = 4, .Fused = Fused});
+      D.footprint(Use::Write, 1000, 0, 64, 0);
+    }
+    D.close();
+    EXPECT_EQ(mayCut(W), Bytes == 64) << Bytes;
+  }
+}
+
 TEST_F(Schedule, IndependenceIsExactForOneFootprint) {
   for (int Trial = 0; Trial < 3000; ++Trial) {
     const int64_t Trips = pick(1, 8);
