@@ -23,7 +23,16 @@ inline std::string suffixForLoop(const StripMining &All, size_t Index,
   // All calls of one algorithm have the same loop.
   const ir::Node *Written =
       userCallee(First->Through.back()) ? First->Loop : First->Through.back();
-  return "loop_" + std::to_string(Sources.resolve(Written->At).Line);
+  const FilePosition Place = Sources.resolve(Written->At);
+  const bool FollowsOther =
+      ir::contains(functionOf(Written)->body(), [&](const ir::Node *N) {
+        if (!ir::is<ir::Loop, ir::Call, ir::LibraryCall>(N) || !N->At)
+          return false;
+        const FilePosition Other = Sources.resolve(N->At);
+        return Other.Line == Place.Line && Other.Column < Place.Column;
+      });
+  return "loop_" + std::to_string(Place.Line) +
+         (FollowsOther ? "_" + std::to_string(Place.Column) : "");
 }
 
 } // namespace shingle::compiler

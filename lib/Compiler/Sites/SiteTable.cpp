@@ -3,6 +3,8 @@
 #include "Compiler/Sites/SiteTable.h"
 #include "Compiler/Sites/Verdicts.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 namespace shingle::compiler {
@@ -31,12 +33,27 @@ bool areAlternatives(const ir::Node *Left, const ir::Node *Right) {
   return First < Last && std::any_of(First + 1, Last + 1, ir::is<ir::Label>);
 }
 
+/// What \p Around makes of \p Loop in a callee, and of the functions on the way
+/// there. That depends on the site, as when a constant rules out a `break`.
+std::string editOf(const LoopSyntax &Loop, const Work &Around) {
+  std::string Edit = fmt::format(" {} {} {}", static_cast<int>(Loop.Form),
+                                 Loop.Whole.Begin, Loop.Level);
+  for (const Guarded &Each : Around.Guards)
+    if (!Each.Through.empty() &&
+        std::ranges::count(Loop.Through, Each.Through.back().Key,
+                           &Lending::Key) > 0)
+      Edit += fmt::format(" {}:{}", Each.Statements.Begin, Each.Part);
+  return Edit;
+}
+
 /// Enters what \p Claiming edits in \p Taken, for the site at \p Owner. Refuses
-/// if another site has any of it, there or in \p Earlier.
+/// if another site has any of it, there or in \p Earlier. Sites share a callee
+/// only if they edit it alike.
 std::optional<Refusal> claim(const Site &Claiming, Location Owner,
                              const Claims &Earlier, Claims &Taken) {
   std::optional<Refusal> Refused;
-  const auto Claim = [&](Location What, const std::vector<Lending> &Through) {
+  const auto Claim = [&](Location What, const std::vector<Lending> &Through,
+                         const std::string &Edit) {
     // Each step of the way belongs to whoever holds the site at that point.
     std::string Holder = std::to_string(Owner);
     const auto Take = [&](Location Edited, const std::string &For) {
@@ -44,20 +61,23 @@ std::optional<Refusal> claim(const Site &Claiming, Location Owner,
       if (Old != Earlier.end()
               ? Old->second != For
               : Taken.try_emplace(Edited, For).first->second != For)
-        Refused = Refusal{Reason::Conflict, Edited,
-                          "this already belongs to the site of another pragma",
-                          "keep one of the two pragmas"};
+        Refused =
+            Refusal{Reason::Conflict, Edited,
+                    "this already belongs to the site of another pragma",
+                    Through.empty() ? "keep one of the two pragmas"
+                                    : "keep one of the two pragmas, or give "
+                                      "each its own copy of this function"};
     };
     for (const Lending &Each : Through)
       Take(Each.Call.End, std::exchange(Holder, Each.Key) + Each.Key);
-    Take(What, Holder);
+    Take(What, Through.empty() ? Holder : Holder + Edit);
   };
   if (!Claiming.SharesCalls)
     for (const CallSyntax &Call : Claiming.Calls)
-      Claim(Call.Name.Begin, Call.Through);
+      Claim(Call.Name.Begin, Call.Through, " " + Call.standIn());
   for (const Work &Each : Claiming.Works)
     for (const LoopSyntax &Loop : Each.Loops)
-      Claim(Loop.Own.Begin, Loop.Through);
+      Claim(Loop.Own.Begin, Loop.Through, editOf(Loop, Each));
   return Refused;
 }
 

@@ -30,11 +30,27 @@ OrRefusal<Analysed> analyse(SiteContext &Unit, const Region &Code,
   return Analysed{Unit.LastAttempt, std::move(*Orders)};
 }
 
+/// Drops the alternatives that never run, as those that a constant argument
+/// rules out. Gives whether there were some, and others are left.
+bool dropDeadArms(StripMining &Strips, const Effects &Found) {
+  std::vector<StripLoop> Live;
+  for (size_t I = 0; I < Found.Loops.size(); ++I)
+    if (Found.Loops[I].Self)
+      Live.push_back(Strips.Loops[I]);
+  if (Strips.isFused() || Live.empty() || Live.size() == Strips.Loops.size())
+    return false;
+  Strips.Loops = std::move(Live);
+  return true;
+}
+
 /// The trip counts decide which loops of a fused block go together, so they
 /// come first. That may change the loops of \p Code.
 OrRefusal<Analysed> analyseAligned(SiteContext &Unit, Region &Code) {
   const auto Visible = Unit.Language.namesAt(Code.scope());
   auto Found = analyse(Unit, Code, *Visible);
+  if (!Found && Found.refusal().Why == Reason::NoLoop &&
+      dropDeadArms(Code.Strips, Unit.LastAttempt->Found))
+    return analyse(Unit, Code, *Visible);
   if (!Code.Strips.isFused() || Code.Strips.Loops.size() == 1)
     return Found;
   Region Unfused = Code;

@@ -118,3 +118,27 @@ void forwards(void) {
   for (int i = 0; i < n; i++)
     may_communicate();
 }
+
+// The wrapper has one text, and that speaks to ordinary calls.
+static void pass_on(void) {
+  MPI_Request requests[2];
+  MPI_Irecv(b, n, MPI_DOUBLE, left, 0, comm, &requests[0]);
+  MPI_Isend(a, n, MPI_DOUBLE, right, 0, comm, &requests[1]);
+  MPI_Waitall(2, requests, MPI_STATUSES_IGNORE); // expected-note {{its own copy of this function}}
+}
+
+void wrapper_without_match(void) {
+  // expected-remark@+1 {{'MPI_Waitall' are overlapped with the work after it}}
+#pragma shingle overlap tile(whole)
+  pass_on();
+  for (int i = 0; i < n; i++)
+    c[i] += b[n - 1 - i];
+}
+
+void wrapper_with_match(void) {
+  // expected-error@+1 {{loop cannot be an end of its match: this already belongs to the site of another pragma}}
+#pragma shingle overlap match(m)
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  pass_on();
+}
