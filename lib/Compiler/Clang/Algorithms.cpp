@@ -164,6 +164,29 @@ bool hasTwin(const FunctionDecl *Callee) {
          (!Sums || Callee->getReturnType()->isArithmeticType());
 }
 
+/// The text of \p Call serves every instance of the template that it is in.
+bool hasTwinInAllInstances(const Program &TU, const FunctionDecl *Function,
+                           const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const auto Bodies =
+      TU.File.Instances.find(Function->getBody()->getBeginLoc());
+  if (Bodies == TU.File.Instances.end())
+    return true;
+  bool All = true;
+  for (const Stmt *Body : Bodies->second)
+    walk(Body, [&](const Stmt *S) {
+      if (const auto *Same = dyn_cast<CallExpr>(S);
+          Same && Same->getRParenLoc() == Call->getRParenLoc()) {
+        // Only this instance's elements are known to be plain.
+        const FunctionDecl *Other = Same->getDirectCallee();
+        All &= Other == Callee ||
+               (Other && !movesMemory(Callee) && hasTwin(Other));
+      }
+      return All;
+    });
+  return All;
+}
+
 } // namespace
 
 const ir::Node *lowerAsLoop(Lowering &L, const FunctionDecl *Function) {
@@ -173,7 +196,8 @@ const ir::Node *lowerAsLoop(Lowering &L, const FunctionDecl *Function) {
   return Loop.isPlain() ? Loop.lower() : nullptr;
 }
 
-OrRefusal<LoopSyntax> editAlgorithm(const Lowering &L, const ir::Node *Made) {
+OrRefusal<LoopSyntax> editAlgorithm(const Lowering &L, const ir::Node *Made,
+                                    bool InCallee) {
   const Source &Text = L.TU.Text;
   const auto *Call = cast<CallExpr>(L.Origins.at(Made).Bare);
   const auto *Named =
@@ -184,6 +208,13 @@ OrRefusal<LoopSyntax> editAlgorithm(const Lowering &L, const ir::Node *Made) {
     return Refusal{Reason::NoLoop, Made->At,
                    "'" + Name +
                        "' is the library's, and cannot be cut into strips",
+                   "write it as a 'for' loop"};
+  if (InCallee &&
+      !hasTwinInAllInstances(
+          L.TU, L.Declared.origin<FunctionDecl>(*functionOf(Made)), Call))
+    return Refusal{Reason::NoLoop, Made->At,
+                   "another instance of this template calls '" + Name +
+                       "' with other types",
                    "write it as a 'for' loop"};
   const auto Callee = Text.span(Named->getSourceRange()),
              Last = Text.span(Named->getEndLoc());

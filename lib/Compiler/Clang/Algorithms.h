@@ -16,7 +16,8 @@ namespace shingle::compiler {
 const ir::Node *lowerAsLoop(Lowering &L, const clang::FunctionDecl *Function);
 
 /// For the call of an algorithm, leaving LoopSyntax::Through empty.
-OrRefusal<LoopSyntax> editAlgorithm(const Lowering &L, const ir::Node *Call);
+OrRefusal<LoopSyntax> editAlgorithm(const Lowering &L, const ir::Node *Call,
+                                    bool InCallee);
 
 } // namespace shingle::compiler
 

@@ -159,8 +159,9 @@ OrRefusal<LoopSyntax> editLoop(const Lowering &L, const StripMining &All,
     return suffixForLoop(All, Index, Depth, L.Out.sources());
   });
   if (IsAlgorithm) {
-    auto Syntax =
-        Through ? editAlgorithm(L, Strips.Through.back()) : Through.refusal();
+    auto Syntax = Through
+                      ? editAlgorithm(L, Strips.Through.back(), !Calls.empty())
+                      : Through.refusal();
     if (Syntax)
       Syntax->Through = *Through;
     return Syntax;
