@@ -171,9 +171,14 @@ std::optional<Refusal> checkSharedLoop(const StripLoop &Strips,
             (Uses.Threads.Fixed || Loop.ConditionallySet.contains(Id)) &&
             isReadOutside(Strips.Whole, Id.Variable));
   };
+  // A loop with no known counter is refused later, for that.
+  const ir::Node *Step = ir::get<ir::Loop>(Strips.Loop).Step;
+  const SlotId Counter{Uses.Counter || !Step
+                           ? Uses.Counter
+                           : variableOf(targetOf(asWritten(Step)))};
   for (const SlotId Id : Loop.LiveOut) {
     const auto Clause = clauseListing(Strips.Whole, Id.Variable);
-    if (Id == SlotId{Uses.Counter} || Clause == ir::ClauseKind::Reduction ||
+    if (Id == Counter || Clause == ir::ClauseKind::Reduction ||
         !Remembers(Id, Clause.has_value()) || (AnyOrder && !Clause))
       continue;
     return Refusal{Reason::OpenMP, Strips.Loop->At,

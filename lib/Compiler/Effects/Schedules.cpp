@@ -8,12 +8,31 @@ namespace {
 
 using ir::ClauseKind;
 
+/// The variable that \p N is, or is an element or a section of.
+const ir::Symbol *wholeVariableOf(const ir::Node *N) {
+  N = withoutConversions(N);
+  return ir::is<ir::Element, ir::Deref, ir::Slice>(N) ||
+                 (ir::is<ir::Binary>(N) && N->Ty->isPointer())
+             ? wholeVariableOf(N->Parts.front())
+             : variableOf(N);
+}
+
+/// Whether the value of \p N is stored, or passed on.
+bool isValueKept(const ir::Node *N) {
+  const ir::Node *User = N->Parent;
+  return ir::is<ir::Convert, ir::Load, ir::Unary, ir::Binary,
+                ir::FullExpression>(User)
+             ? isValueKept(User)
+             : ir::is<ir::Assign, ir::Update, ir::Element, ir::Declare,
+                      ir::Call>(User);
+}
+
 bool onlyAssigns(const ir::Node *N, const ir::Symbol *Variable) {
   if (ir::is<ir::Block>(N))
     return std::ranges::all_of(N->Parts, [&](const ir::Node *Part) {
       return onlyAssigns(Part, Variable);
     });
-  return variableOf(targetOf(N)) == Variable && N->Parts.size() == 2;
+  return wholeVariableOf(targetOf(N)) == Variable && N->Parts.size() == 2;
 }
 
 /// The first use of \p Variable that shows how the iterations are shared out: a
@@ -27,11 +46,13 @@ const ir::Node *findPartialUse(const ir::Node *Body, const ir::Symbol *Variable,
         If && Idempotent &&
         (!Fixed || (!If->Else && onlyAssigns(If->Then, Variable))))
       Test = If->Test;
-    const bool Updates = variableOf(targetOf(N)) == Variable;
+    const bool Updates = wholeVariableOf(targetOf(N)) == Variable;
     const auto *Store = ir::as<ir::Assign>(N);
-    if (!Found &&
-        (Updates ? !Idempotent && Store && !mentions(Store->Value, Variable)
-                 : ir::is<ir::Load>(N) && variableOf(N) == Variable))
+    if (!Found && (Updates ? (!Idempotent && Store &&
+                              !mentions(Store->Value, Variable)) ||
+                                 (Fixed && isValueKept(N))
+                           : ir::is<ir::Load>(N) && !N->Ty->isPointer() &&
+                                 wholeVariableOf(N) == Variable))
       Found = N;
     return !Updates && N != Test;
   });
@@ -87,7 +108,7 @@ std::optional<Refusal> checkReductions(const ir::Node *Directive,
     const bool Idempotent = Clause->Combines == ir::Combiner::MinOrMax ||
                             Clause->Combines == ir::Combiner::Logical;
     for (const ir::Node *Item : Clause->Items)
-      if (const ir::Symbol *Variable = variableOf(Item))
+      if (const ir::Symbol *Variable = wholeVariableOf(Item))
         if (const ir::Node *Use =
                 findPartialUse(Own.Body, Variable, Idempotent, Threads.Fixed))
           return Refusal{Reason::OpenMP, Use->At,

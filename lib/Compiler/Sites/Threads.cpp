@@ -211,6 +211,15 @@ std::optional<Refusal> checkDirectivesOn(const StripLoop &Strips,
             Reason::OpenMP, Each->At,
             "each strip would start this OpenMP clause afresh",
             "compute the value from the loop variable, and drop the clause"};
+      if (Clause && mayRound(*Clause) && !AnyOrder &&
+          std::ranges::any_of(Clause->Items, [](const ir::Node *Item) {
+            return Item->Ty->isArray() || ir::is<ir::Slice>(Item);
+          }))
+        return Refusal{
+            Reason::OpenMP, Each->At,
+            "each strip would reduce this array by itself",
+            "add 'order(any)' if the loop only accumulates into it, and "
+            "its last bits may vary"};
       if (Clause && mayRound(*Clause) && !AnyOrder)
         return Refusal{Reason::OpenMP, Each->At,
                        "strips would change how this reduction rounds",
