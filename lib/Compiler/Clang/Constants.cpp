@@ -2,6 +2,8 @@
 /// A macro is a constant only if each of its nodes is on a closed list.
 #include "Constants.h"
 
+#include "clang/Lex/Lexer.h"
+
 using namespace clang;
 
 namespace shingle::compiler {
@@ -53,6 +55,30 @@ ir::ConstantKind kindOfMacro(StringRef Macro) {
                                                               : Plain;
 }
 
+/// The constant of MPI that \p Macro, which \p E is, stands for, or else
+/// itself.
+std::string withoutAliases(const std::string &Macro, const Expr *E,
+                           const ASTContext &Context) {
+  const SourceManager &SM = Context.getSourceManager();
+  if (kindOfMacro(Macro) != ir::ConstantKind::Plain)
+    return Macro;
+  for (SourceLocation Begin = E->getBeginLoc(), End = E->getEndLoc();
+       Begin.isMacroID() && End.isMacroID();
+       Begin = SM.getImmediateMacroCallerLoc(Begin),
+                      End = SM.getImmediateMacroCallerLoc(End)) {
+    if (SM.isMacroArgExpansion(Begin) ||
+        SM.getFileID(Begin) != SM.getFileID(End))
+      continue;
+    const StringRef Name =
+        Lexer::getImmediateMacroName(Begin, SM, Context.getLangOpts());
+    if (Name == Macro)
+      break;
+    if (kindOfMacro(Name) == ir::ConstantKind::OfMpi)
+      return Name.str();
+  }
+  return Macro;
+}
+
 std::optional<int64_t> valueOf(const Expr *E, const ASTContext &Context) {
   Expr::EvalResult Known;
   if (!E->getType()->isIntegralOrEnumerationType() ||
@@ -82,9 +108,11 @@ ConstantForm asConstant(const Program &TU, const Expr *E) {
       (!Type->isIntegralOrEnumerationType() && !Type->isPointerType()) ||
       (Size && evaluatesSize(Size)))
     return {};
-  const auto Macro = constantMacro(TU.Text, E);
+  auto Macro = constantMacro(TU.Text, E);
   if (Macro == "MPI_SUCCESS")
     return {.Literal = 0};
+  if (Macro)
+    Macro = withoutAliases(*Macro, E, TU.Context);
   const auto *Reference = dyn_cast<DeclRefExpr>(E);
   const auto *Parameter = dyn_cast<SubstNonTypeTemplateParmExpr>(E);
   const bool HasName = Macro || Reference || Size || Parameter,

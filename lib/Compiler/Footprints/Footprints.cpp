@@ -44,6 +44,8 @@ struct FootprintBuilder::Plan {
   struct Entry {
     const Guard *Source;
     bool Required = false, Tested = false, Enumerated = false;
+    /// The outer loop ahead of which it is tested too, if any.
+    size_t AheadOf = SIZE_MAX;
   };
 
   explicit Plan(const GuardRef &Guards) {
@@ -57,6 +59,16 @@ struct FootprintBuilder::Plan {
     if (Found == Entries.end())
       return Inner ? std::nullopt : std::optional<size_t>(0);
     return Found - Entries.begin() + 1;
+  }
+
+  /// Whether the tests down to \p Depth can be made by the time of Deepest.
+  /// Those within it must be alike in all iterations.
+  bool canTest(size_t Depth) const {
+    for (size_t I = Deepest; I < Depth; ++I)
+      if (const Guard &Around = *Entries[I].Source;
+          !Around.Value || Around.Ends || !Around.Value->counters().empty())
+        return false;
+    return true;
   }
 
   /// Puts the description's own variables in place of enumerated counters.
@@ -89,10 +101,19 @@ struct FootprintBuilder::Plan {
     return Found;
   }
 
+  void addTest(const Guard &Around, std::vector<GuardCode> &To) const {
+    const Term Value = rename(*valueOf(Around));
+    if (Value.constant().value_or(0) <= 0)
+      To.push_back({Around.Loop ? compare(Value, Opcode::Greater, 0) : Value});
+  }
+
   std::vector<GuardCode> guardCode(Counter Stepping) const {
     std::vector<GuardCode> Result;
     for (size_t I = 0; I < Entries.size(); ++I) {
-      const auto &[Source, Required, Tested, Enumerated] = Entries[I];
+      const auto &[Source, Required, Tested, Enumerated, AheadOf] = Entries[I];
+      for (const Entry &Inner : Entries)
+        if (Inner.AheadOf == I)
+          addTest(*Inner.Source, Result);
       const auto Known = valueOf(*Source);
       if (!Known || (!Enumerated && !Tested))
         continue;
@@ -103,9 +124,8 @@ struct FootprintBuilder::Plan {
       if (Enumerated)
         Result.push_back(
             {Value, I, Source->Loop == Stepping, totalsOf(Source->Loop)});
-      else if (Value.constant().value_or(0) <= 0)
-        Result.push_back(
-            {Source->Loop ? compare(Value, Opcode::Greater, 0) : Value});
+      else
+        addTest(*Source, Result);
     }
     return Result;
   }
@@ -126,6 +146,9 @@ FootprintBuilder::FootprintBuilder(const Effects &Region, Notation Print)
 }
 
 bool FootprintBuilder::fail(std::string Why) {
+  // Terms print a loop's counter by its number, which tells the user nothing.
+  for (size_t At = 0; (At = Why.find('#', At)) != std::string::npos;)
+    Why.replace(At, Why.find_first_not_of("0123456789", At + 1) - At, "...");
   Obstacle = std::move(Why);
   return false;
 }
@@ -157,7 +180,7 @@ bool FootprintBuilder::makeSafe(Plan &Nest, const Atom &Risky) {
   const auto [Begin, End] = Region.DominatingUses.equal_range(Risky.MayTrap);
   for (auto Seen = Begin; Seen != End; ++Seen)
     if (const auto Depth = Nest.depthOf(Seen->second.get());
-        Depth && *Depth <= Nest.Deepest)
+        Depth && Nest.canTest(*Depth))
       Best = std::min(*Depth, Best.value_or(*Depth));
   const auto Unsafe = [&] {
     return "needs '" + Print(makeAtom(Risky)) +
@@ -174,6 +197,11 @@ bool FootprintBuilder::makeSafe(Plan &Nest, const Atom &Risky) {
     if (!Around.Value || (Around.EndsEarly && Varying.contains(Around.Loop)))
       return fail(Unsafe());
     Nest.Entries[I].Tested = true;
+    // If such a test fails, no iteration makes the access. It may itself rely
+    // on there being one.
+    if (*Best > Nest.Deepest && I + 1 >= Nest.Deepest)
+      Nest.Entries[I].AheadOf =
+          std::min(Nest.Entries[I].AheadOf, Nest.Deepest - 1);
     if (!useGuard(Nest, I))
       return false;
   }
