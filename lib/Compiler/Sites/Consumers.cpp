@@ -41,21 +41,33 @@ std::optional<RegionPlan> planHiddenLoop(SiteContext &Unit,
 } // namespace
 
 /// Extends \p Planned to a product that needs the message, if that comes before
-/// any loop that does.
+/// any loop that does. Where no loop follows, the verdict should speak of the
+/// first product.
 static std::optional<RegionPlan>
 planPanels(SiteContext &Unit, const Marks &Marked, RegionPlan Planned) {
   if (!Planned.Settings.AnyOrder)
     return std::nullopt;
+  std::optional<RegionPlan> Fallback;
   for (const ir::Node *Next : followers(Planned.Statements.back())) {
-    if (callsMpi(Next) || Marked.anyIn(Next) || holdsLoop(Next))
+    const bool IsProduct = !findPanelProducts(Next).empty();
+    if (callsMpi(Next) ||
+        (Marked.anyIn(Next) && !(IsProduct && Marked.on(Next))))
       break;
+    if (holdsLoop(Next))
+      return std::nullopt;
     Planned.Statements.push_back(Next);
     Planned.Looping = Next;
-    if (!findPanelProducts(Next).empty())
-      if (const auto Built = buildWork(Unit, Planned); Built && Built->Needs)
-        return Planned;
+    if (!IsProduct)
+      continue;
+    if (const auto Built = buildWork(Unit, Planned);
+        Marked.on(Next) || (Built && Built->Needs))
+      return Planned;
+    // A whole message, or the end of a match, needs no loop.
+    if (!Fallback && !Planned.Settings.Whole &&
+        protocolOf(Planned.Consumed, Planned.Settings) == Protocol::Collective)
+      Fallback = Planned;
   }
-  return std::nullopt;
+  return Fallback;
 }
 
 RegionPlan planConsumer(SiteContext &Unit, const Marks &Marked,

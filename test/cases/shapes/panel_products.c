@@ -42,4 +42,13 @@ static void test(int rep) {
   cblas_dgemv(CblasRowMajor, CblasNoTrans, M * 6, 2, 1, a, 2, b, -1, 3, c, 2);
   MPI_Allgather(c, M * 12, MPI_DOUBLE, all, M * 12, MPI_DOUBLE, MPI_COMM_WORLD);
   CHECKSUM(all, ranks * M * 12);
+
+  // One product consumes a message and produces another.
+  WATCH(&c[M * N - 1]);
+#pragma shingle overlap order(any)
+  MPI_Bcast(a, M * PITCH, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+#pragma shingle overlap order(any)
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, M, N, K, 1, a, PITCH, b, N, 2, c, N);
+  MPI_Allgather(c, M * N, MPI_DOUBLE, all, M * N, MPI_DOUBLE, MPI_COMM_WORLD);
+  CHECKSUM(all, ranks * M * N);
 }
