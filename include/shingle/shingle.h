@@ -612,6 +612,15 @@ void shingle_leave_loop(shingle_site *site_);
 int shingle_first_round(shingle_site *site_);
 int shingle_next_round(shingle_site *site_);
 
+/* For a running counter of a nested loop, whose step differs from one run of
+ * that loop to the next. Call these as each run begins and ends, with the
+ * number of iterations before or after the strip, and add what they give to the
+ * counter. The first round shows them the steps. */
+shingle_int shingle_skip_before(shingle_site *site_, shingle_int before_,
+                                shingle_int counter_);
+shingle_int shingle_skip_after(shingle_site *site_, shingle_int after_,
+                               shingle_int trips_, shingle_int counter_);
+
 /* Guard statements that only one of those rounds may run, such as the site's
  * calls: ahead of all loops in the first, and after them in the last. Each says
  * whether this is that round, and if so does shingle_reach. */

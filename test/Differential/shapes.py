@@ -81,6 +81,19 @@ def transform_then_pack(g: Program) -> str:
     return "\n".join([PRAGMA, first, beside(g), rest])
 
 
+def uneven_pack(g: Program) -> str:
+    """One running counter, and a width for each peer."""
+    width = tame(g, g.pick("$order[p % $rows] % ($cols + 1)", "p % ($cols + 1)"),
+                 "(p + r) % ($cols + 1)", "$shift % ($cols + 1)")
+    row = tame(g, "r", "($rows - 1 - r)", "(r + 1)")
+    copy = loop("c", f"({width})", f"$send[$k++] = $grid[({row} * $ranks + p) * $cols + c];")
+    extra = tame(g, "", "if (r == 2 && $k > 0)\n  $k--;", "$last = (int)$k;", "$order[0] = r;")
+    start = g.pick("", "", "$k = p * $n;")
+    pack = loop("p", "$ranks", "\n".join([start, loop("r", "$rows", f"{copy}\n{extra}")]))
+    return "\n".join([PRAGMA, transform(g, "grid"), "$k = 0;", pack, beside(g),
+                      alltoall(g, "send", "recv")])
+
+
 def unpack_then_transform(g: Program) -> str:
     target = g.pick("grid", "send", "spare")
     call, unpack = alltoall(g, "send", "recv"), shuffle(g, target, "recv", False)
@@ -316,7 +329,7 @@ def headers(g: Program) -> str:
 SHAPES: list[Callable[[Program], str]] = [
     *[transform_then_pack, unpack_then_transform, rounds_of_panels, rounds_of_peers] * 2,
     inner_producer, inner_consumer, periodic, block_cyclic, running_sum, late_arguments,
-    small_calls, headers, transforms_after_unpack, rounds_in_arms,
+    small_calls, headers, transforms_after_unpack, rounds_in_arms, uneven_pack,
 ]
 
 

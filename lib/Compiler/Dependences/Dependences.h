@@ -23,6 +23,9 @@ struct LoopOrder {
   /// In a fused block, the derived induction variables that the block resets,
   /// with their steps. Each strip must first move them on to its own start.
   std::map<std::string, Term> DerivedSteps = {};
+  /// The same, where a loop around this one changes the step. The runtime
+  /// measures those steps in the first strip.
+  std::set<std::string> Measured = {};
 };
 
 /// One for each strip loop, or why strips would change a variable's value. If

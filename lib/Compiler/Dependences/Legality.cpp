@@ -97,7 +97,14 @@ public:
                     Nested ? "set it inside the block, or compute it from the "
                              "loop variables"
                            : "set it above the block");
-    Order.DerivedSteps[Id.Variable->Name] = *Step->second;
+    // A difference shows the step only if the variable cannot have wrapped.
+    const ir::Type &Of = *Id.Variable->Ty;
+    if (!Step->second->counters().empty() &&
+        (Of.Bits == 64 || (Of.Bits == 32 && Of.Signed && !Of.Wraps)) &&
+        !ir::enclosing<ir::Directive>(Loops[I].Loop))
+      Order.Measured.insert(Id.Variable->Name);
+    else
+      Order.DerivedSteps[Id.Variable->Name] = *Step->second;
     return std::nullopt;
   }
 

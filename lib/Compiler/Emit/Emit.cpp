@@ -179,6 +179,14 @@ private:
                                   Counter, Strip, tripsVariable(StepSuffix),
                                   stepVariable(Counter, StepSuffix)));
     }
+    for (const std::string &Counter : Order.Measured) {
+      Before.push_back(fmt::format(
+          "  {0} += shingle_skip_before({1}.site_, shingle_before({1}), {0});",
+          Counter, Strip));
+      After.push_back(fmt::format("  {0} += shingle_skip_after({1}.site_, "
+                                  "shingle_after({1}, {2}), {2}, {0});",
+                                  Counter, Strip, tripsVariable(StepSuffix)));
+    }
     if (!Before.empty()) {
       Before.insert(Before.begin(), "{");
       After.emplace_back("}");

@@ -276,7 +276,7 @@ Lines printLoop(Printer &Out, const Part &Each, const std::string &Suffix) {
     Out.print(Each.Within,
               Lines{Out.Language.assignment(Variable, Out.value(Value))});
   };
-  if (!Each.Order.DerivedSteps.empty())
+  if (!Each.Order.DerivedSteps.empty() || !Each.Order.Measured.empty())
     Keep(tripsVariable(Suffix), Each.Trips);
   for (const auto &[Name, Step] : Each.Order.DerivedSteps)
     Keep(stepVariable(Name, Suffix), Step);

@@ -114,6 +114,17 @@ public:
            });
   }
 
+  /// Whether \p Statement only gives its first value to a running counter of
+  /// \p Loop. Fused code must do that again for each strip.
+  bool startsCounterOf(const ir::Node *Statement, const ir::Node *Loop) const {
+    const StatementFacts &Sets = factsOf(Statement), &Runs = factsOf(Loop);
+    return !holdsLoop(Statement) && !Sets.Written.empty() &&
+           holdsLoop(Loop) && std::ranges::all_of(Sets.Written, [&](SlotId Id) {
+             return Id.Variable && Id.Variable->Ty->isArithmetic() &&
+                    Runs.Exposed.contains(Id) && Runs.Written.contains(Id);
+           });
+  }
+
 private:
   const StatementFacts &factsOf(const ir::Node *Statement) const {
     return Evaluated.Facts.Statements.at(Statement);
@@ -202,6 +213,30 @@ private:
   const Evaluation Evaluated;
 };
 
+struct Parted {
+  ir::Nodes Hoisted, Kept;
+};
+
+/// Hoists all that it can of \p Statements, but for those that \p Stay.
+Parted hoistGreedily(const Hoister &Moves, const Marks &Marked,
+                     const ir::Nodes &Statements, const ir::Nodes &Stay) {
+  Parted Made;
+  for (const ir::Node *Each : Statements) {
+    if (!Moves.knows(Each))
+      break;
+    const bool Stays = std::ranges::count(Stay, Each) > 0;
+    if (!Stays && !Made.Kept.empty() && !Marked.anyIn(Each) &&
+        Moves.canHoist(Each, Made.Kept))
+      Made.Hoisted.push_back(Each);
+    // The description must not see its names. It has no use for a counter's.
+    else if (!Stays && ir::is<ir::Declarations>(Each))
+      break;
+    else
+      Made.Kept.push_back(Each);
+  }
+  return Made;
+}
+
 } // namespace
 
 bool hoistAboveLoop(SiteContext &Unit, const Marks &Marked,
@@ -221,17 +256,15 @@ bool hoistAboveLoop(SiteContext &Unit, const Marks &Marked,
     Survey.Strips = Loops.back();
 
   const Hoister Moves(Unit, Survey);
-  ir::Nodes Kept;
-  for (const ir::Node *Each : Survey.Statements) {
-    if (!Moves.knows(Each))
-      break;
-    if (!Kept.empty() && !Marked.anyIn(Each) && Moves.canHoist(Each, Kept))
-      Planned.Hoisted.push_back(Each);
-    else if (ir::is<ir::Declarations>(Each))
-      break; // The description must not see its names.
-    else
-      Kept.push_back(Each);
-  }
+  const Parted Most = hoistGreedily(Moves, Marked, Survey.Statements, {});
+  ir::Nodes Counters;
+  for (const ir::Node *Each : Most.Hoisted)
+    if (std::ranges::any_of(Most.Kept, [&](const ir::Node *Loop) {
+          return Moves.startsCounterOf(Each, Loop);
+        }))
+      Counters.push_back(Each);
+  Planned.Hoisted =
+      hoistGreedily(Moves, Marked, Survey.Statements, Counters).Hoisted;
   std::erase_if(Planned.Statements, [&](const ir::Node *Each) {
     return std::ranges::count(Planned.Hoisted, Each) > 0;
   });

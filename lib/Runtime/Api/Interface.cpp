@@ -307,6 +307,24 @@ int shingle_next_round(shingle_site *Handle) {
   return More;
 }
 
+shingle_int shingle_skip_before(shingle_site *Handle, shingle_int Before,
+                                shingle_int Counter) {
+  shingle_int Distance = 0;
+  schedule(Handle, [&](StripScheduler &S) {
+    Distance = S.counters().skipBefore(Before, Counter);
+  });
+  return Distance;
+}
+
+shingle_int shingle_skip_after(shingle_site *Handle, shingle_int After,
+                               shingle_int Trips, shingle_int Counter) {
+  shingle_int Distance = 0;
+  schedule(Handle, [&](StripScheduler &S) {
+    Distance = S.counters().skipAfter(After, Trips, Counter);
+  });
+  return Distance;
+}
+
 int shingle_in_first_round(shingle_site *Handle, int Statement) {
   bool Runs = true;
   schedule(Handle,

@@ -287,6 +287,7 @@ void StripScheduler::pin(int64_t Iteration, Interval Loops) {
 
 bool StripScheduler::nextRound() {
   LoopsBegun = 0;
+  Counters.beginRound();
   // If no loop has run in the first round, none would in another.
   if (std::exchange(RoundsBegin, false)) {
     completeThrough(Never);

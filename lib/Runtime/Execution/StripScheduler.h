@@ -3,6 +3,7 @@
 #ifndef SHINGLE_RUNTIME_EXECUTION_STRIPSCHEDULER_H
 #define SHINGLE_RUNTIME_EXECUTION_STRIPSCHEDULER_H
 
+#include "Runtime/Execution/MeasuredSteps.h"
 #include "Runtime/Execution/StripInspector.h"
 #include "shingle/shingle.h"
 
@@ -57,6 +58,7 @@ public:
   /// may have calls to make before that.
   void firstRound() { RoundsBegin = true; }
   bool nextRound();
+  MeasuredSteps &counters() { return Counters; }
   /// Each says whether this is that round, and if so comes to the statement.
   bool reachInFirstRound(int Statement);
   bool reachInLastRound(int Statement);
@@ -81,6 +83,7 @@ private:
   Work &W;
   StreamSet &Streams;
   StripInspector Inspector{W, Streams};
+  MeasuredSteps Counters;
   Step Now = 0, StripEnd = 0;
   /// In a reordered loop, the run of `W.Runs` that holds Now, and its first
   /// step.

@@ -291,6 +291,33 @@ private:
     return Language.call("shingle_begin_offsets", {Strip, Holder});
   }
 
+  /// Takes the running counters past the iterations of \p Own that are not in
+  /// the strip.
+  void moveCounters(const Statement &Own, const std::string &Strip,
+                    const LoopOrder &Order, const std::string &StepSuffix) {
+    const std::string Trips = tripsVariable(StepSuffix),
+                      After = fmt::format("shingle_max({} - {}%until, 0_8)",
+                                          Trips, Strip);
+    const auto Add = [&](const std::string &Name, const std::string &Amount) {
+      return Lines{fmt::format("{0} = int({0} + {1}, {2})", Name, Amount,
+                               lookUp(Own.In, Name)->Ty.Kind)};
+    };
+    for (const auto &[Name, Step] : Order.DerivedSteps) {
+      const std::string Times = " * " + stepVariable(Name, StepSuffix);
+      Out.above(Own, Add(Name, fmt::format("{}%before{}", Strip, Times)));
+      Out.below(Own, Add(Name, After + Times));
+    }
+    for (const std::string &Name : Order.Measured) {
+      Out.above(Own, Add(Name, fmt::format("shingle_skip_before({0}%site, "
+                                           "{0}%before, int({1}, 8))",
+                                           Strip, Name)));
+      Out.below(Own,
+                Add(Name, fmt::format(
+                              "shingle_skip_after({}%site, {}, {}, int({}, 8))",
+                              Strip, After, Trips, Name)));
+    }
+  }
+
   /// The test is at the bottom, so that gfortran sees the loop's variable set.
   void emitStrips(const std::string &Holder, const LoopSyntax &Loop,
                   const LoopOrder &Order,
@@ -306,16 +333,7 @@ private:
                          ? cutHeader(Strip, Holder, Loop)
                          : cutAssignment(Strip, Holder, Loop));
     Out.above(Whole, {"do"});
-    for (const auto &[Counter, Step] : Order.DerivedSteps) {
-      const auto MoveOn = [&, Name = Counter](const std::string &Iterations) {
-        return Lines{fmt::format("{0} = int({0} + {1} * {2}, {3})", Name,
-                                 Iterations, stepVariable(Name, StepSuffix),
-                                 lookUp(Own.In, Name)->Ty.Kind)};
-      };
-      Out.above(Own, MoveOn(Strip + "%before"));
-      Out.below(Own, MoveOn(fmt::format("shingle_max({} - {}%until, 0_8)",
-                                        tripsVariable(StepSuffix), Strip)));
-    }
+    moveCounters(Own, Strip, Order, StepSuffix);
     Out.below(Whole, {"  call shingle_advance(" + Strip + ")",
                       "  if (.not. " + Strip + "%more) exit", "end do"});
   }
