@@ -60,14 +60,15 @@ ClangFrontEnd::ClangFrontEnd(ASTContext &Context, Preprocessor &Preprocessor,
 std::vector<MarkedStatement>
 ClangFrontEnd::findMarked(const ir::Function *Function,
                           const std::vector<Mark> &Marks) {
-  const Stmt *Body = L.Declared.origin<FunctionDecl>(*Function)->getBody();
+  const auto *Written = L.Declared.origin<FunctionDecl>(*Function);
+  const Stmt *Body = Written->getBody();
   std::vector<MarkedStatement> Marked;
   for (const Mark &Each : Marks) {
     const Stmt *Found =
         TU.Text.contains(Body->getSourceRange(), decode(Each.At))
             ? statementAfter(TU.Text, Body, decode(Each.At))
             : nullptr;
-    if (!Found)
+    if (!Found || isLeftAlone(TU, Written, Each, Marks))
       continue;
     Function->definition();
     // Of two pragmas on one statement, the second has none.

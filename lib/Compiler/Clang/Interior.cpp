@@ -2,6 +2,7 @@
 /// Finds the names that the statements take from their function.
 #include "Interior.h"
 
+#include "Compiler/Exchanges/BackEdge.h"
 #include "Locations.h"
 #include "Syntax.h"
 
@@ -39,6 +40,13 @@ public:
                      "'optimize' attribute, and might round differently",
                      "move the loop into a function that has the attribute, "
                      "and take it off this one");
+    for (const ir::Nodes *List : {&Asked.Statements, &Asked.Omitted})
+      for (const ir::Node *Each : *List)
+        if (splitsConditional(Each))
+          return Refusal{Reason::Unsupported, Each->At,
+                         "this statement cannot be copied, as only a part of "
+                         "it is within an '#if'",
+                         "put the whole statement in each branch"};
     for (const ir::Node *Each : Asked.Statements)
       findUses(written(Each));
     if (!Hidden.empty())
@@ -82,6 +90,29 @@ private:
     return refusal("'" + Variable->getNameAsString() +
                        "' cannot be handed to a copy of the loop",
                    "move the loop into a function, and call that");
+  }
+
+  /// Whether the text of \p Statement has some but not all of the directives
+  /// from an `#if` to its `#endif`.
+  bool splitsConditional(const ir::Node *Statement) const {
+    const auto Whole = isInHeader(Statement)
+                           ? Text.span(written(Statement)->getSourceRange())
+                           : Text.statement(written(Statement));
+    if (!Whole)
+      return false;
+    const StringRef Words(
+        Context.getSourceManager().getCharacterData(decode(Whole->Begin)),
+        Whole->End - Whole->Begin);
+    int Open = 0;
+    for (StringRef Line : llvm::split(Words, '\n')) {
+      if (Line = Line.ltrim(); !Line.consume_front("#"))
+        continue;
+      Line = Line.ltrim();
+      if (Open == 0 && (Line.starts_with("el") || Line.starts_with("endif")))
+        return true;
+      Open += Line.starts_with("if") ? 1 : Line.starts_with("endif") ? -1 : 0;
+    }
+    return Open > 0;
   }
 
   /// Whether \p Word is GCC's `optimize`, or a macro that holds it at \p At.

@@ -57,6 +57,29 @@ void hoist(const Source &Text, const StatementPath &Home, Site &Made) {
   }
 }
 
+/// Whether the pragma's file is included twice, and yields it each time. One
+/// rewritten text would have to serve both.
+bool isRepeated(const SourceManager &SM, const Mark &Pragma,
+                const std::vector<Mark> &All) {
+  const auto Own = SM.getDecomposedExpansionLoc(decode(Pragma.At));
+  return llvm::any_of(All, [&](const Mark &Each) {
+    const auto [File, Offset] = SM.getDecomposedExpansionLoc(decode(Each.At));
+    return File != Own.first && Offset == Own.second &&
+           SM.getFileEntryForID(File) == SM.getFileEntryForID(Own.first);
+  });
+}
+
+/// Whether \p Declared is a C++ header's function that this file does not use.
+/// Its inspectors would make the linker ask for all that it names.
+bool isIdle(const Program &TU, const Decl *Declared, const Mark &Pragma) {
+  const auto *Function = dyn_cast<FunctionDecl>(Declared);
+  return Function && TU.Context.getLangOpts().CPlusPlus &&
+         Pragma.Settings.Match.empty() && !Function->isUsed() &&
+         !Function->isTemplated() && !Function->isTemplateInstantiation() &&
+         (Function->isInlined() || !Function->isExternallyVisible()) &&
+         !TU.Context.getSourceManager().isInMainFile(decode(Pragma.At));
+}
+
 } // namespace
 
 const Stmt *statementAfter(const Source &Text, const Stmt *Body,
@@ -97,26 +120,43 @@ const Stmt *statementAfter(const Source &Text, const Stmt *Body,
   }
 }
 
-Verdict unplaced(const Program &TU, const Mark &Pragma) {
+bool isLeftAlone(const Program &TU, const FunctionDecl *Function,
+                 const Mark &Pragma, const std::vector<Mark> &All) {
+  return isIdle(TU, Function, Pragma) ||
+         isRepeated(TU.Context.getSourceManager(), Pragma, All);
+}
+
+Verdict unplaced(const Program &TU, const Mark &Pragma,
+                 const std::vector<Mark> &All) {
   if (TU.Context.getSourceManager().isInSystemHeader(decode(Pragma.At)))
     return {Pragma.At, "",
             Refusal{Reason::Unsupported, Pragma.At,
                     "a system header is never edited",
                     "name its folder with '-I' in place of '-isystem'"},
             Verdict::Kind::Loop, !Pragma.Settings.Match.empty()};
+  if (isRepeated(TU.Context.getSourceManager(), Pragma, All))
+    return {Pragma.At, "",
+            Refusal{Reason::Unsupported, Pragma.At,
+                    "its file is included more than once",
+                    "move the site into a function that is defined once, and "
+                    "call that"},
+            Verdict::Kind::Loop, !Pragma.Settings.Match.empty()};
   // Templates are edited for their instantiations, so one without any is not.
-  bool InTemplate = false;
+  bool InTemplate = false, Idle = false;
   const std::function<void(const DeclContext *)> Search =
       [&](const DeclContext *Context) {
         for (const Decl *D : Context->decls()) {
           if (!TU.Text.contains(D->getSourceRange(), decode(Pragma.At)))
             continue;
           InTemplate |= D->isTemplated();
+          Idle |= isIdle(TU, D, Pragma);
           if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(D))
             Search(cast<DeclContext>(D));
         }
       };
   Search(TU.Context.getTranslationUnitDecl());
+  if (Idle)
+    return {Pragma.At, "nothing to do, as this file does not use the function"};
   if (InTemplate &&
       !TU.Context.getSourceManager().isInMainFile(decode(Pragma.At)))
     return {Pragma.At,

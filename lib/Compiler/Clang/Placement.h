@@ -14,8 +14,15 @@ namespace shingle::compiler {
 const clang::Stmt *statementAfter(const Source &Text, const clang::Stmt *Body,
                                   clang::SourceLocation At);
 
+/// Whether \p Pragma, one of \p All, is to have no statement though it stands
+/// in
+/// \p Function.
+bool isLeftAlone(const Program &TU, const clang::FunctionDecl *Function,
+                 const Mark &Pragma, const std::vector<Mark> &All);
+
 /// For a pragma that stands on no statement.
-Verdict unplaced(const Program &TU, const Mark &Pragma);
+Verdict unplaced(const Program &TU, const Mark &Pragma,
+                 const std::vector<Mark> &All);
 
 /// Sets Site::HoistTo if a jump or a label could come between the variable of
 /// \p Made, which starts at \p Home, and its scope.

@@ -19,12 +19,13 @@ TranslationUnit::~TranslationUnit() = default;
 FrontEnd &TranslationUnit::frontEnd() { return *Language; }
 
 MarkedUnit TranslationUnit::marked() {
-  return {
-      *Language, &Language->exchanges(), Marks,
-      [this](const ir::Function *Function) {
-        return Language->findMarked(Function, Marks);
-      },
-      [this](const Mark &Each) { return unplaced(Language->program(), Each); }};
+  return {*Language, &Language->exchanges(), Marks,
+          [this](const ir::Function *Function) {
+            return Language->findMarked(Function, Marks);
+          },
+          [this](const Mark &Each) {
+            return unplaced(Language->program(), Each, Marks);
+          }};
 }
 
 std::vector<FunctionOutline> TranslationUnit::outline() {

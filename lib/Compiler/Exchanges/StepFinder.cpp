@@ -507,6 +507,9 @@ private:
     if (Declares && std::ranges::any_of(assignedIn(N), endsWithCode))
       return end(
           N, at(N, "an object with a destructor is made ahead of the loop"));
+    // Whatever its exit status, that is no crash: a checkpoint may come first.
+    if (CrossesBackEdge && reaches(N, finalizesMpi))
+      return end(N, at(N, "the program may end before the loop's turn comes"));
     if (const Finding Fault = Jumps ? Finding() : obstacleIn(N))
       return end(N, Fault);
     if (CanReplay && (!CanSkip || isWorthReplaying(N) ||

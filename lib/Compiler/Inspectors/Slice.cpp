@@ -283,6 +283,14 @@ bool isKey(const Instruction &Value) {
   });
 }
 
+/// Whether \p Statement is the test of an exit from the time loop.
+bool guardsExit(const Instruction &Statement) {
+  if (!Statement.is(Op::If))
+    return false;
+  const Instructions &Arm = Statement.Operands[1].Operands;
+  return Arm.size() == 1 && Arm[0].is(Op::Abort) && !Arm[0].Text.empty();
+}
+
 /// Whether \p Value is a short formula in the frame's values.
 bool isOfFrame(const Instruction &Value) {
   constexpr int MostParts = 32;
@@ -314,6 +322,10 @@ void propagateFrame(Instruction &Site) {
     else if (Statement.is(Op::Set))
       Known.erase(Statement.A);
   }
+  forEach(Site, [](Instruction &Each) {
+    if (guardsExit(Each) && !isKey(Each.Operands[0]))
+      Each.Operands[0] = {};
+  });
 }
 
 std::vector<bool> slice(Instruction &Code, bool MayBeData) {

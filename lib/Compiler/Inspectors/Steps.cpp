@@ -72,6 +72,21 @@ void translateReads(Translation &T, const Node *Test) {
       [&] { translateReads(T, Either->Else); });
 }
 
+/// Past an exit that is taken, an address may be wild, as in `levels[l]->n`. So
+/// the runtime is told of each; see propagateFrame for when it knows which way
+/// the test goes.
+void translateExit(Translation &T, const Node *N) {
+  const auto *Branch = ir::as<ir::If>(N);
+  const Node *Test = Branch ? Branch->Test : N;
+  translateReads(T, Test);
+  const bool IsFormula =
+      !ir::contains(Test, ir::is<ir::Choice, ir::Call, ir::LibraryCall>);
+  T.branch(IsFormula ? binary(Branch ? Op::NotEqual : Op::Equal,
+                              valueOf(T, Test), constant(0))
+                     : Instruction(),
+           [&] { T.add({.Code = Op::Abort, .Text = "exit"}); });
+}
+
 } // namespace
 
 void translateStep(Translation &T, const Step &Marked) {
@@ -88,7 +103,7 @@ void translateStep(Translation &T, const Step &Marked) {
   }
   case Step::Kind::Exit: {
     const Scoped Again(T.InReplay, true);
-    return translateReads(T, ir::is<ir::If>(N) ? ir::get<ir::If>(N).Test : N);
+    return translateExit(T, N);
   }
   case Step::Kind::Skip:
     return T.add(T.collect({Op::Skip}, [&] {

@@ -2,6 +2,7 @@
 #include "Task.h"
 
 #include "Runtime/Comm/CommContext.h"
+#include "Runtime/Comm/Lifetime.h"
 #include "Runtime/Execution/Finalize.h"
 #include "Runtime/Execution/Report.h"
 #include "Runtime/Mpi/PerThread.h"
@@ -218,6 +219,9 @@ void Task::endExchange() {
 }
 
 void Task::finish() {
+  // A time loop may be left after MPI_Finalize, when even the clock is gone.
+  if (hasClosed())
+    return;
   if (Current == this)
     endExchange();
   Ran.Seconds = now() - Began;
@@ -252,7 +256,8 @@ void Task::report() const {
   Counted.Overlapped = Ran.Hidden > 0 ? Counted.Bytes : 0;
   if (Ran.CutShort)
     Counted.Reason = Governor::OverBudget;
-  else if (Active && Ran.Hidden == 0)
+  else if (Active && Ran.Hidden == 0 &&
+           Active->Limit != Interpreter::TimeLoopEnds)
     Counted.Reason =
         Counted.Streamed ? "each message was complete before the work went on"
         : !Active->Limit.empty()

@@ -427,7 +427,11 @@ void Interpreter::execute(const Code &Statement) {
       call(Statement, *Callee);
     return;
   case Op::Abort:
-    return abandon();
+    if (!*Statement.Text)
+      return abandon();
+    // It is not the job that ends, but the site's time loop.
+    Memory.MayHaveLeft = true;
+    return certain() ? halt(TimeLoopEnds) : abandon();
   case Op::GiveUp:
     return halt(Statement.Text);
   case Op::Effect:

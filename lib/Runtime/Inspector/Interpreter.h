@@ -64,6 +64,8 @@ public:
   /// Counts an iteration or a call. Gives false if that has halted the run.
   bool spend();
 
+  /// Why a run halts in the last iteration, which is no fault.
+  static constexpr const char *TimeLoopEnds = "the time loop ends";
   /// Ends the run, for a reason if there is a fault.
   void halt(std::string Why = "");
   bool halted() const { return Leaving == Halts; }

@@ -115,7 +115,7 @@ bool InspectedMemory::isReadable(Interval Memory) {
   constexpr int64_t MostPages = 1 << 12;
   if (Memory.Begin < PageBytes || Memory.End > FirstPrivate)
     return false;
-  if (!Now.Speculative)
+  if (!mayBeWild())
     return true;
   if (Memory.size() > MostPages * PageBytes)
     return false;
@@ -146,7 +146,7 @@ Range InspectedMemory::loadInput(const Extent &Memory, bool Signed) {
       mayHaveChanged(Memory.hull()))
     return {};
   const Range Value = hullOf(Memory, Signed);
-  Loads.push_back({Memory, Value, /*IsInput=*/true, Now.Speculative, Signed});
+  Loads.push_back({Memory, Value, /*IsInput=*/true, mayBeWild(), Signed});
   return Value;
 }
 

@@ -98,6 +98,10 @@ public:
     /// point.
     bool Widens = false;
   } Now;
+  /// The program may have left the site's time loop by now. An early entry will
+  /// then leave too, so the code counts as certain, but for its addresses.
+  bool MayHaveLeft = false;
+  bool mayBeWild() const { return Now.Speculative || MayHaveLeft; }
   int64_t nextBlock() const { return NextScratch; }
   int64_t nextKeptBlock() const { return NextKept; }
 

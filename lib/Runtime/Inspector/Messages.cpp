@@ -53,7 +53,7 @@ MpiInputs::Communicator *Messages::communicator(Handle Comm) {
   for (MpiInputs::Communicator &Each : Relied.Communicators)
     if (Each.Handle == Given)
       return &Each;
-  if (Memory.Now.Speculative && !Comm.Predefined)
+  if (Memory.mayBeWild() && !Comm.Predefined)
     return nullptr;
   const auto [Rank, Ranks] = rankAndSize(Given.communicator());
   Relied.Communicators.push_back({Given, Rank, Ranks, false});
@@ -67,7 +67,7 @@ const Layout *Messages::layout(Handle Type) {
   for (const auto &[Each, Known] : Relied.Types)
     if (Each == Given)
       return Known.get();
-  if (Memory.Now.Speculative && !Type.Predefined)
+  if (Memory.mayBeWild() && !Type.Predefined)
     return nullptr;
   return Relied.Types.emplace_back(Given, Layout::of(Given.datatype()))
       .second.get();

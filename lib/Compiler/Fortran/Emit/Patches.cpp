@@ -240,11 +240,12 @@ private:
 
   Location before(Location Begin) const {
     const Location Line = Text.lineOf(Begin).Begin;
-    return isCommentLine(Text, Line) ||
-                   Text.text({Line, Begin}).find_first_not_of(" \t0") ==
-                       std::string_view::npos
-               ? Line
-               : Begin;
+    const std::string_view Ahead = Text.text({Line, Begin});
+    // After a sentinel there may be code, as in `!$ if (done) exit`.
+    const size_t Code = isCommentLine(Text, Line)
+                            ? Ahead.find_first_of(");")
+                            : Ahead.find_first_not_of(" \t0");
+    return Code == std::string_view::npos ? Line : Begin;
   }
 
   Location after(Location End) const {
