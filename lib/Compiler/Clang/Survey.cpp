@@ -34,6 +34,14 @@ bool makesMemoryStream(const Stmt *S) {
   });
 }
 
+/// Whether \p Function is the one by which MPI's C++ bindings make a window.
+/// Its body is in every file that includes `mpi.h`, so only its calls count.
+bool isWindowBinding(const FunctionDecl *Function) {
+  return Function && Function->getIdentifier() &&
+         Function->getName() == "Create" &&
+         Function->getQualifiedNameAsString() == "MPI::Win::Create";
+}
+
 bool sharesMemory(const CallExpr *Call, const ASTContext &Context) {
   constexpr unsigned Flags = 3;
   const StringRef Name = calleeName(Call);
@@ -42,7 +50,8 @@ bool sharesMemory(const CallExpr *Call, const ASTContext &Context) {
     return !Known || (Known->getExtValue() & MAP_SHARED) != 0;
   }
   // A message may tell that another rank's put has arrived in a window.
-  return Name == "shmat" || Name.starts_with("MPI_Win_allocate") ||
+  return isWindowBinding(Call->getDirectCallee()) || Name == "shmat" ||
+         Name.starts_with("MPI_Win_allocate") ||
          Name.starts_with("MPI_Win_create_dynamic") ||
          Name == "MPI_Win_create" || Name == "MPI_Win_create_c" ||
          Name.starts_with("MPI_Win_shared_query");
@@ -92,6 +101,8 @@ Survey surveyFile(const ASTContext &Context, const Preprocessor &Macros) {
   };
   forEachFunction(Context, [&](const FunctionDecl *Function) {
     Found.Functions.push_back(Function);
+    if (isWindowBinding(Function))
+      return;
     const Stmt *Body = Function->getBody();
     walk(Body, [&](const Stmt *S) {
       if (isa<LabelStmt>(S))

@@ -21,6 +21,8 @@ std::vector<bool> slice(inspector::Instruction &Code, bool MayBeData);
 
 /// Copy propagation, for the values that a site computes from its frame alone
 /// and in no branch. A test of a counter that the site steps can then be a key.
+/// The test of an exit that still cannot is made unknown, lest each step need a
+/// plan of its own.
 void propagateFrame(inspector::Instruction &Site);
 
 /// Replaces what a site takes from its frame by keys, which the runtime works

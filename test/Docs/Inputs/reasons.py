@@ -13,7 +13,7 @@ from pathlib import Path
 # Calls whose arguments are not for the report, and files that hold nothing for it.
 OTHER_CALLS = re.compile(r"fatal|fail|assert|unreachable|error|printf|^read", re.I)
 OTHER_FILES = re.compile(r"Audit|Check")
-OTHER_PHRASES = {"s in all", "the baked-in file", "rank 0's file",
+OTHER_PHRASES = {"s in all", "the baked-in file", "rank 0's file", "the time loop ends",
                  " has no inspector: compile its file, too, with --project",
                  " leads cannot be told in advance", " may write any memory",
                  " cannot be inspected", " may move an array that the site uses",
