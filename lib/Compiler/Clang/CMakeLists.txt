@@ -6,5 +6,5 @@ add_library(ShingleClangFrontEnd STATIC
   Lowering.cpp ModelBuilder.cpp Placement.cpp PragmaHandler.cpp Properties.cpp RecordLayouts.cpp
   Scope.cpp SelfContained.cpp SiteNames.cpp Source.cpp StandIns.cpp Survey.cpp Syntax.cpp
   SystemModels.cpp TranslationUnit.cpp VariableUses.cpp
-  Algorithms.cpp Captures.cpp)
+  Algorithms.cpp Captures.cpp PlaceOfCopy.cpp)
 target_link_libraries(ShingleClangFrontEnd PUBLIC ShingleRewrite ShingleClang)

@@ -1,14 +1,15 @@
 /// \file
-/// Delimits the exchange, then the kernel, and then asks for the interior.
+/// Checks the exchange and its team, and then finds the kernel.
 #include "FormExchange.h"
 
 #include "BackEdge.h"
 #include "Compiler/Effects/Models.h"
 #include "Compiler/Sites/Grouping.h"
 #include "Compiler/Sites/Nests.h"
-#include "Compiler/Sites/WorkBuilder.h"
+#include "Delimiter.h"
 #include "Liveness.h"
 #include "LoopNests.h"
+#include "SiteText.h"
 
 #include <fmt/format.h>
 
@@ -29,18 +30,6 @@ std::string lineOf(const Finding &Place, const std::string &Home) {
   return fmt::format(
       "line {}{}", Place.Line,
       Name(Place.File) == Name(Home) ? "" : " of " + Name(Place.File));
-}
-
-bool isOnlyLoaded(const Nodes &Code, const Symbol *Named) {
-  return std::ranges::none_of(Code, [&](const Node *Each) {
-    return contains(Each, [&](const Node *N) {
-      if (!is<Variable>(N) || get<Variable>(N).Named != Named)
-        return false;
-      while (is<Member>(N->Parent))
-        N = N->Parent;
-      return !is<Load>(N->Parent) || N->Ty->Volatile;
-    });
-  });
 }
 
 bool isOnlyForMaster(const Nodes &Code, const Symbol *Named) {
@@ -78,34 +67,24 @@ bool reducesLater(const Kernel &Work) {
   });
 }
 
-bool anyComputes(const std::vector<Finding> &Nests) {
-  return std::ranges::any_of(Nests, [](const Finding &Each) {
-    return Each.Text != Kernel::OnlyCopies;
-  });
-}
-
 class Former {
 public:
   Former(KernelFinder &Unit, const MarkedStatement &Marked,
          const std::function<bool(const Node *)> &IsTaken)
-      : Unit(Unit), Language(Unit.Code.Language), Start(Marked.Statement) {
+      : Unit(Unit), Language(Unit.Code.Language), Start(Marked.Statement),
+        Bounds(Unit, Start, IsTaken) {
     Site.Pragma = *Marked.Pragma;
-    Row = {Start};
-    for (const Node *Each : followers(Start)) {
-      if (IsTaken(Each) || Row.size() > 4 * MaxMoved || is<Label>(Each))
-        break;
-      Row.push_back(Each);
-    }
-    const Nodes &Beside = Start->Parent->Parts;
-    Ahead = {Beside.begin(),
-             std::ranges::find_if(Beside, [&](const Node *Each) {
-               return Each == Start || IsTaken(Each) || mayContinue(Each);
-             })};
   }
 
   ExchangeAttempt run() {
-    if (!delimit())
-      return {.LacksCallee = lacksCallee()};
+    const auto Found = Bounds.delimit();
+    if (!Found)
+      return {.LacksCallee = Bounds.lacksCallee()};
+    Site.Code.Exchange = Found->Exchange;
+    Site.OfExchange = Found->OfExchange;
+    Candidates = Found->Candidates;
+    if (Found->KernelFirst)
+      Site.Code.Flags |= inspector::KernelFirst;
     for (const auto Stage :
          {&Former::checkExchange, &Former::findTeam, &Former::findWork})
       if (auto Refused = (this->*Stage)())
@@ -117,143 +96,11 @@ public:
   }
 
 private:
-  const Reach &reachAt(size_t Index) {
-    const auto Found = Reaches.find(Index);
-    return Found != Reaches.end()
-               ? Found->second
-               : Reaches[Index] = Unit.Code.reachOf(Nodes{Row[Index]});
-  }
-  Nodes part(size_t Begin, size_t End) const {
-    return {Row.begin() + static_cast<ptrdiff_t>(Begin),
-            Row.begin() + static_cast<ptrdiff_t>(End)};
-  }
-
-  /// Whether an exchange may hide in a function ahead of the first MPI call.
-  bool lacksCallee() {
-    for (size_t I = 0; I < Row.size() && !reachAt(I).usesMpi(); ++I)
-      if (reachAt(I).Missing)
-        return true;
-    return false;
-  }
-
-  /// Whether the statement holds a loop that does more than copy.
-  bool computes(size_t Index) {
-    return !reachAt(Index).usesMpi() && computes(Row[Index]);
-  }
-  bool computes(const Node *Statement) {
-    const Kernel Alone = Unit.kernelOf({Statement}, {}, {});
-    if (Alone.Nests.empty())
-      return contains(Statement, [](const Node *N) {
-        return is<Loop>(N) && !onlyCopies(N);
-      });
-    return anyComputes(Alone.Nests);
-  }
-
-  /// Whether the statement is a virtual call, or one through a pointer, that
-  /// may lead to a kernel without MPI. Its other targets may well communicate,
-  /// as one potential among several does.
-  bool mayOnlyCompute(size_t Index) {
-    const Kernel Alone = Unit.kernelOf({Row[Index]}, {}, {});
-    const auto Own = Alone.Marked.find(Row[Index]);
-    const Node *Made = Own == Alone.Marked.end() ? nullptr : Own->second.Call;
-    const CallTarget Called =
-        Made && !userCallee(Made) ? Language.targetOf(Made) : CallTarget();
-    return !Called.Signature.empty() &&
-           (std::ranges::any_of(Unit.Code.findHere(Called),
-                                [&](const Function *Each) {
-                                  return !Unit.Code.reachOf(Each).usesMpi() &&
-                                         anyComputes(Unit.kernelOf(Each).Nests);
-                                }) ||
-            std::ranges::any_of(Unit.Code.findElsewhere(Called),
-                                [](const FunctionOutline *Each) {
-                                  return !Each->Communicates &&
-                                         !Each->Collective &&
-                                         anyComputes(Each->Nests);
-                                }));
-  }
-
-  /// Where an exchange that begins at \p Begin ends. It takes in the loops that
-  /// pack and unpack, and any work that the user has put before its wait.
-  /// It ends by \p Limit, and the flag says whether its requests are complete.
-  std::pair<size_t, bool> endOfExchange(size_t Begin, size_t Limit) {
-    size_t End = Begin;
-    bool IsOpen = false;
-    for (size_t I = Begin; I < Limit; ++I) {
-      const Reach &Does = reachAt(I);
-      if (Does.Communicates) {
-        if (I > Begin && !IsOpen && mayOnlyCompute(I))
-          break;
-        IsOpen = (IsOpen || Does.Posts) && !Does.Completes;
-        End = I + 1;
-      } else if (!IsOpen && (Does.Collective || Does.Missing || Does.Obstacle ||
-                             hasOuterJump(Row[I]) || computes(I))) {
-        break;
-      }
-    }
-    return {End, !IsOpen};
-  }
-
-  /// Gives false if the pragma is not meant for an exchange.
-  bool delimit() {
-    size_t First = 0;
-    bool HasWork = false;
-    for (; First < Row.size() && !reachAt(First).usesMpi(); ++First)
-      HasWork |= contains(Row[First], is<Loop>) ||
-                 Unit.kernelOf({Row[First]}, {}, {}).hasWork();
-    if (First == Row.size() || !reachAt(First).Communicates)
-      return false;
-    size_t End = endOfExchange(First, Row.size()).first;
-    const auto ComputesAfter = [&] {
-      for (size_t I = End; I < Row.size() && !reachAt(I).usesMpi(); ++I)
-        if (computes(I))
-          return true;
-      return false;
-    };
-    // With no work after it, a last call that computes before it communicates
-    // is the kernel.
-    const bool EndsInKernel =
-        !HasWork && End > First + 1 && !ComputesAfter() &&
-        (End == Row.size() || !mayOnlyCompute(End)) &&
-        endOfExchange(First, End - 1).second &&
-        anyComputes(Unit.kernelOf({Row[End - 1]}, {}, {}).Nests);
-    if (EndsInKernel)
-      End = endOfExchange(First, End - 1).first;
-    // A loop that only copies, with work after the exchange, is its pack.
-    bool IsPack = true;
-    for (size_t I = 0; I < First; ++I)
-      IsPack &= !computes(I);
-    if (HasWork && !(IsPack && ComputesAfter())) {
-      Site.Code.Flags |= inspector::KernelFirst;
-      Candidates = part(0, First);
-    } else {
-      First = 0;
-      for (Candidates = {}; End + Candidates.size() < Row.size() &&
-                            Candidates.size() < MaxMoved &&
-                            !reachAt(End + Candidates.size()).usesMpi();)
-        Candidates.push_back(Row[End + Candidates.size()]);
-      // A callee may end in a collective, after its loops.
-      if (const size_t Next = End + Candidates.size();
-          Next < Row.size() && !ComputesAfter() &&
-          (!reachAt(Next).Communicates || EndsInKernel || mayOnlyCompute(Next)))
-        Candidates.push_back(Row[Next]);
-    }
-    Site.Code.Exchange = part(First, End);
-    Site.OfExchange = Unit.Code.reachOf(Site.Code.Exchange);
-    const Reach &Does = Site.OfExchange;
-    const auto IsOnce = [&](const Node *Call) {
-      const Node *Around = enclosing<Loop>(Call);
-      return !Around || isWithin(Start, Around);
-    };
-    const bool IsLone = Does.Elsewhere.empty() && Does.MpiCalls.size() == 1 &&
-                        IsOnce(Does.MpiCalls.front());
-    return Does.Waits && !(IsLone && Site.has(inspector::KernelFirst));
-  }
-
   Refusal refusal(Reason Why, const Finding &Fault, std::string Remedy) const {
     const SourceMap &Sources = Language.general().module().sources();
     const FilePosition Own = Sources.resolve(Start->At);
     Location At = Start->At;
-    for (const Node *Each : Site.Code.TimeLoop ? Candidates : Row)
+    for (const Node *Each : Site.Code.TimeLoop ? Candidates : Bounds.row())
       walk(Each, [&](const Node *N) {
         if (const FilePosition Place = Sources.resolve(N->At);
             At == Start->At && Place.Line == Fault.Line &&
@@ -365,43 +212,19 @@ private:
     return std::nullopt;
   }
 
-  /// The way to the next iteration's kernel, if that is where the work is.
-  Nodes wayOverBackEdge() {
-    const Node *Around = timeLoopOf(Start);
-    if (!Around || Site.Code.Flags != 0 || Site.MayBeLeft ||
-        Row.back() != Start->Parent->Parts.back())
-      return {};
-    Nodes Way = part(Site.Code.Exchange.size(), Row.size());
-    // Work that only some iterations do, such as output, is not the kernel.
-    const auto IsKernel = [&](const Node *Each) {
-      const auto *Branch = as<If>(Each);
-      return (!Branch || contains(Branch->Else, is<Loop, Call>)) &&
-             computes(Each);
-    };
-    if (std::ranges::any_of(Way, IsKernel) ||
-        std::ranges::any_of(Way, mayContinue))
-      return {};
-    std::ranges::copy(headerOf(Around), std::back_inserter(Way));
-    bool Computes = false;
-    for (const Node *Each : Ahead) {
-      if (Computes && Unit.Code.reachOf(Nodes{Each}).usesMpi())
-        break;
-      Way.push_back(Each);
-      Computes |= computes(Each);
-    }
-    return Computes ? Way : Nodes();
-  }
-
   /// Seeks the kernel over the back edge first, and then beside the exchange.
   std::optional<Refusal> findWork() {
     std::optional<Refusal> OverEdge;
-    if (Nodes Way = wayOverBackEdge(); !Way.empty()) {
+    if (Nodes Way = Site.Code.Flags != 0 || Site.MayBeLeft
+                        ? Nodes()
+                        : Bounds.wayOverBackEdge(Site.Code.Exchange.size());
+        !Way.empty()) {
       const auto Before = std::pair(Site, std::exchange(Candidates, Way));
       Site.Code.TimeLoop = timeLoopOf(Start);
       OverEdge = findKernel();
       if (!OverEdge && anyComputes(Site.Work.Nests) &&
-          std::ranges::count(Ahead, Site.Code.Kernel.back()) > 0) {
-        OverEdge = findText();
+          std::ranges::count(Bounds.ahead(), Site.Code.Kernel.back()) > 0) {
+        OverEdge = findSiteText(Language, Start, PerThread, Site);
         if (!OverEdge)
           return std::nullopt;
       }
@@ -411,7 +234,7 @@ private:
     if (Beside)
       return OverEdge ? OverEdge : Beside;
     const auto Private = checkPrivate();
-    return Private ? Private : findText();
+    return Private ? Private : findSiteText(Language, Start, PerThread, Site);
   }
 
   std::optional<Refusal> findKernel() {
@@ -513,104 +336,10 @@ private:
     return std::nullopt;
   }
 
-  InteriorRequest interiorRequest() const {
-    InteriorRequest Asked{Start, {}, {}, {}, {}, {}, Site.MayBeLeft};
-    Asked.TimeLoop = Site.Code.TimeLoop;
-    Nodes Early;
-    for (const auto &[N, Each] : Site.Work.Marked) {
-      const bool IsTop = std::ranges::count(Site.Code.Kernel, N) > 0;
-      if (Each.Form == Step::Kind::Skip || Each.Form == Step::Kind::End) {
-        if (!IsTop)
-          Asked.Omitted.push_back(N);
-      } else if (Each.Form == Step::Kind::Exit) {
-        std::ranges::copy(exitArmOf(N), std::back_inserter(Asked.Omitted));
-      } else if (Each.Form != Step::Kind::Group) {
-        Early.push_back(N);
-      }
-      Asked.Fresh.insert(Each.Nest.Scratch.begin(), Each.Nest.Scratch.end());
-    }
-    std::ranges::copy_if(Site.Code.Kernel, std::back_inserter(Asked.Statements),
-                         [&](const Node *Each) {
-                           return Site.Work.Marked.at(Each).Form !=
-                                  Step::Kind::Skip;
-                         });
-    const Symbols Exposed = exposedIn(Asked.Statements);
-    for (const Node *Each : Asked.Statements)
-      for (const Symbol *Named : mentionedIn(Each))
-        if (isRegister(Named) && !Named->Ty->isReference())
-          (Exposed.contains(Named) ? Asked.Copied : Asked.Fresh).insert(Named);
-        else if (Named->Owner && !Named->Ty->isArray() &&
-                 isOnlyLoaded(Asked.Statements, Named))
-          Asked.OnlyLoaded.insert(Named);
-    return Asked;
-  }
-
-  std::optional<Refusal> findText() {
-    FrontEnd &General = Language.general();
-    const Nodes &Exchange = Site.Code.Exchange, &Kernel = Site.Code.Kernel;
-    const bool KernelFirst = Site.has(inspector::KernelFirst);
-    for (const auto &[N, Into] :
-         {std::pair(Exchange.front(), &Site.FirstOfExchange),
-          std::pair(Exchange.back(), &Site.LastOfExchange),
-          std::pair(Start, &Site.First),
-          std::pair((KernelFirst ? Exchange : Kernel).back(), &Site.Last)}) {
-      const auto Text = Language.stepSyntax(N, Step::Kind::Skip);
-      if (!Text)
-        return Text.refusal();
-      *Into = *Text;
-    }
-    if (const Node *Around = Site.Code.TimeLoop) {
-      const auto Text = Language.stepSyntax(Around, Step::Kind::Group);
-      if (!Text)
-        return Text.refusal();
-      Site.TimeLoop = *Text;
-    }
-    // The copy of the kernel stands ahead of the exchange, where the name may
-    // have another meaning.
-    for (const Node *Each : KernelFirst ? Nodes() : Exchange)
-      if (is<Declarations>(Each) && get<Declarations>(Each).NamesOthers)
-        return Refusal{Reason::Unsupported, Each->At,
-                       "the exchange declares a name that is no variable's",
-                       "move this declaration above the pragma"};
-    const InteriorRequest Asked = interiorRequest();
-    auto Early = Language.interior(Asked);
-    if (!Early)
-      return Early.refusal();
-    Site.Early = std::move(*Early);
-    if (Site.MayBeLeft && Site.Early.Place &&
-        contains(functionOf(Start)->body(), is<Label>))
-      return Refusal{Reason::Jump, Start->At,
-                     "a jump may leave the exchange, and others pass its start",
-                     "move the exchange into a function of its own"};
-
-    Nodes All = KernelFirst ? Kernel : Exchange;
-    std::ranges::copy(KernelFirst ? Exchange : Kernel, std::back_inserter(All));
-    Symbols Assigned, Exposed = exposedIn(All);
-    for (const Node *Each : All)
-      Assigned.merge(assignedIn(Each));
-    const std::shared_ptr<const Names> Visible = General.namesAt(Start);
-    Site.Code.IsAtHand = [=, &Language = Language, Start = Start,
-                          Own = PerThread](const Symbol &Named) {
-      return Language.isAtHand(Named, Start, *Visible) &&
-             !Own.contains(&Named) &&
-             (!isRegister(&Named) || !Assigned.contains(&Named) ||
-              Exposed.contains(&Named));
-    };
-    for (const Symbol *Each : Site.Early.Place ? Asked.OnlyLoaded : Symbols())
-      if (Site.Code.IsAtHand(*Each) && !Each->Value)
-        Site.Code.Copied.push_back(Each);
-    std::ranges::sort(Site.Code.Copied, {}, &Symbol::At);
-    return std::nullopt;
-  }
-
   KernelFinder &Unit;
   ExchangeFrontEnd &Language;
   const Node *const Start;
-  /// The marked statement and those that follow it.
-  Nodes Row;
-  /// Those from the top of its block, as far as they could be of the kernel.
-  Nodes Ahead;
-  std::map<size_t, Reach> Reaches;
+  Delimiter Bounds;
   /// The statements that may be of the kernel.
   Nodes Candidates;
   Symbols PerThread;
