@@ -85,12 +85,6 @@ Nodes jumpsOutOf(const Node *Code) {
   return Found;
 }
 
-bool mayContinue(const Node *Code) {
-  return isJump(Code, JumpKind::Continue) ||
-         (!is<Loop, Breakable>(Code) &&
-          std::ranges::any_of(Code->Parts, mayContinue));
-}
-
 Nodes exitArmOf(const Node *N) {
   const auto *Branch = as<If>(N);
   if (!Branch || !Branch->Setup.empty() || !alwaysLeaves(Branch->Then) ||

@@ -36,9 +36,6 @@ bool isHeaderTest(const ir::Node *N);
 /// The jumps in \p Code that leave the loop around it.
 ir::Nodes jumpsOutOf(const ir::Node *Code);
 
-/// Whether \p Code may skip the rest of an iteration of the loop around it.
-bool mayContinue(const ir::Node *Code);
-
 /// If \p N is an `if` with just one arm, which always leaves the loop around
 /// it or ends the job, the statements of that arm. Else none.
 ir::Nodes exitArmOf(const ir::Node *N);

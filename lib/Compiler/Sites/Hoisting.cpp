@@ -118,8 +118,8 @@ public:
   /// \p Loop. Fused code must do that again for each strip.
   bool startsCounterOf(const ir::Node *Statement, const ir::Node *Loop) const {
     const StatementFacts &Sets = factsOf(Statement), &Runs = factsOf(Loop);
-    return !holdsLoop(Statement) && !Sets.Written.empty() &&
-           holdsLoop(Loop) && std::ranges::all_of(Sets.Written, [&](SlotId Id) {
+    return !holdsLoop(Statement) && !Sets.Written.empty() && holdsLoop(Loop) &&
+           std::ranges::all_of(Sets.Written, [&](SlotId Id) {
              return Id.Variable && Id.Variable->Ty->isArithmetic() &&
                     Runs.Exposed.contains(Id) && Runs.Written.contains(Id);
            });

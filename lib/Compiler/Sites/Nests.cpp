@@ -95,6 +95,12 @@ bool goesThroughBuffer(const RegionFacts::Outermost &Outer,
 
 } // namespace
 
+bool mayContinue(const Node *Code) {
+  return isJump(Code, JumpKind::Continue) ||
+         (!is<Loop, Breakable>(Code) &&
+          std::ranges::any_of(Code->Parts, mayContinue));
+}
+
 bool onlySetsVariables(const Node *Statement) {
   if (!Statement || isJump(Statement, JumpKind::Continue))
     return true;

@@ -17,6 +17,9 @@ bool hasLongIterations(const ir::Node *Loop);
 /// would give again if it were repeated.
 bool onlySetsVariables(const ir::Node *Statement);
 
+/// Whether \p Code may skip the rest of an iteration of the loop around it.
+bool mayContinue(const ir::Node *Code);
+
 /// Whether a loop that is not in strips goes through a buffer of the site.
 bool holdsMessageBack(const Evaluation &Evaluated);
 

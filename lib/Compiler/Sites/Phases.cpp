@@ -36,13 +36,6 @@ bool worksAfterCalls(const ir::Node *N) {
       });
 }
 
-/// Whether \p N may go on with the next iteration of the loop around it.
-bool continuesLoop(const ir::Node *N) {
-  return isJump(N, ir::JumpKind::Continue) ||
-         (!ir::is<ir::Loop, ir::Breakable>(N) &&
-          std::ranges::any_of(N->Parts, continuesLoop));
-}
-
 /// A request that is waited for before it is started is an earlier round's, and
 /// the runtime must see that before the next start overwrites its handle.
 std::optional<Refusal> checkRoundCalls(const ir::Node *Statement) {
@@ -134,7 +127,7 @@ std::optional<Refusal> findPhases(const RoundBody &Body, Region &Code) {
     if (auto Refused =
             In == Phase::Calls ? checkRoundCalls(Each) : std::nullopt)
       return Refused;
-    if ((In == Phase::Head || In == Phase::Calls) && continuesLoop(Each))
+    if ((In == Phase::Head || In == Phase::Calls) && mayContinue(Each))
       return notPipelined(Each->At, "this may skip the rest of the round",
                           "put the rest under an 'else'");
     if (In == Phase::Replayed && ir::reaches(Each, makesStorage))
