@@ -276,10 +276,12 @@ def rounds_of_peers(g: Program) -> str:
                       f"MPI_Irecv({into}, $comm, &requests[0]);")
     waitall = "MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);"
     pack = head(g, "$send")
+    # No valid program reads a buffer that it has posted a receive for.
+    posted = [pack, receive] if "$recv" in pack else [receive, pack]
     calls, rest = g.pick(
         ([pack, f"MPI_Sendrecv({out}, {into}, $comm, {status});"], ""),
         ([pack, receive, start, waitall], ""),
-        ([receive, pack, f"MPI_Send({out}, $comm);", f"MPI_Wait(&requests[0], {status});"], ""),
+        ([*posted, f"MPI_Send({out}, $comm);", f"MPI_Wait(&requests[0], {status});"], ""),
         ([pack, start, f"MPI_Recv({into}, $comm, {status});",
           "MPI_Wait(&requests[1], MPI_STATUS_IGNORE);"], ""),
         # The send is waited for in the next round.
