@@ -33,16 +33,21 @@ bool areAlternatives(const ir::Node *Left, const ir::Node *Right) {
   return First < Last && std::any_of(First + 1, Last + 1, ir::is<ir::Label>);
 }
 
-/// What \p Around makes of \p Loop in a callee, and of the functions on the way
-/// there. That depends on the site, as when a constant rules out a `break`.
-std::string editOf(const LoopSyntax &Loop, const Work &Around) {
-  std::string Edit = fmt::format(" {} {} {}", static_cast<int>(Loop.Form),
-                                 Loop.Whole.Begin, Loop.Level);
-  for (const Guarded &Each : Around.Guards)
-    if (!Each.Through.empty() &&
-        std::ranges::count(Loop.Through, Each.Through.back().Key,
-                           &Lending::Key) > 0)
-      Edit += fmt::format(" {}:{}", Each.Statements.Begin, Each.Part);
+/// What a site makes of a \p Loop in a callee. That depends on the site, as
+/// when a constant rules out a `break`.
+std::string editOf(const LoopSyntax &Loop) {
+  return fmt::format(" {} {} {}", static_cast<int>(Loop.Form), Loop.Whole.Begin,
+                     Loop.Level);
+}
+
+/// The statements that \p Own runs only once, in the callee that borrows it by
+/// \p Key.
+std::string guardsIn(const Site &Own, const std::string &Key) {
+  std::string Edit;
+  for (const Work &Around : Own.Works)
+    for (const Guarded &Each : Around.Guards)
+      if (!Each.Through.empty() && Each.Through.back().Key == Key)
+        Edit += fmt::format(" {}:{}", Each.Statements.Begin, Each.Part);
   return Edit;
 }
 
@@ -69,7 +74,9 @@ std::optional<Refusal> claim(const Site &Claiming, Location Owner,
                                       "each its own copy of this function"};
     };
     for (const Lending &Each : Through)
-      Take(Each.Call.End, std::exchange(Holder, Each.Key) + Each.Key);
+      Take(Each.Call.End,
+           std::exchange(Holder, Each.Key + guardsIn(Claiming, Each.Key)) +
+               Each.Key);
     Take(What, Through.empty() ? Holder : Holder + Edit);
   };
   if (!Claiming.SharesCalls)
@@ -77,7 +84,7 @@ std::optional<Refusal> claim(const Site &Claiming, Location Owner,
       Claim(Call.Name.Begin, Call.Through, " " + Call.standIn());
   for (const Work &Each : Claiming.Works)
     for (const LoopSyntax &Loop : Each.Loops)
-      Claim(Loop.Own.Begin, Loop.Through, editOf(Loop, Each));
+      Claim(Loop.Own.Begin, Loop.Through, editOf(Loop));
   return Refused;
 }
 
