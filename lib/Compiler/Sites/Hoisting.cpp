@@ -228,9 +228,8 @@ Parted hoistGreedily(const Hoister &Moves, const Marks &Marked,
     if (!Stays && !Made.Kept.empty() && !Marked.anyIn(Each) &&
         Moves.canHoist(Each, Made.Kept))
       Made.Hoisted.push_back(Each);
-    // The description must not see its names. It has no use for a counter's.
-    else if (!Stays && ir::is<ir::Declarations>(Each))
-      break;
+    else if (ir::is<ir::Declarations>(Each))
+      break; // Nothing that moves, nor the description, may see its names.
     else
       Made.Kept.push_back(Each);
   }
